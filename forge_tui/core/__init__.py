@@ -1,0 +1,1 @@
+"""The stored format, and the one transaction that every write passes."""

@@ -1,0 +1,126 @@
+"""Candidates: filing them in the inbox, and accepting or rejecting them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from forge_tui.core.change import Change, change_of
+from forge_tui.core.curation import Versions, confirmed, moved, require_complete
+from forge_tui.core.document import Document
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.item import Item
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
+from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.roles import ROLES
+from forge_tui.core.schema import Candidacy
+from forge_tui.core.snapshot import Snapshot
+
+# Keys that the core keeps. No edit, import or deposit sets them.
+MANAGED = ("id", "confirmed", "verified", "revisions", "candidate", "rejected")
+
+
+def as_candidate(store: Snapshot, item: Item, kind: str, base: Item | None = None, **facts: Any) -> Item:
+    """A proposed item as a file of the inbox. With `base`, it is an update of that item, under an id of its own."""
+    about: Json = {"kind": kind, **store.stamp, **{key: value for key, value in facts.items() if value}}
+    fields: Json = {"candidate": about}
+    if base:
+        about |= {"target": base.id, "base": base.doc.with_fields(dict.fromkeys(MANAGED[1:])).text}
+        fields = dict.fromkeys(MANAGED) | fields | {"id": store.new_id(ROLES[item.role].letter)}
+    candidate = item.with_fields(**fields)
+    return candidate.moved_to(f"{STORE}/{INBOX}/{candidate.id}.md")
+
+
+def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item, list[str]]:
+    """The target with a candidate's changes merged in three ways, and the parts that both have changed."""
+    about = candidate.meta.candidate or Candidacy.model_validate({})
+    base = Document.parse(about.base, candidate.path) if about.base else target.doc
+    fields, clashes = {}, []
+    for key in dict.fromkeys([*base.data, *candidate.doc.data]):
+        was, now, proposed = (doc.data.get(key) for doc in (base, target.doc, candidate.doc))
+        if key in MANAGED or proposed in (was, now) or (key == "status" and about.kind != "import"):
+            continue
+        if now != was and isinstance(now, list) and isinstance(proposed, list):
+            dropped = [entry for entry in was or [] if entry not in proposed]
+            proposed = [e for e in now if e not in dropped] + [e for e in proposed if e not in [*now, *(was or [])]]
+        elif now != was:
+            clashes.append(key)
+        fields[key] = proposed
+    body, clean = candidate.body, True
+    if target.body != base.body:
+        body, clean = store.git.merge_text(base.body, target.body, candidate.body)
+    return target.with_fields(**fields).with_body(body), clashes + ["the body"] * (not clean)
+
+
+def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", status: str | None = None) -> Item:
+    """Add to `change` what accepting a candidate writes, and return the item that results."""
+    about = candidate.meta.candidate or Candidacy.model_validate({})
+    is_import = about.kind == "import"
+    why = why or about.task or (f"from {candidate.meta.source.path}" if is_import and candidate.meta.source else "")
+    if about.target:
+        target = store.item(about.target, (KNOWLEDGE,))
+        if pending := change.writes.get(target.path):  # An earlier candidate of this batch updates it too.
+            target = Item.of(Document.from_bytes(pending, target.path))
+        item, clashes = merged_update(store, candidate, target)
+        if clashes:
+            raise ForgeError(
+                "moved",
+                f"{target.id} has changed since {candidate.id} was proposed, and both changed {', '.join(clashes)}.",
+                f"Settle it with `forge-memory edit {candidate.id}`, or reject the candidate.",
+            )
+        item = store.revised(
+            item, "import" if is_import else about.relation or "update", why, status=status or item.status
+        )
+    else:
+        if store.is_taken(candidate.id, (KNOWLEDGE,)):
+            raise ForgeError("duplicate_id", f"An item has the id {candidate.id} already.", "Reject this candidate.")
+        fields = dict.fromkeys(MANAGED[1:3] + MANAGED[4:]) | {
+            "status": status or (candidate.status if is_import else "active")
+        }
+        item = store.revised(candidate, "import" if is_import else "accept", why, **fields).moved_to(candidate.home)
+    if item.status in IN_FORCE:
+        require_complete(item)
+    if is_import:
+        change.imported.add(item.path)
+    if store.read(candidate.path) is not None:
+        change.delete(candidate)
+    change.put(item)
+    return item
+
+
+def accept(
+    store: Snapshot, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False
+) -> Change:
+    """Make candidates, drafts and proposals part of the store. With `confirm`, also stand behind the constraints."""
+    batch, accepted = Change("accept"), []
+    for found in store.items(refs, versions):
+        item = (
+            admit(store, batch, found, why)
+            if found.area == INBOX
+            else require_complete(moved(store, found, "accept", why))
+        )
+        accepted.append(confirmed(store, item) if confirm and item.role == "constraint" else item)
+    change = change_of("accept", list({item.path: item for item in accepted}.values()), why)
+    change.writes, change.imported = batch.writes | change.writes, batch.imported
+    change.warnings += unconfirmed_warning(accepted)
+    return change
+
+
+def unconfirmed_warning(items: Sequence[Item]) -> list[str]:
+    waiting = [item.id for item in items if item.withheld in ("unconfirmed", "voided")]
+    names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if len(waiting) > 3 else "")
+    return [f"Recall withholds a constraint until a person confirms it: {names}."] if waiting else []
+
+
+def reject(store: Snapshot, refs: Sequence[str], why: str, versions: Versions = None) -> Change:
+    """Turn candidates down, and remember why, so that they are not proposed again."""
+    if not why.strip():
+        raise ForgeError(
+            "no_reason", "A rejection needs a reason.", "Say why: it is shown to whoever proposes it again."
+        )
+    candidates = store.items(refs, versions)
+    if item := next((item for item in candidates if item.area != INBOX), None):
+        raise ForgeError("not_a_candidate", f"{item.id} is not in the inbox.", "Archive it instead.")
+    kept = [
+        item.with_fields(rejected=store.stamp | {"why": why}).moved_to(f"{STORE}/{REJECTED}/{item.id}.md")
+        for item in candidates
+    ]
+    return change_of("reject", kept, why).delete(*candidates)

@@ -1,0 +1,133 @@
+"""`.forge/config.toml`. It is read on every recall, so it is checked by a table and not by pydantic."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from forge_tui.core.encoding import plain_text
+from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.layout import CONFIG, Location
+from forge_tui.core.roles import ROLES
+
+FORMAT = 1
+
+
+class Config(NamedTuple):
+    project: str
+    git_commit: bool | str
+    git_hooks: bool
+    git_prefix: str
+    recall_limit: int
+    deposit_auto_accept: list[str]
+    aliases: dict[str, list[str]]
+    owners: dict[str, str]
+
+
+def _words(value: Any) -> list[str]:
+    words = [value] if isinstance(value, str) else value
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise ValueError
+    return words
+
+
+def _line(value: Any) -> str:
+    if not isinstance(value, str) or not value.isprintable():
+        raise ValueError
+    return value
+
+
+def _count(value: Any) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | str) or int(value) < 1:
+        raise ValueError
+    return int(value)
+
+
+def _one_of(*choices: object) -> Callable[[Any], object]:
+    return lambda value: {str(choice).lower(): choice for choice in choices}[str(value).lower()]
+
+
+def _table(read: Callable[[Any], object]) -> Callable[[Any], Json]:
+    return lambda table: {key: read(value) for key, value in table.items()}
+
+
+def _unguarded_roles(value: Any) -> list[object]:
+    return [_one_of(*(role for role in ROLES if role != "constraint"))(word) for word in _words(value)]
+
+
+# key: (default, reader, what it must be)
+_SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
+    "project": ("", _line, "a name in quotes"),
+    "git.commit": (True, _one_of(True, False, "curated"), 'true, false or "curated"'),
+    "git.hooks": (True, _one_of(True, False), "true or false"),
+    "git.prefix": ("docs(knowledge)", _line, "one line in quotes"),
+    "recall.limit": (5, _count, "a whole number above 0"),
+    "deposit.auto_accept": ([], _unguarded_roles, "a list of roles, without constraint"),
+    "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
+    "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),
+}
+
+
+def load_config(location: Location) -> Config:
+    text = plain_text(location.read_stored(CONFIG) or b"", CONFIG)
+    data = parse_toml(text, CONFIG)
+    if _setting(data, text, "format", FORMAT, _count, "a whole number") > FORMAT:
+        raise ForgeError(
+            "newer_format",
+            f"{CONFIG} has format {_lookup(data, 'format')}, and this version reads format {FORMAT}.",
+            "Upgrade Forge Memory. Nothing was changed.",
+        )
+    values = {key.replace(".", "_"): _setting(data, text, key, *rule) for key, rule in _SETTINGS.items()}
+    return Config(**values | {"project": values["project"] or location.root.name})
+
+
+def parse_toml(text: str, name: str) -> Json:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"at line (\d+)", str(error))
+        line = int(found[1]) if found else text.rstrip().count("\n") + 1
+        why = "it nests too deep" if isinstance(error, RecursionError) else str(error).partition(" (at ")[0]
+        raise BadFile(name, line, f"This is not valid TOML: {why}.", "Correct that line.") from None
+
+
+def _lookup(data: Any, key: str) -> Any:
+    for part in key.split("."):
+        data = next((value for name, value in data.items() if name.lower() == part), None)
+        if data is None:
+            break
+    return data
+
+
+def _setting(data: Json, text: str, key: str, default: object, read: Callable[[Any], object], wanted: str) -> Any:
+    try:
+        value = _lookup(data, key)
+        return default if value is None else read(value)
+    except (ValueError, KeyError, AttributeError):
+        found = re.search(rf"(?im)^[ \t\[]*(\w+\.)?{key.rpartition('.')[2]}\b", text)
+        line = text.count("\n", 0, found.start()) + 1 if found else 1
+        raise BadFile(CONFIG, line, "This value is not valid.", f"It must be {wanted}.", key) from None
+
+
+def default_config(project: str) -> str:
+    name = "".join(c if c.isalnum() or c in "._-" else "-" for c in project)
+    return f"""format = {FORMAT}
+project = "{name}"
+
+[git]
+# true: each change is a commit. "curated": agents' deposits wait as files. false: write files only.
+commit = true
+# false skips your Git hooks for these commits.
+hooks = true
+prefix = "docs(knowledge)"
+
+[deposit]
+# Roles whose clean deposits skip the inbox. Never constraints.
+auto_accept = []
+
+[aliases]
+# Your own words for one thing, for recall: k8s = ["kubernetes"]
+
+[owners]
+# Who to ask about a scope: payments = "@payments-team"
+"""

@@ -1,0 +1,145 @@
+"""Operations by which a person writes items."""
+
+import re
+
+from forge_tui.core.candidates import MANAGED, merged_update, unconfirmed_warning
+from forge_tui.core.change import Change, change_of
+from forge_tui.core.curation import require_complete
+from forge_tui.core.document import Document
+from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.item import Item
+from forge_tui.core.layout import INBOX, KNOWLEDGE, STORE
+from forge_tui.core.lifecycle import IN_FORCE, MOVES
+from forge_tui.core.markdown import plain, sections
+from forge_tui.core.roles import ROLES, skeleton
+from forge_tui.core.secrets import refuse_secrets
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.yaml_text import TypedTextHandler, normal_key
+
+
+def template(role: str, scope: str = "project") -> str:
+    """What a person is given to fill in."""
+    return (
+        f"---\nsummary: \n{TypedTextHandler().export({'scope': scope})}related_files: []\nevidence: []\n"
+        f"invalid_when: \n---\n{skeleton(role)}"
+    )
+
+
+def new(store: Snapshot, role: str, text: str, name: str, accept: bool | None = False, why: str = "") -> Change:
+    """Add an item. It is a draft unless its text or `accept` says otherwise; None accepts it if it is complete."""
+    refuse_secrets(text, name)
+    doc = Document.parse(text, name)
+    heading = next((plain(section.title) for section in sections(doc.body) if section.level == 1), None)
+    typed = {key: value for key, value in doc.data.items() if value}
+    lead = {
+        "id": store.new_id(ROLES[role].letter),
+        "knowledge_role": role,
+        "type": ROLES[role].type,
+        "summary": heading,
+    }
+    Item.of(doc.with_fields({key: value for key, value in lead.items() if key not in typed}))  # Faults, by typed line.
+    absent = {key: value for key, value in lead.items() if key not in doc.data and value}
+    front = TypedTextHandler().export(absent) if absent else ""
+    doc = doc.with_text(f"---\n{front}{doc.front}---\n{doc.body}")
+    item = Item.of(doc.with_fields({key: value for key, value in lead.items() if key not in typed}))
+    if item.role != role:
+        raise BadFile(name, 1, f"The text says {item.role}, not {role}.", "Make them agree.", "knowledge_role")
+    if store.is_taken(item.id):
+        raise ForgeError("duplicate_id", f"The id {item.id} is taken.", "Leave `id` out, and one is made for you.")
+    status = "active" if accept or (accept is None and not item.missing_sections) else item.status
+    item = item.with_fields(**dict.fromkeys(MANAGED[1:]), scope=doc.data.get("scope") or "project")
+    item = store.revised(item, "new", why, status=status).moved_to(item.home)
+    if status in IN_FORCE and item.missing_sections:
+        lacks = ", ".join(item.missing_sections)
+        raise ForgeError(
+            "incomplete", f"{name} lacks {lacks}, so it cannot be {status}.", "Fill that in, or add a draft."
+        )
+    change = change_of("new", [item], why)
+    change.subject = f"add {item.id} {item.title}"
+    change.warnings += unconfirmed_warning([item])
+    if status == "draft":
+        change.warnings.append(f"{item.id} is a draft, which recall does not give until it is accepted.")
+    return change
+
+
+def editable_text(store: Snapshot, item: Item) -> str:
+    """An item without the keys that the core keeps. An update is first merged with its target as that is now."""
+    about = item.meta.candidate
+    if item.area == INBOX and about and about.target:
+        item = merged_update(store, item, store.item(about.target, (KNOWLEDGE,)))[0]
+    return item.doc.with_fields(dict.fromkeys(MANAGED[1:])).text
+
+
+def edit(
+    store: Snapshot,
+    ref: str,
+    text: str | None = None,
+    settings: dict[str, str] | None = None,
+    why: str = "",
+    version: str | None = None,
+    name: str = "The text",
+) -> Change:
+    """Replace an item's text, or set some of its keys, or both."""
+    old = store.item(ref, version=version)
+    if text is not None:
+        refuse_secrets(text, name)
+    item = old if text is None else _retyped(store, old, text, name)
+    item = item.with_fields(**_typed_values(settings or {}))
+    if item.doc.text == old.doc.text or (text == editable_text(store, old) and not settings and old.area == KNOWLEDGE):
+        return Change("edit", f"no change to {old.id}", [old.id])
+    if old.area == KNOWLEDGE:
+        _require_same_status(old, item)
+        if item.status in IN_FORCE and not old.missing_sections:
+            require_complete(item)
+        item = store.revised(item, "edit", why)
+        if item.role != old.role:
+            item = item.moved_to(f"{STORE}/{KNOWLEDGE}/{item.role}/{item.path.rpartition('/')[2]}")
+    change = change_of("edit", [item], why)
+    if item.path != old.path:
+        change.delete(old)
+    if old.confirmation == "confirmed":
+        change.warnings += unconfirmed_warning([item])
+    return change
+
+
+def _retyped(store: Snapshot, old: Item, text: str, name: str) -> Item:
+    if marker := re.search(r"(?m)^<{7} ", text):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise BadFile(name, line, "A merge left its markers here.", "Keep the right lines, and remove the markers.")
+    typed = Document.parse(text, name)
+    if not typed.opening:
+        return old.with_body(typed.body)
+    Item.of(typed.with_fields({"id": old.id} if not typed.data.get("id") else {}))  # Faults, by typed line.
+    kept = {key: old.doc.data.get(key) for key in MANAGED}
+    about = old.meta.candidate
+    if typed.data.get("id") not in (None, old.id, about and about.target):
+        raise BadFile(name, typed.line_of("id"), "An id never changes.", f"Put {old.id} back.", "id")
+    if about and about.target:  # The person saw the target as it is now, so that is what this text started from.
+        kept["candidate"] = kept["candidate"] | {"base": editable_text(store, store.item(about.target, (KNOWLEDGE,)))}
+    if "status" not in typed.data:
+        kept["status"] = old.doc.data.get("status")
+    return Item.of(old.doc.with_text(text).with_fields(kept))
+
+
+def _typed_values(settings: dict[str, str]) -> Json:
+    """`--set` values: a [list] or a {mapping} is YAML, nothing removes the key, and the rest is text."""
+    values: Json = {}
+    for typed_key, value in settings.items():
+        key = {"role": "knowledge_role"}.get(normal_key(typed_key), normal_key(typed_key))
+        if key in MANAGED or not key.replace("_", "").isalnum():
+            raise ForgeError("managed_key", f"`{typed_key}` cannot be set by an edit.", "Set another key.")
+        refuse_secrets(value, f"--set {key}")
+        is_yaml = value[:1] + value[-1:] in ("[]", "{}") and key not in ("summary", "title")
+        values[key] = TypedTextHandler(f"--set {key}").load(f"{key}: {value}")[key] if is_yaml else value or None
+        if key == "index" and value.lower() in ("true", "false"):
+            values[key] = value.lower() == "true"
+    return values
+
+
+def _require_same_status(old: Item, new: Item) -> None:
+    if new.status != old.status:
+        moves = [name for name, move in MOVES.items() if move.target == new.status and old.status in move.sources]
+        fix = (
+            f"Use `forge-memory {moves[0]} {old.id}`." if moves else f"No step leads from {old.status} to {new.status}."
+        )
+        raise ForgeError("illegal_transition", f"An edit cannot change the status of {old.id}.", fix)

@@ -1,0 +1,89 @@
+"""The checks that every change passes. They judge the bytes to be written, whichever operation made them."""
+
+from typing import Any
+
+from forge_tui.core.change import POLICIES, Change
+from forge_tui.core.config import parse_toml
+from forge_tui.core.document import Document
+from forge_tui.core.encoding import plain_text
+from forge_tui.core.errors import BadFile, ForgeError
+from forge_tui.core.item import Item, Record
+from forge_tui.core.layout import CONFIG, ITEM_AREAS, KNOWLEDGE, area_of, is_record, require_size
+from forge_tui.core.lifecycle import is_step
+from forge_tui.core.secrets import find_secrets, refuse_secrets
+from forge_tui.core.snapshot import Snapshot
+
+RECORDS: dict[str, type[Record[Any]]] = dict.fromkeys(ITEM_AREAS, Item)
+
+
+def for_people_only(action: str) -> ForgeError:
+    return ForgeError(
+        "human_only",
+        f"Only a person may {action}, and this is an agent's shell.",
+        "Ask a maintainer, or propose the change with `forge-memory deposit`.",
+    )
+
+
+def require_allowed(store: Snapshot, op: str) -> None:
+    if not store.is_human and not POLICIES[op].agents:
+        raise for_people_only(f"run `{op}`")
+
+
+def check_file(path: str, data: bytes) -> Record[Any] | None:
+    """Refuse a file that is too large, holds a secret, or does not fit its place in the store."""
+    require_size(data, path)
+    kind = RECORDS.get(area_of(path)) if is_record(path.rpartition("/")[2]) else None
+    text = plain_text(data, path) if kind or path == CONFIG else data.decode("utf-8", "replace")
+    refuse_secrets(text, path)
+    if path == CONFIG:
+        parse_toml(text, path)
+    return kind.of(Document.from_bytes(data, path)) if kind else None
+
+
+def check_change(store: Snapshot, change: Change) -> None:
+    require_allowed(store, change.op)
+    refuse_secrets(change.why, "The reason")
+    if find_secrets("\n".join([change.subject, *change.details])):
+        change.subject, change.details = f"{change.op} {' '.join(change.ids[:3])}", []
+    before, after = {}, {}
+    for path, data in change.writes.items():
+        record = check_file(path, data) if data is not None else None
+        if area_of(path) == KNOWLEDGE:
+            if old := _readable(store, path):
+                before[old.id] = old
+            if isinstance(record, Item):
+                after[record.id] = record
+    for item_id in before.keys() | after.keys():
+        _check_item(store, change, before.get(item_id), after.get(item_id))
+    for path in change.writes:
+        if store.location.read_stored(path) != store.seen.get(path):
+            raise ForgeError("changed", f"{path} was written by something else just now.", "Look at it, then retry.")
+
+
+def _readable(store: Snapshot, path: str) -> Item | None:
+    try:
+        return store.load(Item, path) if store.seen.get(path) else None
+    except BadFile:
+        return None
+
+
+def _check_item(store: Snapshot, change: Change, old: Item | None, new: Item | None) -> None:
+    policy = POLICIES[change.op]
+    if not store.is_human and not _agent_may(store, change, old, new):
+        raise for_people_only("change accepted knowledge")
+    if new is None:
+        return
+    if old and not is_step(old.status, new.status) and not policy.any_status and new.path not in change.imported:
+        raise ForgeError("illegal_transition", f"{new.id} cannot go from {old.status} to {new.status}.")
+    newly_confirmed = new.meta.confirmed and new.meta.confirmed != (old.meta.confirmed if old else None)
+    if newly_confirmed and not (policy.confirms and store.is_human):
+        raise ForgeError("human_only", f"`{change.op}` cannot confirm {new.id}.", "Use `forge-memory confirm`.")
+
+
+def _agent_may(store: Snapshot, change: Change, old: Item | None, new: Item | None) -> bool:
+    if new is None:
+        return False
+    if change.op == "init":
+        return old is None and new.status == "draft"
+    roles = {item.role for item in (old, new) if item}
+    return change.op == "deposit" and roles <= set(store.config.deposit_auto_accept)

@@ -1,0 +1,126 @@
+"""The record of a change: the journal that survives a crash while it is made, and then its entry in the undo log.
+
+An entry is a folder that holds a manifest and the files as they were before. Renaming `pending/` into `operations/`
+is the step that finishes a change.
+"""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+from forge_tui.core.files import keep_copy, put_back, sibling_temp, write_atomically
+from forge_tui.core.layout import Location
+
+_KEPT_ENTRIES = 200
+
+
+def content_hash(data: bytes | None) -> str | None:
+    # A checkout may have changed the line endings, and nothing else.
+    return None if data is None else sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+@dataclass
+class Entry:
+    id: str
+    op: str
+    subject: str
+    ids: list[str]
+    undoable: bool
+    undoes: str | None = None
+    head: str | None = None
+    to_commit: list[str] = field(default_factory=list)
+    after: dict[str, str | None] = field(default_factory=dict)
+    """The hash of each file that is written. None for one that is deleted."""
+    existed: list[str] = field(default_factory=list)
+
+
+class Journal:
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self.pending = location.state_dir / "pending"
+        self.log = location.state_dir / "operations"
+
+    def begin(self, entry: Entry, writes: dict[str, bytes | None]) -> None:
+        self.pending.mkdir()
+        entry.after = {path: content_hash(data) for path, data in writes.items()}
+        entry.existed = [path for path in writes if self.location.stored(path).exists()]
+        for number, path in enumerate(entry.existed):
+            keep_copy(self.location.stored(path), self.pending / str(number))
+        self._save(entry)
+
+    def unfinished(self) -> Entry | None:
+        return _read(self.pending)
+
+    def finish(self, entry: Entry) -> None:
+        if entry.undoes:
+            self.drop(entry.undoes)
+        if not entry.undoable or not entry.after:
+            return self.abandon()
+        with suppress(OSError):  # A hook may have reformatted the files.
+            on_disk = {path: content_hash(self.location.read_stored(path)) for path in entry.after}
+            if on_disk != entry.after:
+                entry.after = on_disk
+                self._save(entry)
+        self.log.mkdir(exist_ok=True)
+        folders = self._folders()
+        self.pending.rename(self.log / f"{int(folders[0].name) + 1 if folders else 1:09}")
+        for folder in folders[_KEPT_ENTRIES:]:
+            _remove(folder)
+        return None
+
+    def roll_back(self, entry: Entry, spare_later_edits: bool = False) -> None:
+        copies = {path: self.pending / str(number) for number, path in enumerate(entry.existed)}
+        for path, after in entry.after.items():
+            file = self.location.stored(path)
+            sibling_temp(file).unlink(missing_ok=True)
+            if spare_later_edits and content_hash(file.read_bytes() if file.exists() else None) != after:
+                continue
+            if path not in copies:
+                file.unlink(missing_ok=True)
+                self._prune(file.parent)
+            elif copies[path].exists():
+                put_back(copies[path], file)
+        self.abandon()
+
+    def abandon(self) -> None:
+        _remove(self.pending)
+
+    def entries(self) -> Iterator[tuple[Entry, Path]]:
+        """What can be undone, newest first."""
+        return ((entry, folder) for folder in self._folders() if (entry := _read(folder)))
+
+    def before(self, entry: Entry, folder: Path) -> dict[str, bytes | None]:
+        kept = {path: (folder / str(number)).read_bytes() for number, path in enumerate(entry.existed)}
+        return {path: kept.get(path) for path in entry.after}
+
+    def drop(self, entry_id: str) -> None:
+        if folder := next((folder for entry, folder in self.entries() if entry.id == entry_id), None):
+            _remove(folder)
+
+    def _folders(self) -> list[Path]:
+        return sorted(self.log.glob("[0-9]" * 9), reverse=True)
+
+    def _save(self, entry: Entry) -> None:
+        write_atomically(self.pending / "entry.json", json.dumps(asdict(entry)).encode())
+
+    def _prune(self, folder: Path) -> None:
+        with suppress(OSError):
+            while folder != self.location.root:
+                folder.rmdir()
+                folder = folder.parent
+
+
+def _read(folder: Path) -> Entry | None:
+    try:
+        return Entry(**json.loads((folder / "entry.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _remove(folder: Path) -> None:
+    (folder / "entry.json").unlink(missing_ok=True)  # First, so that half an entry is never taken for a whole one.
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,145 @@
+"""Where a repository's store and its private state are, and which paths are safe to touch."""
+
+import os
+import stat
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from forge_tui.core.errors import BadFile, ForgeError
+
+STORE = ".forge"
+CONFIG = f"{STORE}/config.toml"
+KNOWLEDGE, INBOX, REJECTED, CONFLICTS = "knowledge", "inbox", "rejected", "conflicts"
+RULES, TASKS, LOG, GOLDEN = "rules", "tasks", "log", "golden"
+ITEM_AREAS = (KNOWLEDGE, INBOX, REJECTED)
+MAX_FILE_BYTES = 2 * 1024 * 1024
+
+
+def area_of(path: str) -> str:
+    parts = path.split("/")
+    return parts[1] if len(parts) > 2 and parts[0] == STORE else ""
+
+
+def is_record(name: str) -> bool:
+    """Whether a file in the store is one of its records, and not an editor's leftover or a folder's README."""
+    lowered = name.lower()
+    return lowered.endswith(".md") and name[0] != "." and lowered != "readme.md"
+
+
+def read_limited(file: Path, name: str) -> bytes:
+    try:
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise BadFile(name, 1, "This is not a regular file.", "Name a text file.")
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadFile(name, 1, f"Cannot read it: {error.strerror}.", "Check the path and its permissions.") from None
+    require_size(data, name)
+    return data
+
+
+def require_size(data: bytes, name: str) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise BadFile(name, 1, "It is larger than 2 MiB.", "Split it, or link to the bulk.")
+
+
+class Location:
+    """One worktree. Finding it runs no Git, and ignores an inherited GIT_DIR."""
+
+    def __init__(self, root: Path, git_dir: Path) -> None:
+        self.root, self.git_dir = root, git_dir
+
+    @classmethod
+    def find(cls, start: Path) -> "Location":
+        if not start.is_dir():
+            raise ForgeError("no_folder", f"{start} is not a folder.", "Check the path.")
+        for folder in (start, *start.parents):
+            marker = folder / ".git"
+            if (marker / "HEAD").exists():
+                return cls(folder, marker)
+            if marker.is_file():  # A linked worktree, or a submodule.
+                pointer = os.fsdecode(marker.read_bytes()).removeprefix("gitdir:").strip()
+                return cls(folder, (folder / pointer).resolve())
+        raise ForgeError(
+            "no_repository",
+            f"{start} is not in a Git repository.",
+            "Run `git init` there first, or `forge-memory init --git-init`.",
+        )
+
+    @property
+    def has_store(self) -> bool:
+        return (self.root / CONFIG).exists() or (self.root / STORE / KNOWLEDGE).is_dir()
+
+    @cached_property
+    def state_dir(self) -> Path:
+        """Caches, the lock and the operation log: in the Git directory, or a temporary one if that is read-only."""
+        folder = self.git_dir / "forge"
+        try:
+            folder.mkdir(exist_ok=True)
+            if os.access(folder, os.W_OK):
+                return folder
+        except OSError:
+            pass
+        return self._temporary_state_dir()
+
+    def _temporary_state_dir(self) -> Path:
+        import tempfile
+
+        from forge_tui.core.text import digest
+
+        user = os.getuid() if hasattr(os, "getuid") else 0
+        try:
+            folder = Path(tempfile.gettempdir()) / f"forge-memory-{user}-{digest(str(self.git_dir))}"
+            folder.mkdir(mode=0o700, exist_ok=True)
+            if not folder.is_symlink() and folder.stat().st_uid == user:
+                return folder
+            return Path(tempfile.mkdtemp(prefix="forge-memory-"))
+        except OSError:
+            return self.git_dir / "forge"  # Nothing is writable. Reads go on without a cache.
+
+    def stored(self, path: str) -> Path:
+        """A file of the store. Links are refused, so that none leads a read or a write elsewhere."""
+        file = os.path.join(self.root, *path.split("/"))
+        if not path.startswith(f"{STORE}/") or ".." in path.split("/") or "\0" in path:
+            raise BadFile(path, 1, "This path is outside the store.", f"Use a path under {STORE}/.")
+        if os.path.normcase(os.path.realpath(file)) != os.path.normcase(file):
+            raise BadFile(path, 1, "The store follows no symbolic link.", "Replace the link with the file itself.")
+        return Path(file)
+
+    def read_stored(self, path: str) -> bytes | None:
+        file = self.stored(path)
+        return read_limited(file, path) if os.path.lexists(file) else None
+
+    def inside(self, path: str) -> Path | None:
+        """A path of the worktree, or None if it leads out of it or into Git's own files."""
+        if "\0" in path:
+            return None
+        file = Path(os.path.realpath(self.root / path))
+        return file if file.is_relative_to(self.root) and ".git" not in file.relative_to(self.root).parts else None
+
+    def relative(self, path: str, cwd: Path) -> str:
+        """A path as a caller gave it (absolute, from `cwd`, or from the root), spelled from the root."""
+        path = path.replace("\\", "/").replace("\0", "")
+        from_cwd = os.path.lexists(cwd / path) or path.startswith(".") or not os.path.lexists(self.root / path)
+        joined = os.path.normpath((cwd if from_cwd else self.root) / path)
+        for file in (Path(joined), Path(os.path.realpath(joined))):
+            if file.is_relative_to(self.root):
+                return file.relative_to(self.root).as_posix()
+        return path
+
+    def walk(self, area: str) -> Iterator[tuple[str, "os.DirEntry[str]"]]:
+        """Each record of an area, and each link, which reading will then report."""
+        folders = [f"{STORE}/{area}"]
+        self.stored(folders[0])
+        while folders:
+            folder = folders.pop()
+            try:
+                entries = list(os.scandir(self.root / folder))
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(f"{folder}/{entry.name}")
+                elif is_record(entry.name) or (entry.is_symlink() and entry.name[0] != "."):
+                    yield f"{folder}/{entry.name}", entry

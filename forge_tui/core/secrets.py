@@ -1,0 +1,104 @@
+"""Finding and masking secrets, with the rules of detect-secrets."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple
+
+from forge_tui.core.errors import ForgeError
+
+MASK = "[secret masked]"
+ALLOW_MARKER = "pragma: allowlist secret"
+
+# The detectors that know a credential by its shape. Those that guess from entropy would flag every commit hash.
+_DETECTORS = (
+    "artifactory aws azure_storage_key basic_auth cloudant discord github_token gitlab_token ibm_cloud_iam "
+    "ibm_cos_hmac jwt mailchimp npm openai private_key pypi_token sendgrid slack softlayer square_oauth stripe "
+    "telegram_token twilio"
+)
+# Shapes that are newer than that rule set.
+_NEWER = {
+    "GitHub Token": r"\bgithub_pat_\w{40,}",
+    "Google API Key": r"\bAIza[\w-]{35}",
+    "Anthropic or OpenAI Key": r"\bsk-(?:ant|proj|svcacct)-[\w-]{30,}",
+    "npm Token": r"\bnpm_[A-Za-z0-9]{36}",
+    "Hugging Face Token": r"\bhf_[A-Za-z0-9]{34}",
+    "AWS Secret Key": r"(?i)\baws_?secret_?(?:access_?)?key\W{1,5}([A-Za-z0-9/+]{40})",
+    "Basic Auth Credentials": r"://[^\s:/@]{0,100}:([^\s/@]{1,200})@",
+}
+# Loading the rules takes 0.1 s and running them is slow, so only lines that could hold a secret are tried.
+_SUSPECT = re.compile(
+    r"(?<![\w+/-])(?:(?=[\w+/-]{0,200}\d)[\w+/-]{16}|[\w-]{32}|A[KS]IA)|://[^\s/@]{1,300}@|PRIVATE KEY|PuTTY", re.ASCII
+)
+_PLACEHOLDER = re.compile(r"(?i)^(?:[$<{%\[].*|[*x.]+|(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token))$|EXAMPLE")
+_KEY_BODY = re.compile(r"-*(?:\s*(?:[A-Za-z0-9+/=]{16,}|[A-Z][\w-]+: .*|\\n))*(?:\s*[A-Za-z0-9+/=]*\s*-+END[^-\n]*-+)?")
+_TOKEN_REST = re.compile(r"[\w+/=-]*", re.ASCII)
+
+
+class Secret(NamedTuple):
+    kind: str
+    line: int
+    start: int
+    end: int
+
+
+@cache
+def _rules() -> list[tuple[str, re.Pattern[str]]]:
+    rules = [(kind, re.compile(pattern)) for kind, pattern in _NEWER.items()]
+    for name in _DETECTORS.split():
+        module = import_module(f"detect_secrets.plugins.{name}")
+        for detector in vars(module).values():
+            if getattr(detector, "__module__", "") == module.__name__ and hasattr(detector, "denylist"):
+                rules += [(detector.secret_type, pattern) for pattern in detector().denylist]
+    return rules
+
+
+def find_secrets(text: str) -> list[Secret]:
+    found: list[Secret] = []
+    reached = 0
+    for suspect in _SUSPECT.finditer(text):
+        if suspect.end() <= reached:
+            continue
+        # A window, since some rules are slow on a very long line.
+        line_start = text.rfind("\n", 0, suspect.start()) + 1
+        line_end = text.find("\n", suspect.start()) % (len(text) + 1)
+        start, end = max(line_start, suspect.start() - 200), min(line_end, suspect.start() + 2000)
+        reached = end if end == line_end else end - 400
+        if text.find(ALLOW_MARKER, line_start, line_end) < 0:
+            found += _in_window(text, start, end)
+    apart: list[Secret] = []
+    for secret in sorted(found, key=lambda secret: (secret.start, -secret.end)):
+        if not apart or secret.start >= apart[-1].end:
+            apart.append(secret)
+    return apart
+
+
+def _in_window(text: str, start: int, end: int) -> Iterator[Secret]:
+    for kind, rule in _rules():
+        for match in rule.finditer(text[start:end]):
+            only_group = match.lastindex == 1 and (kind.startswith("Basic") or len(match[1]) >= 16)
+            first, last = match.span(1 if only_group else 0)
+            first += len(match[0]) - len(match[0].lstrip(' =:"')) if not only_group else 0
+            if _PLACEHOLDER.search(text[start + first : start + last]):
+                continue
+            rest = (_KEY_BODY if kind == "Private Key" else _TOKEN_REST).match(
+                text, start + last - 1 + (kind == "Private Key")
+            )
+            stop = max(start + last, rest.end() if rest else 0)
+            yield Secret(kind, text.count("\n", 0, start) + 1, start + first, stop)
+
+
+def mask_secrets(text: str) -> str:
+    for secret in reversed(find_secrets(text)):
+        text = text[: secret.start] + MASK + text[secret.end :]
+    return text
+
+
+def refuse_secrets(text: str, where: str) -> None:
+    if found := find_secrets(text):
+        raise ForgeError(
+            "secret",
+            f"{where}, line {found[0].line}, holds what looks like a secret ({found[0].kind}). Nothing was stored.",
+            f"Remove it, and say where it is kept instead. If it is no secret, add `{ALLOW_MARKER}` to that line.",
+        )

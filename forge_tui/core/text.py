@@ -1,0 +1,55 @@
+"""Plain-text helpers that every layer shares."""
+
+import re
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_CONTROL = (
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+)
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that would steer a terminal or hide from a reader."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub(_CONTROL, lambda found: f"<U+{ord(found[0]):04X}>", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, limit: int = 0) -> str:
+    """Collapse white space, and cut at a word if the text is longer than `limit`."""
+    line = " ".join(text.split())
+    if not limit or len(line) <= limit:
+        return line
+    cut = line[: limit - 1]
+    at_word = cut.rpartition(" ")[0]
+    return (at_word if len(at_word) > limit * 0.6 else cut).rstrip(" ,;:") + "…"
+
+
+def slug(text: str, limit: int = 48) -> str:
+    """Words for a file name that every file system accepts."""
+    name = ""
+    for word in re.findall(r"[^\W_]+", text.lower()):
+        longer = f"{name}-{word}" if name else word[: limit // 3 if not word.isascii() else limit]
+        if name and len(longer.encode()) > limit:
+            break
+        name = longer
+    return name
+
+
+def digest(text: str) -> str:
+    from hashlib import sha256
+
+    return sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def split_commas(text: str) -> list[str]:
+    """Split a typed list, but not inside a glob's braces."""
+    return [part.strip() for part in re.findall(r"(?:\{[^{}]*\}|[^,])+", text) if part.strip()]

@@ -1,0 +1,154 @@
+"""The one way that the store is written: lock, re-read, validate, write, commit. All of it happens, or none."""
+
+import os
+from collections.abc import Callable
+from typing import IO
+
+from forge_tui.core.change import POLICIES, Change
+from forge_tui.core.committer import CannotCommit, Committer
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.files import write_atomically
+from forge_tui.core.git import Git
+from forge_tui.core.guard import check_change, check_file, require_allowed
+from forge_tui.core.journal import Entry, Journal
+from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of
+from forge_tui.core.lock import write_lock
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import one_line, plural, printable
+
+Operation = Callable[[Snapshot], Change]
+_LISTED = 200
+_SYNCED = 50
+
+
+def transact(
+    location: Location, snapshot: Callable[[], Snapshot], op: str, operation: Operation, dry_run: bool
+) -> Json:
+    try:
+        with write_lock(location.state_dir) as lock:
+            _recover(location, lock)
+            store = snapshot()
+            require_allowed(store, op)
+            change = operation(store)
+            check_change(store, change)
+            wanted = (change.writes or change.adopts or change.undoes) and not dry_run
+            commit = _apply(store, change, lock) if wanted else None
+    except OSError as error:
+        where = f" {error.filename}" if error.filename else ""
+        fix = "Free some space or correct the permissions, and try again. Nothing was changed."
+        raise ForgeError("cannot_write", f"Cannot write{where}: {error.strerror}.", fix) from None
+    return {"ids": change.ids, "commit": commit, "subject": change.subject, "warnings": change.warnings} | change.report
+
+
+def recover_if_idle(location: Location) -> None:
+    """For a read: finish or roll back what a killed process left, unless a live one is at work on it."""
+    try:
+        with write_lock(location.state_dir, patience=0) as lock:
+            _recover(location, lock)
+    except (ForgeError, OSError):
+        return
+
+
+def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
+    timing, mode = POLICIES[change.op].commit, store.config.git_commit
+    waits = timing == "later" or (timing == "if possible" and mode == "curated") or mode is False
+    paths = [] if waits and change.op != "commit" else _committable(store, change)
+    try:
+        if paths:
+            _commit_waiting_files(store, paths, lock)
+        return _write(store, change, paths, lock)
+    except ForgeError as refusal:
+        if timing != "if possible" or not (isinstance(refusal, CannotCommit) or refusal.code == "git"):
+            raise
+        change.warnings.append(f"Saved as an uncommitted file. {one_line(refusal.message, 300)}")
+        return _write(store, change, [], lock)
+
+
+def _committable(store: Snapshot, change: Change) -> list[str]:
+    paths = [*change.writes, *change.adopts]
+    if not paths:
+        return []
+    ignored = store.git.ignored([CONFIG, *paths])
+    if ignored and (CONFIG not in ignored or change.op == "init"):
+        change.warnings.append(f"Git ignores {min(ignored)}, so it is written but not committed.")
+    return [path for path in paths if path not in ignored]
+
+
+def _commit_waiting_files(store: Snapshot, paths: list[str], lock: IO[bytes]) -> None:
+    """Notes and task checkpoints get one commit of their own, ahead of the store's next."""
+    status = store.git.status(STORE)
+    if staged := next((path for path in paths if status.get(path) in ("MM", "AM", "MD")), None):
+        why = f"{staged} has staged changes that differ from the file, and a commit would lose them."
+        raise CannotCommit("staged", why, "Commit or unstage them, and try again.")
+    waiting = [
+        path
+        for path, state in status.items()
+        if (area_of(path), state) in ((LOG, "??"), (TASKS, "??"), (TASKS, " M")) and path not in paths
+        if _is_sound(store, path)
+    ]
+    if waiting:
+        _write(store, Change("commit", f"record {plural(len(waiting), 'journal update')}"), waiting, lock)
+
+
+def _is_sound(store: Snapshot, path: str) -> bool:
+    try:
+        return check_file(path, store.location.read_stored(path) or b"") is not None
+    except ForgeError:
+        return False
+
+
+def _write(store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes]) -> str | None:
+    # An agent's deposit may arrive at any moment, and must not be what a person's undo takes back.
+    undoable = POLICIES[change.op].undoable and store.is_human
+    entry = Entry(os.urandom(6).hex(), change.op, change.subject, change.ids, undoable, change.undoes)
+    entry.to_commit, entry.head = to_commit, store.git.commit_of("HEAD") if to_commit else None
+    journal = Journal(store.location)
+    try:
+        journal.begin(entry, change.writes)
+        for path, data in change.writes.items():
+            if data is None:
+                store.location.stored(path).unlink(missing_ok=True)
+            else:
+                write_atomically(store.location.stored(path), data, durable=len(change.writes) <= _SYNCED)
+        committer = Committer(store.git, lock, store.config.git_hooks)
+        commit = committer.commit(to_commit, _message(store, change, entry.id)) if to_commit else None
+    except BaseException:
+        _recover(store.location, lock, crashed=False)
+        raise
+    journal.finish(entry)
+    return commit
+
+
+def _recover(location: Location, lock: IO[bytes], crashed: bool = True) -> None:
+    journal = Journal(location)
+    if not journal.pending.exists():
+        return
+    entry = journal.unfinished()
+    if entry is None:
+        return journal.abandon()
+    git = Git(location)
+    committer = Committer(git, lock)
+    committer.release_after_crash(entry.id)
+    since = f"{entry.head}..HEAD" if entry.head else "HEAD"
+    if entry.to_commit and git.attempt("rev-list", "-1", "--fixed-strings", f"--grep={entry.id}", since).data:
+        committer.sync_index(entry.to_commit)
+        return journal.finish(entry)
+    return journal.roll_back(entry, spare_later_edits=crashed)
+
+
+def _message(store: Snapshot, change: Change, change_id: str) -> str:
+    """Users' text is kept to single lines above the trailers, so that it cannot pass for one."""
+    prefix = store.config.git_prefix.rstrip(": ")
+    subject = one_line(f"{prefix}: {change.subject}" if prefix else change.subject, 72)
+    details = [f"- {one_line(line, 96)}" for line in change.details[:_LISTED]]
+    if len(change.details) > _LISTED:
+        details.append(f"- and {len(change.details) - _LISTED} more")
+    ids = change.ids[:_LISTED]
+    trailers = [
+        f"Forge-Op: {change.op}",
+        *(f"Forge-Ids: {', '.join(ids[at : at + 8])}" for at in range(0, len(ids), 8)),
+        f"Forge-Actor: {store.actor}",
+        f"Forge-Change: {change_id}",
+    ]
+    why = f"Because: {one_line(change.why)}" if change.why.strip() else ""
+    return printable("\n\n".join(filter(None, [subject, why, "\n".join(details), "\n".join(trailers)]))) + "\n"

@@ -1,0 +1,1 @@
+"""The screens, tabs and dialogs of the workbench."""

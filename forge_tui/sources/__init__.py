@@ -1,0 +1,1 @@
+"""Knowledge that comes from somewhere else."""

@@ -1,0 +1,1 @@
+"""Parts that the screens draw with. They know nothing of the store."""
