@@ -1,0 +1,170 @@
+"""Finding what there is to import, and choosing the reader for each file."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from forge_tui.core.errors import BadFile, ForgeError
+from forge_tui.core.git import Git
+from forge_tui.core.layout import STORE, Location
+from forge_tui.sources.documents import read_document
+from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Draft
+from forge_tui.sources.how_tos import GUIDE, RUNNERS, read_guide, read_tasks
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, Skip, read_page
+from forge_tui.sources.records import looks_like_record, read_record
+from forge_tui.sources.rule_files import is_rule_file, read_rules
+from forge_tui.sources.shelves import NUMBERED, Shelves, is_template
+from forge_tui.sources.statuses import status_of
+
+_NOT_OURS = re.compile(
+    r"(?i)(?:^|/)(?:\.forge|node_modules|vendor(?:ed)?|third[_-]?party|site-packages|\.?venv|_*fixtures?_*|test[_-]?data"
+    r"|test[_-]fixtures|__snapshots__)/"
+)
+# A rule file under tests/ is about the tests. A decision record there is their input.
+_TEST_INPUT = re.compile(r"(?i)(?:^|/)(?:(?:[\w]+[_-])?tests?|__tests__|e2e)/")
+_SAMPLE = 3
+
+
+class Found(NamedTuple):
+    kind: str
+    label: str
+    paths: list[str]
+
+
+class Entry(NamedTuple):
+    path: str
+    kind: str
+    label: str
+    read: Callable[[Page], list[Draft]]
+    skip: str = ""
+    """Why it is left out, if its name says so."""
+
+
+def discover(location: Location) -> list[Found]:
+    """What an import with no path would read."""
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for entry in Finder(location, Git(location).files()).everything():
+        if not entry.skip:
+            groups[entry.kind, entry.label].append(entry.path)
+    return [Found(kind, label, paths) for (kind, label), paths in groups.items()]
+
+
+class Finder:
+    def __init__(self, location: Location, files: Sequence[str]) -> None:
+        self._location, self._files = location, files
+        self._ours = [path for path in files if not _NOT_OURS.search(path)]
+        self._shelves = Shelves(location, self._ours)
+
+    def everything(self) -> list[Entry]:
+        entries = [*self._records(), *(_rule_file(path) for path in self._ours if is_rule_file(path))]
+        entries = [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
+        return entries if any(not entry.skip for entry in entries) else [*entries, *self._how_tos()]
+
+    def named(self, paths: Sequence[str]) -> list[Entry]:
+        entries: dict[str, Entry] = {}
+        for given in paths:
+            path = self._existing(given)
+            if not (self._location.root / path).is_dir():
+                entries[path] = self._entry(path, by_name=True)
+                continue
+            inside = self._documents_in(path)
+            if not inside:
+                raise ForgeError("no_documents", f"{given} holds no documents.", "Name a folder with Markdown files.")
+            entries = {file: self._entry(file) for file in inside} | entries
+        return [self._checked(entries[path]) for path in sorted(entries)]
+
+    def _existing(self, given: str) -> str:
+        path = self._location.relative(given, self._location.root) if os.path.isabs(given) else given
+        path = posixpath.normpath(path.replace("\\", "/"))
+        if os.path.isabs(path) or self._location.inside(posixpath.dirname(path)) is None or path in ("..", ".git"):
+            raise ForgeError(
+                "outside", f"{given} is outside the repository.", "Copy it in first, then import the copy."
+            )
+        if not os.path.lexists(self._location.root / path):
+            raise ForgeError("not_found", f"{given} does not exist.", "Check the path, or name none to search.")
+        if path.split("/")[0] == STORE:
+            raise ForgeError("in_store", f"{given} is part of the store.", f"Name a document outside {STORE}/.")
+        return path
+
+    def _documents_in(self, folder: str) -> list[str]:
+        real = self._location.inside(folder)
+        if real is None:
+            raise ForgeError("outside", f"{folder} leads out of the repository.", "Copy it in, then import the copy.")
+        prefix = f"{real.relative_to(self._location.root).as_posix()}/".removeprefix("./")
+        inside = [path for path in self._files if path.startswith(prefix)]
+        # Naming a folder that Git ignores, or a submodule, is meant.
+        inside = inside or [file.relative_to(self._location.root).as_posix() for file in real.rglob("*")]
+        wanted = (path for path in inside if _is_document(path) or is_rule_file(path))
+        return [path for path in wanted if not _NOT_OURS.search(path[len(prefix) :])]
+
+    def _entry(self, path: str, by_name: bool = False) -> Entry:
+        name = posixpath.basename(path).lower()
+        if is_rule_file(path):
+            return _rule_file(path)
+        if name in RUNNERS:
+            return Entry(path, HOW_TOS, path, read_tasks)
+        if not _is_document(path) and not name.endswith(".txt"):
+            return Entry(path, DOCUMENTS, path, read_document, "it is not Markdown, reStructuredText or AsciiDoc")
+        if self._shelves.folder_of(path):
+            entry = self._record(path)
+            return Entry(path, DOCUMENTS, path, read_document) if by_name and entry.skip else entry
+        skip = "it is a template" if is_template(path) and not by_name else ""
+        return Entry(path, DOCUMENTS, path, read_document, skip)
+
+    def _record(self, path: str, folder: str = "") -> Entry:
+        label = folder or self._shelves.folder_of(path) or "."
+        skip = self._shelves.why_no_record(path)
+        is_filed = any(NUMBERED.match(part) for part in path.split("/")[-2:])
+        if not is_filed and posixpath.dirname(path) != label and "template" not in skip:
+            # Deeper down, a README may be a record in a folder of its own, and a page may be anything.
+            skip = "" if self._reads_as_record(path) else skip or "it does not read as a decision record"
+        return Entry(path, RECORDS, label, read_record, skip)
+
+    def _records(self) -> Iterator[Entry]:
+        elsewhere: dict[str, list[str]] = defaultdict(list)
+        for path in self._ours:
+            if not _is_document(path) or is_rule_file(path) or _TEST_INPUT.search(path):
+                continue
+            if self._shelves.folder_of(path):
+                yield self._record(path)
+            elif NUMBERED.match(posixpath.basename(path)):
+                elsewhere[posixpath.dirname(path)].append(path)
+        # Numbered files in a folder of any other name are records if most of a sample reads so.
+        for folder, paths in elsewhere.items():
+            sample = paths[:: max(1, len(paths) // _SAMPLE)][:_SAMPLE]
+            if sum(self._reads_as_record(path, strictly=True) for path in sample) * 2 > len(sample):
+                yield from (self._record(path, folder or ".") for path in paths)
+
+    def _reads_as_record(self, path: str, strictly: bool = False) -> bool:
+        try:
+            page = read_page(self._location, path)
+        except (Skip, BadFile):
+            return False
+        decides = any(section.name == "Decision" for section in page.sections)
+        return looks_like_record(page) or (not strictly and (decides or status_of(page)[0] is not None))
+
+    def _how_tos(self) -> Iterator[Entry]:
+        for path in self._ours:
+            if read := read_guide if GUIDE.fullmatch(path) else read_tasks if path.lower() in RUNNERS else None:
+                try:
+                    read(read_page(self._location, path))
+                except (Skip, BadFile):
+                    continue
+                yield Entry(path, HOW_TOS, path, read)
+
+    def _checked(self, entry: Entry) -> Entry:
+        file = self._location.inside(entry.path)
+        is_empty = file is not None and file.is_file() and not file.stat().st_size
+        return entry._replace(skip="it is empty") if is_empty else entry
+
+
+def _is_document(path: str) -> bool:
+    return path.lower().endswith(DOCUMENT_SUFFIXES)
+
+
+def _rule_file(path: str) -> Entry:
+    folder = re.match(r".*?(?:/rules|\.github/instructions|\.clinerules)(?=/)", path)
+    return Entry(path, RULES, folder[0] if folder else path, read_rules)

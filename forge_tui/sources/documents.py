@@ -1,0 +1,65 @@
+"""Reading any other document that was named: a runbook, a post-mortem, a guide."""
+
+import re
+
+from forge_tui.core.markdown import has_text, plain
+from forge_tui.sources.classify import role_of, topic_summary
+from forge_tui.sources.draft import DOCUMENTS, Draft
+from forge_tui.sources.page import Page, Skip
+from forge_tui.sources.records import looks_like_record, read_record
+from forge_tui.sources.statuses import date_of
+from forge_tui.sources.summaries import LIMIT, joined, sentences, titled
+
+_ALERT = re.compile(r"[A-Za-z][a-z\d]*(?:[A-Z]+[a-z\d]*)+")
+_ERROR = re.compile(r"(?i)error|exception|failed|fatal|panic|refused|denied|timed? ?out")
+# A role, and the sections or the folder that give it away.
+_SIGNS = (
+    ("diagnosis", {"Symptoms", "Root cause", "How to verify"}, r"post-?mortem|incident|troubleshoot|alerts?/"),
+    ("runbook", {"Steps"}, r"run-?book|playbook|how-?to|procedure"),
+    ("navigation", {"Start here", "Reading order"}, r"^readme|onboarding"),
+    ("constraint", {"Rule"}, r"convention|polic(?:y|ies)|style"),
+)
+_SUMMARY_SECTIONS = ("Root cause", "summary|abstract|tl;? ?dr|摘要", "Symptoms", "description|overview|purpose|When")
+
+
+def read_document(page: Page) -> list[Draft]:
+    if not has_text(page.body):
+        raise Skip("it has no text besides headings")
+    role = _role(page)
+    if role != "diagnosis" and looks_like_record(page):
+        return read_record(page)
+    title = page.heading or plain(page.field("title")) or re.sub(r"[-_]+", " ", page.stem).strip() or page.stem
+    draft = Draft(page, DOCUMENTS, role, title, _summary(page, role, title), page.body, date=date_of(page))
+    if role in ("diagnosis", "runbook"):
+        draft.triggers = _triggers(page, title)
+    # Runbooks are often filed by the component that they are for.
+    if filed := re.search(r"(?i)(?:^|/)(?:run-?books?|playbooks?|alerts)/([^\W\d][\w-]*)/[^/]+$", page.path):
+        draft.scope = "project" if filed[1] in ("general", "common", "misc", page.stem) else filed[1]
+    return [draft]
+
+
+def _role(page: Page) -> str:
+    names = {section.name for section in page.sections}
+    for role, sections, place in _SIGNS:
+        if names & sections or re.search(place, page.path, re.IGNORECASE):
+            return role
+    return role_of(page.heading or page.stem, page.body, default="model")
+
+
+def _summary(page: Page, role: str, title: str) -> str:
+    stated = plain(page.field("summary", "description"))
+    places = [*(text for name in _SUMMARY_SECTIONS for text in page.under(name)), page.body]
+    said = [stated] if stated else next(filter(None, (list(sentences(text)) for text in places)), [])
+    if not said or (role == "constraint" and not stated):
+        return topic_summary(role, title, page.body)
+    return titled(title, joined(said[: 1 if len(said[0]) > 50 else 2], LIMIT - len(title)), lead=role == "diagnosis")
+
+
+def _triggers(page: Page, title: str) -> list[str]:
+    """The alert that a page is named after, and the error texts among its symptoms."""
+    names = [name for name in (title, page.stem) if _ALERT.fullmatch(name) and not name.isupper()]
+    if title == page.stem and " " not in title and any(page.under("Symptoms")):
+        names.append(title)
+    quoted = [span for text in page.under("Symptoms") for span in re.findall(r"`([^`\n]{8,120})`", text)]
+    alerts = page.field("alert", "alertname", "alerts").split(", ")
+    return list(dict.fromkeys(filter(None, [*alerts, *names, *filter(_ERROR.search, quoted)])))[:8]

@@ -1,0 +1,192 @@
+"""The import operation: documents become candidates, or with `accept`, knowledge."""
+
+from collections.abc import Sequence
+
+from forge_tui.core.candidates import admit, as_candidate, unconfirmed_warning
+from forge_tui.core.change import Change
+from forge_tui.core.errors import BadFile, ForgeError, did_you_mean
+from forge_tui.core.guard import check_file, for_people_only
+from forge_tui.core.item import Item
+from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.lifecycle import STATUSES
+from forge_tui.core.roles import ROLES
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import plural
+from forge_tui.sources.discovery import Finder
+from forge_tui.sources.draft import RECORDS, Draft, Key
+from forge_tui.sources.ledger import Ledger, holds, is_edited, new_item, page_of, source_of, updated
+from forge_tui.sources.reading import Batch, Progress, read_batch
+from forge_tui.sources.supersession import Edge, edges_among
+from forge_tui.sources.tree import Tree
+
+
+def import_documents(
+    store: Snapshot,
+    paths: Sequence[str],
+    accept: bool = False,
+    status: str | None = None,
+    progress: Progress | None = None,
+) -> Change:
+    """Import the named files and folders, or with none, whatever can be found."""
+    if accept and not store.is_human:
+        raise for_people_only("accept an import")
+    if status and status not in STATUSES:
+        raise ForgeError("invalid", f'"{status}" is not a status.', did_you_mean(status, STATUSES))
+    files = store.git.files()
+    finder, tree = Finder(store.location, files), Tree(files)
+    batch = read_batch(store.location, finder.named(paths) if paths else finder.everything(), tree, progress)
+    run = _Import(store, batch)
+    run.ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
+    for draft in batch.drafts:
+        run.propose(draft)
+    run.drop_vanished_topics()
+    run.link_successors()
+    return run.finish(accept, status)
+
+
+class _Import:
+    def __init__(self, store: Snapshot, batch: Batch) -> None:
+        self.store, self.batch, self.ledger = store, batch, Ledger(store)
+        self.change = Change("import")
+        self.drafts = {draft.key: draft for draft in batch.drafts}
+        self.proposals: dict[Key, Item] = {}
+        """What each item should become. A candidate that already waits as it should is here too."""
+        self.fresh: set[Key] = set()
+        """The documents that are new, or have changed."""
+        self.idle: dict[str, str] = {}
+        """Why a file brings nothing, should that turn out so."""
+
+    def propose(self, draft: Draft) -> None:
+        key, path = draft.key, draft.page.path
+        accepted, pending = self.ledger.accepted.get(key), self.ledger.pending.get(key)
+        if pending and holds(pending, draft):
+            self.proposals[key], self.idle[path] = pending, "it already waits in the inbox"
+            return
+        unchanged = accepted is not None and holds(accepted, draft)
+        if unchanged or any(holds(item, draft) for item in self.ledger.rejected[key]):
+            self.idle.setdefault(path, "it is already imported" if unchanged else "it was rejected, and is unchanged")
+            self._withdraw(key)
+            return
+        try:
+            earlier = accepted or pending
+            item = updated(earlier, draft) if earlier else new_item(draft, self.store.new_id(ROLES[draft.role].letter))
+        except BadFile as error:
+            self.idle[path] = error.problem.why
+            return
+        self.proposals[key] = item
+        self.fresh.add(key)
+        self.change.warnings += draft.warnings
+        if earlier and draft.status not in (source_of(earlier)["status"], item.status):
+            self.change.warnings.append(f"{path} now says {draft.status}. {earlier.id} stays {item.status}, as set.")
+
+    def drop_vanished_topics(self) -> None:
+        split = {path for path, part in self.drafts if part}
+        for key, pending in list(self.ledger.pending.items()):
+            if key[0] in split and key[1] and key not in self.drafts and not is_edited(pending):
+                self._withdraw(key)
+
+    def _withdraw(self, key: Key) -> None:
+        """Take back a candidate that its source no longer stands behind."""
+        if pending := self.ledger.pending.pop(key, None):
+            self.change.delete(pending)
+
+    def link_successors(self) -> None:
+        known = self.ledger.accepted | self.ledger.pending
+        pages = {key[0]: page_of(item) for key, item in known.items() if item.role == "rationale" and not key[1]}
+        pages |= {draft.page.path: draft.page for draft in self.batch.drafts if draft.kind == RECORDS}
+        edges = edges_among(list(pages.values())) if self.proposals else []
+        partly = {edge[:2] for edge in edges if edge.partly}
+        for edge in edges:
+            ends: list[Key] = [(edge.old, None), (edge.new, None)]
+            # Between two records that are as they were, a link is already made, or a person has removed it.
+            if self.fresh.intersection(ends):
+                self._link(edge._replace(partly=edge[:2] in partly))
+            elif any(end in self.drafts for end in ends):
+                self.proposals |= {end: item for end in ends if (item := self._waiting_link(end))}
+
+    def _waiting_link(self, key: Key) -> Item | None:
+        """The update that an earlier run made for a record only because of its successor."""
+        pending, accepted = self.ledger.pending.get(key), self.ledger.accepted.get(key)
+        is_link = pending and accepted and source_of(pending) == source_of(accepted)
+        return pending if is_link and key not in self.proposals else None
+
+    def _link(self, edge: Edge) -> None:
+        old_key, new_key = (edge.old, None), (edge.new, None)
+        old, new = self._latest(old_key), self._latest(new_key)
+        if not old or not new:
+            return
+        if edge.said_by == edge.new and new.status in ("draft", "proposed", "archived"):
+            return
+        old_id, new_id = (self.ledger.accepted.get(key, item).id for key, item in ((old_key, old), (new_key, new)))
+        status = "needs-review" if edge.partly else "superseded"
+        # A record that calls itself partly superseded knows best, and so does a person who has set its status.
+        gives_way = old.status == source_of(old)["status"] and old.status in ("active", "proposed")
+        # `superseded_by` means replaced. What still partly holds only links to its successor.
+        is_partial = edge.partly or old.status == "needs-review" == source_of(old)["status"]
+        forward, back = ("links", "links") if is_partial else ("superseded_by", "supersedes")
+        self._amend(old_key, old, forward, new_id, status if gives_way else old.status)
+        self._amend(new_key, new, back, old_id, new.status)
+
+    def _latest(self, key: Key) -> Item | None:
+        return self.proposals.get(key) or self.ledger.pending.get(key) or self.ledger.accepted.get(key)
+
+    def _amend(self, key: Key, item: Item, field: str, other: str, status: str) -> None:
+        linked = getattr(item.meta, field)
+        if other not in linked or status != item.status:
+            self.proposals[key] = item.with_fields(**{field: list(dict.fromkeys([*linked, other]))}, status=status)
+
+    def finish(self, accept: bool, status: str | None) -> Change:
+        arrived: dict[Key, Item] = {}
+        for key, proposal in self.proposals.items():
+            try:
+                if item := self._file(key, proposal, accept, status if key in self.drafts else None):
+                    arrived[key] = item
+            except ForgeError as error:
+                self.idle[key[0]] = error.problem.why if isinstance(error, BadFile) else error.message
+        for path in sorted(self.idle.keys() - {path for path, _ in arrived}):
+            self.batch.skip(path, self.idle[path])
+        change, items = self.change, list(arrived.values())
+        change.subject = self._subject(arrived)
+        change.ids, change.details = [item.id for item in items], [f"{item.id} {item.title}" for item in items]
+        change.warnings += unconfirmed_warning(items)
+        change.report = {"imported": [item.view() for item in items], "skipped": self.batch.skipped}
+        return change
+
+    def _file(self, key: Key, proposal: Item, accept: bool, status: str | None) -> Item | None:
+        """Put a proposal in the inbox or the store. None means that it is in its place already."""
+        accepted, pending = self.ledger.accepted.get(key), self.ledger.pending.get(key)
+        candidate = proposal.with_fields(status=status) if status else proposal
+        if candidate.area == KNOWLEDGE or candidate.meta.candidate is None:
+            candidate = as_candidate(self.store, candidate, "import", base=accepted)
+        is_new = pending is None or candidate.doc.text != pending.doc.text
+        if is_new:
+            check_file(candidate.path, candidate.doc.to_bytes())
+        if pending and pending.path != candidate.path:
+            self.change.delete(pending)
+        if accept and (item := self._admitted(candidate, accepted)):
+            return item
+        if is_new:
+            self.change.put(candidate)
+        return candidate if is_new else None
+
+    def _admitted(self, candidate: Item, accepted: Item | None) -> Item | None:
+        rewrites = accepted and source_of(accepted)["imported"] != source_of(candidate)["imported"]
+        rewrites = rewrites or (accepted and source_of(accepted)["hash"] != source_of(candidate)["hash"])
+        if accepted and rewrites and is_edited(accepted):
+            self.change.warnings.append(
+                f"{accepted.id} was edited here, so its update {candidate.id} waits in the inbox."
+            )
+            return None
+        try:
+            return admit(self.store, self.change, candidate)
+        except ForgeError as error:
+            self.change.warnings.append(f"{candidate.id} waits in the inbox: {error.message}")
+            return None
+
+    def _subject(self, arrived: dict[Key, Item]) -> str:
+        if not arrived:
+            return f"withdraw {plural(len(self.change.writes), 'outdated import')}" if self.change.writes else ""
+        kinds = [self.drafts[key].kind if key in self.drafts else RECORDS for key in arrived]
+        *others, last = (plural(kinds.count(kind), kind.removesuffix("s")) for kind in dict.fromkeys(kinds))
+        waiting = all(item.area == INBOX for item in arrived.values())
+        return f"import {', '.join(others)}{' and ' * bool(others)}{last}{' into the inbox' * waiting}"

@@ -1,0 +1,113 @@
+"""Someone else's document, read into Markdown with its secrets masked."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from forge_tui.core.document import Document
+from forge_tui.core.encoding import foreign_text
+from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.layout import Location, read_limited
+from forge_tui.core.markdown import Section, mark_code, plain, sections
+from forge_tui.core.secrets import MASK, mask_secrets
+from forge_tui.core.text import digest, one_line
+from forge_tui.sources.markup import from_asciidoc, from_rst
+
+DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
+_CONVERTERS: dict[str, Callable[[str], str]] = {".rst": from_rst, ".adoc": from_asciidoc}
+_OWN_BLOCK = re.compile(r"<!--\s*forge-memory:start\s*-->.*?<!--\s*forge-memory:end\s*-->\n?", re.DOTALL)
+_FRONT = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_KEY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*(?:\n[ \t]*- .*)*)")
+
+
+class Skip(Exception):
+    """A file is left out. The message says why."""
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    body: str
+    front: Json
+    hash: str = ""
+    masked: int = 0
+
+    @property
+    def file(self) -> PurePosixPath:
+        return PurePosixPath(self.path)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.body.split("\n")
+
+    @cached_property
+    def prose(self) -> list[str]:
+        """The lines, with those of code blocks blank."""
+        return ["" if is_code else line for line, is_code in mark_code(self.lines)]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections(self.body)
+
+    def content(self, section: Section) -> str:
+        return "\n".join(self.lines[section.content : section.end])
+
+    def under(self, pattern: str) -> Iterator[str]:
+        """The text of each section whose heading is, or stands for, `pattern`."""
+        for section in self.sections:
+            names = (section.name, plain(section.title).strip(" :："))
+            if any(re.fullmatch(pattern, name, re.IGNORECASE) for name in names):
+                yield self.content(section)
+
+    def field(self, *keys: str) -> str:
+        """The first of some front matter keys that has a value. Case, dashes and underscores do not count."""
+        values = {re.sub(r"[-_ ]", "", str(key).lower()): value for key, value in self.front.items()}
+        value = next((values[key] for key in keys if values.get(key)), "")
+        entries = value if isinstance(value, list) else [value]
+        return one_line(", ".join(entry for entry in entries if isinstance(entry, str)))
+
+    @property
+    def heading(self) -> str:
+        """The first heading, unless it opens a section such as "Context"."""
+        first = self.sections[0] if self.sections else None
+        if not first or first.name in ("Problem", "Decision", "Symptoms", "status", "状态", "changelog"):
+            return ""
+        has_peers = first.level > 1 and any(other.level <= first.level for other in self.sections[1:])
+        return "" if has_peers and not re.search(r"\d", first.title) else plain(first.title)
+
+    @property
+    def stem(self) -> str:
+        """The name of the file, or of the folder that it stands for."""
+        stands_in = self.file.stem.lower() in ("readme", "index", "_index", "rule") and self.file.parent.name
+        return self.file.parent.name if stands_in else self.file.stem
+
+
+def read_page(location: Location, path: str) -> Page:
+    file = location.inside(path)
+    if file is None:
+        raise Skip("it is a link that leads out of the repository")
+    text = foreign_text(read_limited(file, path), path)
+    if not text.strip():
+        raise Skip("it is empty")
+    foreign = _OWN_BLOCK.sub("", text)
+    safe = mask_secrets(foreign)
+    front, body = _split(safe, path)
+    if convert := _CONVERTERS.get(PurePosixPath(path).suffix.lower()):
+        body = convert(body)
+    return Page(path, body.strip("\n") + "\n", front, digest(text), safe.count(MASK) - foreign.count(MASK))
+
+
+def _split(text: str, path: str) -> tuple[Json, str]:
+    found = _FRONT.match(text)
+    if not found or not _KEY.search(found[2]):
+        return {}, text
+    try:
+        front = Document.parse(f"---\n{found[2]}---\n", path).data
+        comments = re.findall(r"(?m)^#+ *(\S.*)", found[2])
+        front = {key: value for key, value in front.items() if value} | ({"comments": comments} if comments else {})
+    except BadFile:  # TOML, or YAML as people type it. Read what is plain, and keep the whole.
+        pairs = ((key, re.sub(r"\n\s*- ", ", ", value).strip(" ,\"'")) for key, value in _KEY.findall(found[2]))
+        front = {key: value for key, value in pairs if value} | {"as_written": found[2]}
+    return front, text[found.end() :]

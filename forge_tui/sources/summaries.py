@@ -1,0 +1,133 @@
+"""One line that says what a document decides, demands or explains, in its own words."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from forge_tui.core.markdown import mark_code, paragraphs, plain
+from forge_tui.core.text import CJK, one_line
+from forge_tui.sources.page import Page
+
+LIMIT = 180
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\b\d\.)\s+(?=[^a-z])|(?<=[。！？])"
+)
+_FILLER = re.compile(
+    r"(?i)^(?:tbd|todo|n/a|none|see |note:|\[!|\{|@|https?:|在这里|-? ?(?:status|date|deciders|authors?|日期)\s*[:：]"
+    r"|technical story|tracking issue|\d{4}-\d\d-\d\d|this section|what is the change|the change that we'?re"
+    r"|this (?:\S+ )?(?:file|document) (?:provides|contains|gives|applies|acts)|these instructions|agent context)"
+)
+_POINTER = re.compile(r"(?i)\b(?:as follows|the following|following \w+|(?:described|outlined|listed|see) below)\b")
+_DECIDES = re.compile(
+    r"(?i)\bwe(?:'ll| will| shall| should| (?:have |'ve )?(?:decided?|chose|chosen|agreed?|propose)| adopt| use"
+    r"| are going to)\b|\b(?:this (?:adr|document|proposal)|the (?:decision|proposal)) (?:is|was|propos|introduc"
+    r"|defin|desc|outlin|specif)|\bdecided to\b|决定|采用"
+)
+_LEAD_IN = re.compile(
+    r"(?i)^(?:(?:therefore|thus|so|hence|as a result|in short|for (?:this|these) reasons?|to this end),? )?"
+    r"(?:(?:we(?: will| shall|'ll| are going to|(?: have|'ve)? (?:decided?|agreed?|chosen?|propose) to)"
+    r"|(?:the|our) (?:decision|proposal) (?:is|was) to|it (?:was|has been|is) decided to) (?!be\b|have\b|need\b))?"
+)
+_CHOSEN = re.compile(r"(?i)^(?:chosen|selected) (?:option|solution|alternative)s?(?: is)?\W*?[:：\s]\s*(.+)")
+_COMMAND = re.compile(
+    r"(?:\$ )?((?:[A-Z_]+=\S+ )*(?:\./[\w./-]+|make|just|task|npm|npx|pnpm|yarn|bun|deno|go|cargo|uvx?|pip3?"
+    r"|poetry|pytest"
+    r"|python3?|tox|nox|ruff|mypy|mvn|gradle|docker|kubectl|helm|git|gh|dotnet|bundle|rake|composer|mix|cmake|bazel"
+    r"|terraform|pre-commit|hatch|pdm|bash|sh|swift|flutter|zig)(?: .*)?)"
+)
+
+
+def decision_summary(page: Page, title: str) -> str:
+    stated = plain(page.field("summary", "decision", "description"))
+    for sentence in (stated, *_decision_sentences(page)):
+        if sentence and _words(sentence) - _words(title):
+            return titled(title, _LEAD_IN.sub("", sentence))
+    return one_line(title, LIMIT)
+
+
+def _decision_sentences(page: Page) -> Iterator[str]:
+    """Candidates, the best first."""
+    decisions = [*page.under(r"(?:the |final |our )?decisions?(?: outcome| made)?|决策|决定"), *page.under("Decision")]
+    for paragraph in (plain(p) for text in [*decisions, page.body] for p in paragraphs(text)):
+        if chosen := _CHOSEN.match(paragraph):
+            yield _chosen(chosen[1])
+            break
+    abstracts = list(page.under("summary|abstract|tl;? ?dr|摘要"))
+    for text in (*decisions, *abstracts):
+        opening = [sentence for sentence in sentences(text) if not _CHOSEN.match(sentence)][:4]
+        yield from filter(_DECIDES.search, opening[:3])
+        yield from opening
+    context = [sentence for text in page.under("Problem") for sentence in sentences(text)]
+    yield from filter(_DECIDES.search, context)
+    yield from context[:1] or list(sentences(page.body))[:1]
+
+
+def _chosen(text: str) -> str:
+    """MADR's `Chosen option: "X", because Y`, without its quotes and its stock reason."""
+    text = _SENTENCE_END.split(text)[0]
+    text = re.sub(r"(?i)[,.]? *(?:because|as|since)(?: it| this)?(?: comes out best.*|\W*$)|\(see below\)", "", text)
+    text = re.sub(r'^["“](.+?)["”]', r"\1", text)
+    return re.sub(r"^(?:Option )?(?:[A-Z]|\d)\s?[—–:.)-]\s+", "", text)
+
+
+def sentences(text: str) -> Iterator[str]:
+    """The sentences that say something. One that opens a list takes the first entries along."""
+    blocks = [plain(paragraph)[:2000] for paragraph in paragraphs(text)]
+    for at, block in enumerate(blocks):
+        if _FILLER.match(block):
+            continue
+        for sentence in map(str.strip, _SENTENCE_END.split(block)):
+            if sentence.endswith((":", "：")):
+                entries = [_SENTENCE_END.split(entry)[0] for entry in blocks[at + 1 : at + 4]]
+                has_list = re.search(
+                    rf"{re.escape(sentence[-6:-1])}\W{{0,4}}[:：]\W{{0,2}}\n\s*(?:[-*+]|\d+[.)]) ", text
+                )
+                if has_list and entries:
+                    is_empty = _POINTER.search(sentence) and len(sentence.split()) < 10
+                    sentence = f"{'' if is_empty else sentence} {joined(entries, LIMIT - len(sentence))}".strip()
+                elif _POINTER.search(sentence):
+                    continue
+            if _says_something(sentence):
+                yield sentence
+
+
+def _says_something(sentence: str) -> bool:
+    long_enough = len(sentence.split()) >= 3 or len(re.findall(f"[{CJK}]", sentence)) >= 4
+    return long_enough and not _FILLER.match(sentence) and not sentence.endswith("?")
+
+
+def commands(text: str) -> list[str]:
+    """The shell commands of a text, in code blocks and in backticks."""
+    spans = (
+        span
+        for line, is_code in mark_code(text.split("\n"))
+        for span in ([line] if is_code or line.startswith("    $") else re.findall(r"`([^`]+ [^`]+)`", line))
+    )
+    found = (_COMMAND.fullmatch(span.partition(" #")[0].strip(" \t\\")) for span in spans)
+    return list(dict.fromkeys(command[1] for command in found if command))
+
+
+def joined(entries: Iterable[str], room: int) -> str:
+    """The first entry, and as many more as fit."""
+    line = ""
+    for entry in (entry.rstrip(" .,;:。：") for entry in entries):
+        if line and len(line) + len(entry) + 2 > room:
+            break
+        line = f"{line}; {entry}" if line else entry
+    return line
+
+
+def titled(title: str, sentence: str, lead: bool = False) -> str:
+    """A sentence as a summary. The title leads when the sentence alone would not say what it is about."""
+    sentence = sentence.strip().rstrip(" .,;:。：")
+    if not sentence:
+        return one_line(title, LIMIT)
+    topic = _words(title)
+    if title and (lead or len(topic & _words(sentence[:LIMIT])) * 2 < len(topic)):
+        return one_line(f"{one_line(title, 80)}: {sentence}", LIMIT)
+    is_word = re.match(r"[a-z]+[ ,]", sentence)
+    return one_line(sentence[0].upper() + sentence[1:] if is_word else sentence, LIMIT)
+
+
+def _words(text: str) -> set[str]:
+    words = re.findall(rf"[{CJK}]|[^\W_{CJK}]{{3,}}", text.lower())
+    return {word[:5] for word in words if word not in ("the", "for", "and", "use", "with", "will", "from")}
