@@ -28,6 +28,7 @@ POLICIES = {
     "new": Policy(),
     "edit": Policy(),
     "reject": Policy(),
+    "golden": Policy(),
     "confirm": Policy(confirms=True),
     "undo": Policy(undoable=False, any_status=True, confirms=True),
     "commit": Policy(undoable=False),

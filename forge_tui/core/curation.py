@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from forge_tui.core.change import Change, change_of
-from forge_tui.core.errors import ForgeError
+from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.item import Item
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.lifecycle import IN_FORCE, status_after
+from forge_tui.core.lifecycle import IN_FORCE, PLAIN_MOVES, status_after
 from forge_tui.core.snapshot import Snapshot
 
 Versions = dict[str, str] | None
@@ -35,6 +35,8 @@ def moved(store: Snapshot, item: Item, move: str, why: str = "", **fields: objec
 
 def move(store: Snapshot, name: str, refs: Sequence[str], why: str = "", versions: Versions = None) -> Change:
     """Any move that changes nothing but the status."""
+    if name not in PLAIN_MOVES:
+        raise ForgeError("invalid", f'"{name}" is not a plain move.', did_you_mean(name, PLAIN_MOVES))
     return change_of(name, [moved(store, item, name, why) for item in store.items(refs, versions)], why)
 
 

@@ -12,7 +12,7 @@ from forge_tui.core.layout import INBOX, KNOWLEDGE, STORE
 from forge_tui.core.lifecycle import IN_FORCE, MOVES
 from forge_tui.core.markdown import plain, sections
 from forge_tui.core.roles import ROLES, skeleton
-from forge_tui.core.secrets import refuse_secrets
+from forge_tui.core.secrets import mask_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.yaml_text import TypedTextHandler, normal_key
 
@@ -68,6 +68,19 @@ def editable_text(store: Snapshot, item: Item) -> str:
     if item.area == INBOX and about and about.target:
         item = merged_update(store, item, store.item(about.target, (KNOWLEDGE,)))[0]
     return item.doc.with_fields(dict.fromkeys(MANAGED[1:])).text
+
+
+def editable(store: Snapshot, ref: str) -> Json:
+    item = store.item(ref)
+    about = item.meta.candidate if item.area == INBOX else None
+    target = store.item(about.target, (KNOWLEDGE,)) if about and about.target else None
+    return {
+        "id": item.id,
+        "path": item.path,
+        "version": item.version,
+        "text": mask_secrets(editable_text(store, item)),
+        "target_text": mask_secrets(editable_text(store, target)) if target else None,
+    }
 
 
 def edit(

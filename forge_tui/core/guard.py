@@ -8,12 +8,13 @@ from forge_tui.core.document import Document
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.item import Item, Record
-from forge_tui.core.layout import CONFIG, ITEM_AREAS, KNOWLEDGE, area_of, is_record, require_size
+from forge_tui.core.layout import CONFIG, GOLDEN, ITEM_AREAS, KNOWLEDGE, area_of, is_record, require_size
 from forge_tui.core.lifecycle import is_step
+from forge_tui.core.records import GoldenCase
 from forge_tui.core.secrets import find_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
 
-RECORDS: dict[str, type[Record[Any]]] = dict.fromkeys(ITEM_AREAS, Item)
+RECORDS: dict[str, type[Record[Any]]] = {**dict.fromkeys(ITEM_AREAS, Item), GOLDEN: GoldenCase}
 
 
 def for_people_only(action: str) -> ForgeError:
@@ -25,7 +26,7 @@ def for_people_only(action: str) -> ForgeError:
 
 
 def require_allowed(store: Snapshot, op: str) -> None:
-    if not store.is_human and not POLICIES[op].agents:
+    if not store.is_human and not (op in POLICIES and POLICIES[op].agents):
         raise for_people_only(f"run `{op}`")
 
 

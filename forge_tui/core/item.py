@@ -60,6 +60,10 @@ class Record(Generic[Model]):
     def moved_to(self, path: str) -> Self:
         return replace(self, doc=replace(self.doc, name=path))
 
+    def view(self) -> Json:
+        """The record as JSON."""
+        return self.meta.model_dump(mode="json") | {"path": self.path, "version": self.version, "body": self.body}
+
 
 class Item(Record[ItemFields]):
     model = ItemFields

@@ -13,6 +13,7 @@ CONFIG = f"{STORE}/config.toml"
 KNOWLEDGE, INBOX, REJECTED, CONFLICTS = "knowledge", "inbox", "rejected", "conflicts"
 RULES, TASKS, LOG, GOLDEN = "rules", "tasks", "log", "golden"
 ITEM_AREAS = (KNOWLEDGE, INBOX, REJECTED)
+AREAS = (*ITEM_AREAS, GOLDEN)
 MAX_FILE_BYTES = 2 * 1024 * 1024
 
 
@@ -70,6 +71,17 @@ class Location:
     @property
     def has_store(self) -> bool:
         return (self.root / CONFIG).exists() or (self.root / STORE / KNOWLEDGE).is_dir()
+
+    def require_store(self) -> None:
+        if not self.has_store:
+            fix = "Run `forge-memory init`, or `forge-memory` for a guided start."
+            raise ForgeError("no_store", f"{self.root} has no knowledge store yet.", fix)
+
+    @property
+    def branch(self) -> str:
+        """The branch's name, or the commit's when HEAD is detached."""
+        head = (self.git_dir / "HEAD").read_bytes().decode("utf-8", "replace").strip()
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:7]
 
     @cached_property
     def state_dir(self) -> Path:

@@ -24,6 +24,8 @@ MOVES = {
     "archive": Move(tuple(status for status in STATUSES if status != "archived"), "archived"),
     "restore": Move(("archived",), "proposed"),
 }
+PLAIN_MOVES = ("propose", "flag", "expire", "archive", "restore")
+"""Those that change nothing but the status."""
 
 
 def moves_from(status: str) -> list[str]:

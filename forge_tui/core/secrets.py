@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from forge_tui.core.errors import ForgeError
 
@@ -93,6 +93,15 @@ def mask_secrets(text: str) -> str:
     for secret in reversed(find_secrets(text)):
         text = text[: secret.start] + MASK + text[secret.end :]
     return text
+
+
+def mask_values(value: Any) -> Any:
+    """Mask every text in JSON-like data."""
+    if isinstance(value, dict):
+        return {key: mask_values(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [mask_values(entry) for entry in value]
+    return mask_secrets(value) if isinstance(value, str) and len(value) > 8 else value
 
 
 def refuse_secrets(text: str, where: str) -> None:

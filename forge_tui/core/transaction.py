@@ -29,6 +29,8 @@ def transact(
             _recover(location, lock)
             store = snapshot()
             require_allowed(store, op)
+            if op != "init" and not dry_run:
+                location.require_store()
             change = operation(store)
             check_change(store, change)
             wanted = (change.writes or change.adopts or change.undoes) and not dry_run
@@ -122,7 +124,7 @@ def _write(store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes
 def _recover(location: Location, lock: IO[bytes], crashed: bool = True) -> None:
     journal = Journal(location)
     if not journal.pending.exists():
-        return
+        return None
     entry = journal.unfinished()
     if entry is None:
         return journal.abandon()

@@ -1,0 +1,72 @@
+"""What a command's handler is given, and what it gives back."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from forge_tui.cli.terminal import Line, is_interactive
+from forge_tui.core.actor import Actor
+from forge_tui.core.encoding import plain_text
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.layout import MAX_FILE_BYTES, read_limited, require_size
+from forge_tui.forge import Forge
+
+_AGENT_MARKS = {
+    "CLAUDE_CODE_CHILD_SESSION": "claude-code",
+    "CODEX_THREAD_ID": "codex",
+    "CODEX_SANDBOX": "codex",
+    "CODEX_SANDBOX_NETWORK_DISABLED": "codex",
+    "CURSOR_AGENT": "cursor",
+    "COPILOT_AGENT": "copilot",
+    "COPILOT_CLI": "copilot",
+    "GEMINI_CLI": "gemini",
+}
+
+
+class Reply(NamedTuple):
+    data: Json
+    lines: Sequence[Line] = ()
+    notes: Sequence[str] = ()
+    """For stderr."""
+    exit_code: int = 0
+
+
+def detect_actor(env: Mapping[str, str], at_terminal: bool) -> Actor:
+    stated = env.get("FORGE_ACTOR", "").strip().lower()
+    if stated not in ("", "human", "agent"):
+        raise ForgeError("usage", f'FORGE_ACTOR is "{stated}".', "Set it to human or agent, or unset it.")
+    agent = next((name for mark, name in _AGENT_MARKS.items() if env.get(mark)), env.get("AI_AGENT"))
+    # CLAUDECODE is also set in the terminal of a person's IDE.
+    agent = agent or ("claude-code" if env.get("CLAUDECODE") and not at_terminal else None)
+    if stated == "human" or not (agent or stated):
+        return Actor.human()
+    return Actor.agent(*(agent or "agent").split("/", 1))
+
+
+class Call:
+    def __init__(self, name: str, args: Namespace) -> None:
+        self.name, self.args = name, args
+        self.folder = Path(args.folder)
+        self.actor = detect_actor(os.environ, is_interactive())
+
+    @cached_property
+    def forge(self) -> Forge:
+        return Forge(self.folder, self.actor)
+
+    def read(self, name: str) -> str:
+        """The text of a file that was named, or of stdin for `-`."""
+        if name != "-":
+            return plain_text(read_limited(self.folder / name, name), name)
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        require_size(data, "stdin")
+        return plain_text(data, "stdin")
+
+
+def changed(result: Json, *lines: Line) -> Reply:
+    """The reply to a write: what was done, and which commit holds it."""
+    commit = (result["commit"][:7] + " ", "yellow") if result["commit"] else ""
+    return Reply(result, [*lines, [commit, result["subject"]]], result["warnings"])

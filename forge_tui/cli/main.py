@@ -1,0 +1,98 @@
+"""Parse the arguments, run one command, and show its result or its refusal."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from forge_tui import __version__
+from forge_tui.cli.call import Call, Reply
+from forge_tui.cli.table import COMMANDS, GROUPS, WORKBENCH, Command
+from forge_tui.cli.terminal import emit, emit_json, tell
+from forge_tui.core.errors import ForgeError, did_you_mean
+
+PROGRAM = "forge-memory"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ForgeError("usage", f"{self.prog}: {message}", f"See `{self.prog} --help`.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    as_json = "--json" in (words[: words.index("--")] if "--" in words else words)
+    try:
+        return _show(_run(words), as_json)
+    except ForgeError as error:
+        if as_json:
+            emit_json({"error": error.as_json()})
+        else:
+            tell(str(error))
+        return 2 if error.code == "usage" else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # Such as `| head`. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _run(words: list[str]) -> Reply:
+    at = 0
+    while at < len(words) and words[at].startswith("-"):
+        if words[at] in ("-h", "--help"):
+            return Reply({"commands": {name: command.help for name, command in COMMANDS.items()}}, [overview()])
+        if words[at] == "--version":
+            return Reply({"version": __version__}, [f"{PROGRAM} {__version__}"])
+        at += 2 if words[at] == "-C" else 1
+    name = words[at] if at < len(words) else ""
+    if name and name not in COMMANDS:
+        raise ForgeError("usage", f'"{name}" is not a command.', did_you_mean(name, COMMANDS))
+    command = COMMANDS.get(name, WORKBENCH)
+    parser, rest = parser_for(command), words[:at] + words[at + 1 :]
+    args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    module, _, function = command.handler.partition(".")
+    reply: Reply = getattr(import_module(f"forge_tui.cli.{module}"), function)(Call(name, args))
+    return reply
+
+
+def parser_for(command: Command) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog=f"{PROGRAM} {command.name}".strip(),
+        description=command.help[0].upper() + command.help[1:] + ".",
+        allow_abbrev=False,
+        # With a width given, argparse does not import shutil, which is slow.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80),
+    )
+    for option in command.options:
+        parser.add_argument(option.name, help=option.help, **option.settings)
+    parser.add_argument("--json", action="store_true", help="answer in JSON")
+    parser.add_argument("-C", dest="folder", metavar="PATH", default=".", help="run as if started in PATH")
+    return parser
+
+
+def overview() -> str:
+    lines = [
+        f"usage: {PROGRAM} [-C PATH] [COMMAND] [--json]",
+        "",
+        "What code cannot say, kept in your Git repository. With no command, it opens the workbench.",
+    ]
+    for title, commands in GROUPS.items():
+        lines += ["", title, *(f"  {command.name:<10} {command.help}" for command in commands)]
+    return "\n".join([*lines, "", f"`{PROGRAM} COMMAND --help` has the options."])
+
+
+def _show(reply: Reply, as_json: bool) -> int:
+    if as_json:
+        emit_json(reply.data)
+    else:
+        emit(reply.lines)
+        for note in reply.notes:
+            tell(note)
+    return reply.exit_code

@@ -1,0 +1,107 @@
+"""Commands that get a project started, and the one that opens the workbench."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from forge_tui.cli.asking import item_line
+from forge_tui.cli.call import Call, Reply, changed
+from forge_tui.cli.terminal import Line, agrees, is_interactive
+from forge_tui.core.actor import Actor
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.text import plural
+from forge_tui.forge import Forge
+
+_COMMITS = "Each change is a Git commit of its own. To turn that off, set `commit = false` in .forge/config.toml."
+
+
+def _forge_offering_git(call: Call, agreed: bool = False) -> Forge:
+    try:
+        return call.forge
+    except ForgeError as error:
+        if error.code != "no_repository" or not (agreed or agrees(f"{error.message} Run `git init` there?")):
+            raise
+    Forge.create_repository(call.folder)
+    return call.forge
+
+
+def init(call: Call) -> Reply:
+    result = _forge_offering_git(call, call.args.git_init).init()
+    reply = changed(result)
+    following = [_COMMITS, "Next: `forge-memory import`, or `forge-memory` for the workbench."]
+    return reply._replace(lines=[*reply.lines, *following * result["created"]])
+
+
+def import_documents(call: Call) -> Reply:
+    args, forge = call.args, _forge_offering_git(call)
+    started: list[Line] = []
+    if not forge.location.has_store and not args.dry_run:
+        forge.import_documents(args.paths, args.accept, args.status, dry_run=True)  # A refusal leaves no store behind.
+        started = [*changed(forge.init()).lines, _COMMITS]
+    with _progress_bar() as progress:
+        result = forge.import_documents(args.paths, args.accept, args.status, args.dry_run, progress)
+    lines = [*started, *(item_line(item) for item in result["imported"])]
+    lines += _skipped_lines(result["skipped"])
+    reply = changed(result | ({"subject": f"dry run: {result['subject']}"} if args.dry_run else {}), *lines)
+    waiting = sum(item["withheld"] == "inbox" for item in result["imported"])
+    hint = [f"Run `forge-memory` to go through {plural(waiting, 'candidate')}."] if waiting and not args.dry_run else []
+    return reply._replace(data=result, notes=[*reply.notes, *hint])
+
+
+def _skipped_lines(skipped: list[dict[str, str]]) -> list[Line]:
+    by_reason: dict[str, list[str]] = {}
+    for entry in skipped:
+        by_reason.setdefault(entry["why"], []).append(entry["path"])
+    return [
+        [(f"skipped {', '.join(paths) if len(paths) <= 3 else plural(len(paths), 'document')}: {why}", "dim")]
+        for why, paths in by_reason.items()
+    ]
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Importing", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def workbench(call: Call) -> Reply:
+    if not is_interactive() or call.args.json:
+        raise ForgeError("usage", "The workbench needs a terminal.", "See `forge-memory --help` for the commands.")
+    return _open(_forge_offering_git(call))
+
+
+def demo(call: Call) -> Reply:
+    from forge_tui.demo.build import build_demo
+
+    opens = is_interactive() and not call.args.json
+    if call.args.keep or not opens:
+        folder = (
+            call.folder / call.args.keep if call.args.keep else Path(tempfile.mkdtemp(prefix="forge-demo-"), "shop")
+        )
+        path = str(build_demo(folder))
+        if opens:
+            _open(Forge(path, Actor.human()))
+        return Reply({"path": path}, [f"The sample project is in {path}. Open it with `forge-memory -C {path}`."])
+    with tempfile.TemporaryDirectory(prefix="forge-demo-", ignore_cleanup_errors=True) as scratch:
+        return _open(Forge(build_demo(Path(scratch, "shop")), Actor.human()))
+
+
+def _open(forge: Forge) -> Reply:
+    from forge_tui.app import ForgeApp
+
+    _ = forge.config  # A store that cannot be read is refused here, in plain text.
+    app = ForgeApp(forge)
+    try:
+        app.run()
+    finally:
+        forge.close()
+    return Reply({}, exit_code=app.return_code or 0)

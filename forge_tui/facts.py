@@ -1,0 +1,38 @@
+"""An item's fields in words, as both the command line and the workbench show them."""
+
+from collections.abc import Callable
+
+from forge_tui.core.errors import Json
+
+_NOT_RECALLED = {
+    "unconfirmed": "Recall withholds this rule until a person confirms it.",
+    "voided": "Reworded since it was confirmed. Recall withholds it until a person confirms it again.",
+    "unindexed": "Kept out of recall by `index: false`.",
+}
+_ID_LISTS = {"supersedes": "Replaces", "superseded_by": "Replaced by", "depends_on": "Depends on", "links": "Links"}
+_MENTIONS_SHOWN = 6
+
+
+def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    """A label and a text for each field that has a value. `name` says how another item is shown."""
+    confirmed = item.get("confirmed") if item.get("confirmation") == "confirmed" else None
+    mentions, rejected = item.get("mentions") or [], item.get("rejected")
+    more = f" and {len(mentions) - _MENTIONS_SHOWN} more" if len(mentions) > _MENTIONS_SHOWN else ""
+    facts = [
+        ("Note", _NOT_RECALLED.get(item.get("withheld") or "")),
+        ("Lacks", ", ".join(item.get("missing") or [])),
+        ("Rejected", rejected and f"{rejected['why']} ({rejected['by']})"),
+        ("Confirmed", confirmed and f"{confirmed['at'][:10]} by {confirmed['by']}"),
+        *((label, name(other)) for key, label in _ID_LISTS.items() for other in item.get(key) or []),
+        ("Source", item["source"] and item["source"] + (f" · {item['date']}" if item.get("date") else "")),
+        ("Code", "  ".join([*item["related_files"], *item.get("symbols", [])])),
+        *(("Evidence", entry) for entry in item.get("evidence") or []),
+        *(("Trigger", entry) for entry in item.get("triggers") or []),
+        ("Applies when", ", ".join(f"{key} {value}" for key, value in (item.get("applies_when") or {}).items())),
+        ("Invalid when", item.get("invalid_when")),
+        ("Mentions", "  ".join(mentions[:_MENTIONS_SHOWN]) + more),
+        ("Owner", item.get("owner")),
+        ("Review on", item.get("review_at")),
+        ("Expires on", item.get("expires_at")),
+    ]
+    return [(label, text) for label, text in facts if text]

@@ -1,0 +1,296 @@
+"""The public API, and the only door for front ends. Each method is one operation, and imports what it needs."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from forge_tui.core.actor import Actor
+from forge_tui.core.config import Config, load_config
+from forge_tui.core.errors import Json, Problem
+from forge_tui.core.ids import random_id
+from forge_tui.core.layout import INBOX, KNOWLEDGE, Location
+from forge_tui.gates import browse, budget
+from forge_tui.gates.query import Question
+from forge_tui.gates.recall import recall
+from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.database import FILE_NAME, Index
+from forge_tui.index.sources import CommittedFiles, WorktreeFiles
+
+if TYPE_CHECKING:
+    from forge_tui.core.snapshot import Snapshot
+    from forge_tui.core.transaction import Operation
+    from forge_tui.sources.discovery import Found
+
+T = TypeVar("T")
+Versions = dict[str, str] | None
+"""The `version` that the caller saw of each item, by the id or path that it passes. A later change refuses the write."""
+
+
+class Forge:
+    """One repository's store. A refusal is a `ForgeError`. A write returns `{"ids", "commit", "subject", "warnings"}`."""
+
+    def __init__(
+        self,
+        path: Path | str,
+        actor: Actor,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        ids: Callable[[], str] = random_id,
+    ) -> None:
+        self.cwd = Path(path).resolve()
+        self.location = Location.find(self.cwd)
+        self.actor, self.clock, self._ids = actor, clock, ids
+
+    @staticmethod
+    def create_repository(path: Path) -> None:
+        from forge_tui.core.git import Git
+
+        Git.init(path.resolve())
+
+    # Reading
+
+    @property
+    def config(self) -> Config:
+        return load_config(self.location)
+
+    def recall(
+        self,
+        text: str = "",
+        files: Sequence[str] = (),
+        symbols: Sequence[str] = (),
+        scope: str | None = None,
+        limit: int | None = None,
+        *,
+        explain: bool = False,
+        diff: str | None = None,
+        tokens: int | None = None,
+        as_of: str | None = None,
+    ) -> Json:
+        """The few items that bear on a task, or none."""
+        question = self._question(text, files, symbols, scope, diff)
+        index, config, today = self._reader(as_of)
+        answer = index.read(lambda c: recall(c, config, question, today, limit or config.recall_limit, explain))
+        return budget.fit_recall(answer, tokens)
+
+    def map(self, scope: str | None = None, *, tokens: int | None = None, as_of: str | None = None) -> Json:
+        index, config, today = self._reader(as_of)
+        return budget.fit_map(index.read(lambda c: browse.overview(c, config, today, scope)), tokens)
+
+    def show(
+        self, ref: str, section: str | None = None, *, tokens: int | None = None, as_of: str | None = None
+    ) -> Json:
+        index = self._reader(as_of)[0]
+        return budget.fit_item(index.read(lambda c: browse.show(c, index.files, ref, section)), tokens)
+
+    def items(self, role: str | None = None, scope: str | None = None, status: str | None = None) -> Json:
+        return self._read(lambda c: browse.as_items(c, browse.listing(c, KNOWLEDGE, role, scope, status)))
+
+    def inbox(self) -> Json:
+        return self._read(lambda c: browse.as_items(c, browse.listing(c, INBOX, None, None, None)))
+
+    def search(self, text: str, limit: int = 20) -> Json:
+        from forge_tui.index.search import search
+
+        return self._read(lambda c: browse.as_items(c, search(c, text, limit)))
+
+    def rows(self, *areas: str) -> list[Row]:
+        """A light row for each record, for long lists."""
+        return self._read(lambda catalog: catalog.rows(*areas))
+
+    def problems(self) -> list[Problem]:
+        """The files that cannot be read."""
+        return self._read(Catalog.problems)
+
+    def revision(self) -> int:
+        """A number that changes whenever the store does."""
+        return int(self._read(lambda catalog: catalog.meta("revision")))
+
+    def history(self, ref: str | None = None, limit: int = 50) -> Json:
+        from forge_tui.core.history import history
+
+        return history(self._snapshot(), ref, limit)
+
+    def editable(self, ref: str) -> Json:
+        """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
+        from forge_tui.core.editing import editable
+
+        return editable(self._snapshot(), ref)
+
+    def template(self, role: str, scope: str = "project") -> str:
+        from forge_tui.core.editing import template
+
+        return template(role, scope)
+
+    def evaluate(self) -> Json:
+        """Run the golden questions."""
+        from forge_tui.gates.golden import evaluate
+
+        index, config, today = self._reader()
+        return index.read(lambda catalog: evaluate(catalog, config, today))
+
+    def discover(self) -> "list[Found]":
+        """What `import_documents` would read if it were given no path."""
+        from forge_tui.sources.discovery import discover
+
+        return discover(self.location)
+
+    # Writing
+
+    def require_person(self, op: str) -> None:
+        """Refuse an agent now, before a front end asks it for input that the write would refuse."""
+        from forge_tui.core.guard import require_allowed
+
+        require_allowed(self._snapshot(), op)
+
+    def init(self) -> Json:
+        from forge_tui.core.housekeeping import init
+
+        return self._write("init", init)
+
+    def import_documents(
+        self,
+        paths: Sequence[str] = (),
+        accept: bool = False,
+        status: str | None = None,
+        dry_run: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Json:
+        from forge_tui.sources.importer import import_documents
+
+        named = self._paths(paths)
+        return self._write("import", lambda s: import_documents(s, named, accept, status, progress), dry_run)
+
+    def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Json:
+        from forge_tui.core.editing import new
+
+        return self._write("new", lambda store: new(store, role, text, name, accept, why))
+
+    def edit(
+        self,
+        ref: str,
+        text: str | None = None,
+        settings: dict[str, str] | None = None,
+        why: str = "",
+        version: str | None = None,
+        name: str = "The text",
+    ) -> Json:
+        from forge_tui.core.editing import edit
+
+        return self._write("edit", lambda store: edit(store, ref, text, settings, why, version, name))
+
+    def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Json:
+        from forge_tui.core.candidates import accept
+
+        return self._write("accept", lambda store: accept(store, refs, why, versions, confirm))
+
+    def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Json:
+        from forge_tui.core.candidates import reject
+
+        return self._write("reject", lambda store: reject(store, refs, why, versions))
+
+    def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+        from forge_tui.core.curation import confirm
+
+        return self._write("confirm", lambda store: confirm(store, refs, why, versions))
+
+    def review(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+        from forge_tui.core.curation import review
+
+        return self._write("review", lambda store: review(store, refs, why, versions))
+
+    def move(self, name: str, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+        """`propose`, `flag`, `expire`, `archive` or `restore`."""
+        from forge_tui.core.curation import move
+
+        return self._write(name, lambda store: move(store, name, refs, why, versions))
+
+    def supersede(self, old: str, new: str, why: str = "") -> Json:
+        from forge_tui.core.curation import supersede
+
+        return self._write("supersede", lambda store: supersede(store, old, new, why))
+
+    def save_golden(
+        self,
+        text: str,
+        files: Sequence[str],
+        expect: Sequence[str],
+        symbols: Sequence[str] = (),
+        scope: str | None = None,
+    ) -> Json:
+        from forge_tui.gates.golden import save_case
+
+        question = self._question(text, files, symbols, scope)
+        return self._write("golden", lambda store: save_case(store, question, expect))
+
+    def undo(self, skip: bool = False) -> Json:
+        from forge_tui.core.housekeeping import undo
+
+        return self._write("undo", lambda store: undo(store, skip))
+
+    def commit(self, why: str = "") -> Json:
+        from forge_tui.core.housekeeping import commit_waiting
+
+        return self._write("commit", lambda store: commit_waiting(store, why))
+
+    # A running process
+
+    def watch(self) -> None:
+        """Follow the files through the system's events, so that a read need not look at each."""
+        from forge_tui.index.watch import Watcher
+
+        self._index.watcher = self._index.watcher or Watcher(self.location)
+
+    def close(self) -> None:
+        if self._index.watcher:
+            self._index.watcher.stop()
+        self._index.watcher = None
+        self._index.close()
+
+    # Wiring
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(WorktreeFiles(self.location), self.location.state_dir / FILE_NAME)
+
+    def _reader(self, as_of: str | None = None) -> tuple[Index, Config, str]:
+        """An index, the settings, and the day to judge expiry by."""
+        if (self.location.state_dir / "pending").exists():
+            from forge_tui.core.transaction import recover_if_idle
+
+            recover_if_idle(self.location)
+        if as_of:
+            files = CommittedFiles(self.location, as_of)
+            return Index(files, None), self.config, files.day
+        self.location.require_store()
+        return self._index, self.config, self.clock().date().isoformat()
+
+    def _read(self, question: Callable[[Catalog], T]) -> T:
+        return self._reader()[0].read(question)
+
+    def _snapshot(self) -> "Snapshot":
+        from forge_tui.core.snapshot import Snapshot
+
+        return Snapshot(self.location, self.actor, self.clock(), self._ids)
+
+    def _write(self, op: str, operation: "Operation", dry_run: bool = False) -> Json:
+        from forge_tui.core.transaction import transact
+
+        try:
+            return transact(self.location, self._snapshot, op, operation, dry_run)
+        finally:
+            if self._index.watcher:
+                self._index.watcher.note_change()
+
+    def _paths(self, paths: Sequence[str]) -> list[str]:
+        return [self.location.relative(path, self.cwd) for path in paths]
+
+    def _question(
+        self, text: str, files: Sequence[str], symbols: Sequence[str], scope: str | None, diff: str | None = None
+    ) -> Question:
+        question = Question(text.encode("utf-8", "replace").decode(), self._paths(files), symbols, scope)
+        if diff:
+            from forge_tui.gates.changes import with_changes
+
+            return with_changes(question, self.location, diff)
+        return question

@@ -1,0 +1,112 @@
+"""Exact evidence that an item bears on a task: anchors, symbols, triggers, scope and mentions."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from forge_tui.gates.query import Query
+from forge_tui.index.anchors import anchor_key, covers, is_glob, keys_for, names_file
+from forge_tui.index.catalog import Catalog
+from forge_tui.index.terms import symbol_key, terms, words
+
+
+class Signal(NamedTuple):
+    kind: str
+    detail: str
+    score: float
+    clears: bool = False
+    """Whether this alone lets the item through."""
+
+
+Signals = dict[int, list[Signal]]
+
+
+def exact_signals(catalog: Catalog, query: Query) -> Signals:
+    """The strongest signal of each kind, by item."""
+    best: dict[tuple[int, str], Signal] = {}
+    for finder in (_anchors, _symbols, _triggers, _scopes, _mentions):
+        for number, signal in finder(catalog, query):
+            if (number, signal.kind) not in best or signal.score > best[number, signal.kind].score:
+                best[number, signal.kind] = signal
+    by_item: Signals = defaultdict(list)
+    for (number, _), signal in best.items():
+        by_item[number].append(signal)
+    return by_item
+
+
+def _shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], float]]:
+    """Each written value, the items that have it, and its rarity: 1 if only one has."""
+    items = defaultdict(list)
+    for written, number in keyed:
+        items[written].append(number)
+    return ((written, numbers, 1 / (1 + math.log(len(numbers)) / 2)) for written, numbers in items.items())
+
+
+def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+    paths = dict.fromkeys(query.question.files, True)
+    for path in query.paths_in_text:  # A trace has another machine's paths, so any tail of one may be ours.
+        parts = path.strip("/").split("/")
+        for start in range(len(parts) - 1) if len(parts) > 1 else [0]:
+            paths.setdefault("/".join(parts[start:]), False)
+    by_key = defaultdict(list)
+    for path in paths:
+        for key in keys_for(path):
+            by_key[key].append(path)
+    for anchor, numbers, rarity in _shared(catalog.keyed("anchor", by_key)):
+        key = anchor_key(anchor)
+        # `*.js` is not matched by a word such as "Node.js".
+        covered = [path for path in by_key[key] if (paths[path] or key or "/" in path) and covers(anchor, path)]
+        if covered:
+            exact = not is_glob(anchor) and any(names_file(anchor, path) for path in covered)
+            depth = key.count("/") + 1 if key else 0
+            score = (3.0 if exact else min(1.8, 0.4 + 0.45 * depth)) * rarity
+            detail = f"anchored to {anchor}" + ("" if exact else f", which covers {covered[0]}")
+            yield from ((number, Signal("anchor", detail, score, True)) for number in numbers)
+    for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2]):
+        for anchor, numbers, rarity in _shared(catalog.keyed_under("anchor", folder)):
+            signal = Signal("anchor", f"anchored to {anchor}, inside {folder}", 0.8 * rarity, True)
+            yield from ((number, signal) for number in numbers)
+
+
+def _symbols(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+    names = {symbol.rpartition(".")[2] for symbol in query.symbols}
+    given = set(map(symbol_key, query.question.symbols))
+    for symbol, numbers, rarity in _shared(catalog.keyed("symbol", names)):
+        key = symbol_key(symbol)
+        named = {asked for asked in query.symbols if f".{asked}".endswith(f".{key}") or key.endswith(f".{asked}")}
+        # A bare `send` that was picked out of some text could be anybody's.
+        sure = bool(named & given) or any(
+            not (min(asked, key, key=len).isalpha() and key.rpartition(".")[2].islower()) for asked in named
+        )
+        if named:
+            signal = Signal("symbol", f"anchored to {symbol}", (2.5 if sure else 0.3) * rarity, sure)
+            yield from ((number, signal) for number in numbers)
+
+
+def _triggers(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+    text = query.question.text
+    keyed = catalog.keyed("trigger", {"", *terms(text)}) if text else []
+    said = _flat(text) if keyed else ""
+    for trigger, numbers, rarity in _shared(keyed):
+        wanted = _flat(trigger) if trigger.isascii() else _flat(trigger).strip()  # Chinese has no word ends.
+        if wanted.strip() and wanted in said:
+            yield from (
+                (number, Signal("trigger", f'triggered by "{trigger}"', 3 * rarity, True)) for number in numbers
+            )
+
+
+def _flat(text: str) -> str:
+    return f" {' '.join(words(text.casefold()))} "
+
+
+def _scopes(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+    if query.question.scope:
+        for scope, numbers, rarity in _shared(catalog.keyed("scope", [query.question.scope.casefold().strip("/")])):
+            yield from ((number, Signal("scope", f"in scope {scope}", 0.3 * rarity)) for number in numbers)
+
+
+def _mentions(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+    named = {*query.question.files, *query.paths_in_text, *query.symbols}
+    for mention, numbers, rarity in _shared(catalog.keyed("mention", named)):
+        yield from ((number, Signal("mention", f"mentions {mention}", 0.1 * rarity)) for number in numbers)

@@ -1,0 +1,69 @@
+"""Which files an anchor covers. It is a file, a folder, a glob, or a file without its extension."""
+
+import re
+from functools import lru_cache
+
+_MAX_ALTERNATIVES = 64
+
+
+def is_glob(anchor: str) -> bool:
+    # Square brackets are left as text: web frameworks name real folders `[id]`.
+    return "*" in anchor or "?" in anchor or ("{" in anchor and "," in anchor)
+
+
+def anchor_key(anchor: str) -> str:
+    """The part of an anchor before any wildcard, by which it is looked up."""
+    if not is_glob(anchor):
+        return anchor
+    return re.split(r"[*?{]", anchor)[0].rpartition("/")[0]
+
+
+def keys_for(path: str) -> list[str]:
+    """The key of every anchor that could cover a path."""
+    parts = path.split("/")
+    return list(dict.fromkeys(["/".join(parts[:end]) for end in range(len(parts) + 1)] + [without_extension(path)]))
+
+
+def without_extension(path: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    return folder + slash + (name.rpartition(".")[0] or name)
+
+
+def names_file(anchor: str, path: str) -> bool:
+    return anchor in (path, without_extension(path))
+
+
+def covers(anchor: str, path: str) -> bool:
+    if not is_glob(anchor):
+        return names_file(anchor, path) or path.startswith(anchor + "/")
+    return any(_matches(pattern, path.split("/")) for pattern in _patterns(anchor))
+
+
+@lru_cache(maxsize=4096)
+def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
+    """A pattern per alternative in braces: an expression for each folder, and None for `**`."""
+    from fnmatch import translate
+
+    pending, plain = [glob], list[str]()
+    while pending and len(plain) < _MAX_ALTERNATIVES:
+        text = pending.pop()
+        if braces := re.search(r"\{([^{}]*)\}", text):
+            pending += [text[: braces.start()] + part.strip() + text[braces.end() :] for part in braces[1].split(",")]
+        else:
+            plain.append(text if "/" in text else f"**/{text}")  # As in .gitignore, `*.go` is at any depth.
+    return [
+        [None if part == "**" else re.compile(translate(part.replace("[", "[[]"))) for part in text.split("/")]
+        for text in plain
+    ]
+
+
+def _matches(pattern: list[re.Pattern[str] | None], parts: list[str]) -> bool:
+    reached = {0}
+    for step in pattern:
+        if step is None:
+            reached = set(range(min(reached), len(parts) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(parts) and step.match(parts[at])}
+        if not reached:
+            return False
+    return len(parts) in reached

@@ -1,0 +1,136 @@
+"""The questions that the index can answer. Users' text reaches SQL as parameters alone."""
+
+import json
+import marshal
+import sqlite3
+import zlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.ids import resolve_id
+from forge_tui.core.layout import STORE
+
+_ROW = "number, name, area, id, role, status, title, summary, scope, withheld, kind, expires_at, version"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Row(NamedTuple):
+    """As much of a record as a list shows."""
+
+    number: int
+    path: str
+    area: str
+    id: str
+    role: str
+    status: str
+    title: str
+    summary: str
+    scope: list[str]
+    withheld: str
+    kind: str
+    expires_at: str
+    version: str
+
+
+class Profile(NamedTuple):
+    """An item's words, for scoring."""
+
+    counts: dict[str, float]
+    length: int
+    title: list[str]
+    summary: list[str]
+    concepts: list[str]
+
+
+def _row(values: Any) -> Row:
+    return Row._make(
+        (values[0], values[1].decode("utf-8", "surrogatepass"), *values[2:8], values[8].split("\n"), *values[9:])
+    )
+
+
+def phrase(terms: str) -> str:
+    return '"' + terms.replace('"', '""') + '"'
+
+
+class Catalog:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def meta(self, key: str) -> Any:
+        """`revision`, which moves with every change; or the `count` and mean `length` of the live items."""
+        found = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return (found and found[0]) or 0
+
+    def rows(self, *areas: str) -> list[Row]:
+        return self._rows(f"area {_AMONG}", json.dumps(areas))
+
+    def rows_numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
+        return {row.number: row for row in self._rows(f"number {_AMONG}", json.dumps(list(numbers)))}
+
+    def rows_with_id(self, record_id: str, area: str) -> list[Row]:
+        return [row for row in self._rows("id = ?", record_id) if row.area == area]
+
+    def _rows(self, condition: str, *values: object) -> list[Row]:
+        return [
+            _row(row) for row in self.db.execute(f"SELECT {_ROW} FROM files WHERE {condition} AND id != ''", values)
+        ]
+
+    def find(self, ref: str, areas: Collection[str]) -> Row:
+        """A record by its id, a prefix of that, or its path."""
+        by_path = self._rows("name = ?", ref.encode("utf-8", "surrogatepass")) if ref.startswith(STORE) else []
+        if by_path and by_path[0].area in areas:
+            return by_path[0]
+        rows = [row for row in self._rows("id = ?", ref.encode("utf-8", "replace").decode()) if row.area in areas]
+        paths = defaultdict(list)
+        for row in (rows := rows or self.rows(*areas)):
+            paths[row.id].append(row.path)
+        try:
+            path = resolve_id(ref, paths, areas)
+        except ForgeError:
+            for problem in self.problems():
+                if problem.file == ref or problem.file.rpartition("/")[2].casefold().startswith(ref.casefold() or "/"):
+                    raise BadFile(*problem[:5]) from None
+            raise
+        return next(row for row in rows if row.path == path)
+
+    def view(self, number: int) -> Json:
+        view: Json = json.loads(self.db.execute("SELECT view FROM details WHERE number = ?", (number,)).fetchone()[0])
+        return view
+
+    def views(self, rows: Iterable[Row]) -> list[Json]:
+        return [self.view(row.number) for row in rows]
+
+    def problems(self) -> list[Problem]:
+        """The files that cannot be read."""
+        rows = self.db.execute("SELECT problem FROM files WHERE problem IS NOT NULL")
+        return sorted(Problem(*json.loads(problem)) for (problem,) in rows)
+
+    def keyed(self, kind: str, keys: Iterable[str]) -> list[tuple[str, int]]:
+        """What items wrote under these keys, and which items."""
+        query = f"SELECT written, number FROM keys WHERE kind = ? AND key {_AMONG}"
+        return self.db.execute(query, (kind, json.dumps(list(keys)))).fetchall()
+
+    def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
+        query = "SELECT written, number FROM keys WHERE kind = ? AND key > ? AND key < ?"
+        return self.db.execute(query, (kind, f"{folder}/", f"{folder}0")).fetchall()
+
+    def profiles(self, numbers: Iterable[int]) -> dict[int, Profile]:
+        rows = self.db.execute(f"SELECT number, profile FROM details WHERE number {_AMONG}", (json.dumps([*numbers]),))
+        return {number: Profile(*marshal.loads(zlib.decompress(profile))) for number, profile in rows}
+
+    def frequency(self, terms: str) -> int:
+        """How many live items have a term, or some terms in a row."""
+        return int(self.db.execute("SELECT count(*) FROM live WHERE live MATCH ?", (phrase(terms),)).fetchone()[0])
+
+    def having(self, terms: str) -> list[int]:
+        return [number for (number,) in self.db.execute("SELECT rowid FROM live WHERE live MATCH ?", (phrase(terms),))]
+
+    def ranked(self, match: str, limit: int, table: str = "live") -> list[tuple[int, float]]:
+        """The best items for an FTS5 expression, by BM25."""
+        query = f"SELECT rowid, -bm25({table}, 4, 1) AS score FROM {table} WHERE {table} MATCH ? ORDER BY score DESC LIMIT ?"
+        return self.db.execute(query, (match, limit)).fetchall()
+
+    def vocabulary(self) -> list[str]:
+        return [term for (term,) in self.db.execute("SELECT term FROM live_words UNION SELECT term FROM rest_words")]
