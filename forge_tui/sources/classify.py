@@ -2,7 +2,7 @@
 
 import re
 
-from forge_tui.core.markdown import paragraphs, plain
+from forge_tui.core.markdown import mark_code, paragraphs, plain, sections
 from forge_tui.sources.summaries import LIMIT, commands, joined, sentences, titled
 
 # The first row that a heading matches gives its role.
@@ -37,24 +37,43 @@ def role_of(title: str, text: str, default: str = "constraint") -> str:
     steps = len(commands(text))
     mostly_demands = demands * 2 > len(blocks) and demands > steps
     role = next((role for role, words in _HEADINGS.items() if re.search(words, title, re.IGNORECASE)), None)
-    if role in ("runbook", "model", "navigation") and mostly_demands:
+    if role and mostly_demands and (role != "diagnosis" or not re.search(r"(?i)trouble|issues|errors|mortem", title)):
         return "constraint"
+    # "Testing" with no command in it is about how tests are written.
+    if role == "runbook" and not steps and demands and not re.search(r"(?m)^\s*1[.)] ", text):
+        return default
+    if (
+        role == "rationale"
+        and steps + demands
+        and not re.search(r"(?i)\b(?:because|why|chose|so that)\b", title + text)
+    ):
+        return "runbook" if steps >= demands else "constraint"
     if role:
         return role
     if steps and steps >= demands:
         return "runbook"
-    if demands and (mostly_demands or default == "constraint") and demands * 4 >= len(blocks):
-        return "constraint"
-    return "model" if default == "constraint" and blocks and not demands else default
+    # A constraint asks a person to confirm it, so text that demands nothing is not made one.
+    return "constraint" if demands and demands * (4 if default == "constraint" else 2) >= len(blocks) else "model"
 
 
 def topic_summary(role: str, title: str, text: str) -> str:
-    room = LIMIT - len(title) - 2
     said = list(sentences(text))
-    if role == "runbook" and (steps := commands(text)):
-        return titled(title, joined(steps[:3], room), lead=True)
-    if role == "constraint":
-        demands = [sentence for sentence in said if _DEMAND.search(sentence) or _ORDER.match(sentence)]
-        return titled(title, joined((demands or said)[:3], room), lead=True)
-    first = said[:1] if said and len(said[0]) > 60 else said[:3]
-    return titled(title, joined(first or map(plain, paragraphs(text)), room), lead=True)
+    demands = [sentence for sentence in said if _DEMAND.search(sentence) or _ORDER.match(sentence)]
+    best = {"runbook": commands(text), "constraint": demands}.get(role)
+    entries = best or (said[:1] if said and len(said[0]) > 60 else said) or _labels(text)
+    return titled(title, joined(entries[:3], LIMIT - len(title) - 2), lead=True)
+
+
+def _labels(text: str) -> list[str]:
+    """What stands in for sentences: short entries, inner headings, table rows, comments in code, or a short formula."""
+    lines = list(mark_code(text.split("\n")))
+    code = [line.strip() for line, is_code in lines if is_code and not line.lstrip().startswith(("```", "~~~"))]
+    rows = [plain(line).strip("| ").split(" | ")[:2] for line, is_code in lines if line[:1] == "|" and not is_code]
+    choices = (
+        [plain(paragraph) for paragraph in paragraphs(text)],
+        [plain(section.title) for section in sections(text) if section.start > 1],
+        [": ".join(row) for row in rows[2:]],
+        [found[1] for line in code if (found := re.match(r'(?:#|//|""") ?(\w[^"]+)', line))],
+        code if len(code) <= 3 else [],
+    )
+    return next(filter(None, choices), [])

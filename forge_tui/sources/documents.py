@@ -52,6 +52,10 @@ def _summary(page: Page, role: str, title: str) -> str:
     said = [stated] if stated else next(filter(None, (list(sentences(text)) for text in places)), [])
     if not said or (role == "constraint" and not stated):
         return topic_summary(role, title, page.body)
+    # The title names the alert already.
+    said[0] = re.sub(
+        r"(?i)^(?:this|the) alert (?:\w+ )?(?:fires|is (?:triggered|fired|raised)) (?:when|if) ", "", said[0]
+    )
     return titled(title, joined(said[: 1 if len(said[0]) > 50 else 2], LIMIT - len(title)), lead=role == "diagnosis")
 
 

@@ -170,9 +170,7 @@ class _Import:
         return candidate if is_new else None
 
     def _admitted(self, candidate: Item, accepted: Item | None) -> Item | None:
-        rewrites = accepted and source_of(accepted)["imported"] != source_of(candidate)["imported"]
-        rewrites = rewrites or (accepted and source_of(accepted)["hash"] != source_of(candidate)["hash"])
-        if accepted and rewrites and is_edited(accepted):
+        if accepted and is_edited(accepted) and source_of(accepted) != source_of(candidate):
             self.change.warnings.append(
                 f"{accepted.id} was edited here, so its update {candidate.id} waits in the inbox."
             )

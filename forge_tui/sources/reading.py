@@ -57,5 +57,5 @@ def _read(location: Location, entry: Entry, tree: Tree) -> list[Draft]:
         if draft.scope == "project" and draft.part is None and draft.kind != RULES:
             draft.scope = tree.scope(page.path, draft.mentions)
     if page.masked:
-        drafts[0].warnings.append(f"{page.path}: {plural(page.masked, 'secret')} masked. The original is not.")
+        drafts[0].warnings.append(f"{page.path}: masked {plural(page.masked, 'secret')}. The original is as it was.")
     return drafts

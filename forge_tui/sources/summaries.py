@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from forge_tui.core.markdown import mark_code, paragraphs, plain
 from forge_tui.core.text import CJK, one_line
@@ -13,6 +14,7 @@ _SENTENCE_END = re.compile(
 )
 _FILLER = re.compile(
     r"(?i)^(?:tbd|todo|n/a|none|see |note:|\[!|\{|@|https?:|在这里|-? ?(?:status|date|deciders|authors?|日期)\s*[:：]"
+    r"|a decision may be|<?https?:|that is:|列表[:：]|as described (?:above|below)"
     r"|technical story|tracking issue|\d{4}-\d\d-\d\d|this section|what is the change|the change that we'?re"
     r"|this (?:\S+ )?(?:file|document) (?:provides|contains|gives|applies|acts)|these instructions|agent context)"
 )
@@ -22,8 +24,15 @@ _DECIDES = re.compile(
     r"| are going to)\b|\b(?:this (?:adr|document|proposal)|the (?:decision|proposal)) (?:is|was|propos|introduc"
     r"|defin|desc|outlin|specif)|\bdecided to\b|决定|采用"
 )
+_WILL = re.compile(r"(?i)\b(?:will|would|shall|should|must|from now on|we (?:introduce|are|elect))\b")
+_IMPERATIVE = re.compile(
+    r"(?:Use|Adopt|Add|Introduce|Create|Implement|Remove|Replace|Move|Keep|Define|Extend|Make|Allow|Split|Store|Follow"
+    r"|Deprecate|Provide|Support|Expose|Include|Enable|Let|Migrate|Switch|Drop|Rename|Run|Build|Avoid|Require)\b"
+)
+_BOOKKEEPING = re.compile(r"status|状态|change ?log|authors?|dates?|deciders|references|links|table of contents")
 _LEAD_IN = re.compile(
-    r"(?i)^(?:(?:therefore|thus|so|hence|as a result|in short|for (?:this|these) reasons?|to this end),? )?"
+    r"(?i)^(?:(?:therefore|thus|so|hence|as a result|as such|in short|in a nutshell"
+    r"|for (?:this|these) reasons?|to this end),? )?"
     r"(?:(?:we(?: will| shall|'ll| are going to|(?: have|'ve)? (?:decided?|agreed?|chosen?|propose) to)"
     r"|(?:the|our) (?:decision|proposal) (?:is|was) to|it (?:was|has been|is) decided to) (?!be\b|have\b|need\b))?"
 )
@@ -37,35 +46,63 @@ _COMMAND = re.compile(
 
 
 def decision_summary(page: Page, title: str) -> str:
-    stated = plain(page.field("summary", "decision", "description"))
-    for sentence in (stated, *_decision_sentences(page)):
-        if sentence and _words(sentence) - _words(title):
-            return titled(title, _LEAD_IN.sub("", sentence))
-    return one_line(title, LIMIT)
+    def is_news(sentence: str) -> bool:
+        return bool(_words(_bare(sentence)) - _words(title))
+
+    for sentence, decides in _decision_sentences(page):
+        if is_news(sentence):
+            return titled(title, _bare(sentence), lead=not decides)
+    # Background must not pass for the decision.
+    context = (sentence for text in page.under("Problem") for sentence in sentences(text))
+    if background := next(filter(is_news, context), ""):
+        return one_line(
+            f"{one_line(title, 100)}. {'背景：' if re.match(f'[{CJK}]', background) else 'Context: '}{background}",
+            LIMIT,
+        ).rstrip(".。:")
+    rest = (page.content(section) for section in page.sections[1:] if not _BOOKKEEPING.match(section.name))
+    others = (sentence for text in (rest if page.sections[1:] else [page.body]) for sentence in sentences(text))
+    return titled(title, next(filter(is_news, others), ""), lead=True)
 
 
-def _decision_sentences(page: Page) -> Iterator[str]:
-    """Candidates, the best first."""
+def _decision_sentences(page: Page) -> Iterator[tuple[str, bool]]:
+    """Candidates, the best first, and whether each can stand as the decision without the title."""
+    yield plain(page.field("summary", "decision", "description")), True
     decisions = [*page.under(r"(?:the |final |our )?decisions?(?: outcome| made)?|决策|决定"), *page.under("Decision")]
     for paragraph in (plain(p) for text in [*decisions, page.body] for p in paragraphs(text)):
         if chosen := _CHOSEN.match(paragraph):
-            yield _chosen(chosen[1])
-            break
-    abstracts = list(page.under("summary|abstract|tl;? ?dr|摘要"))
-    for text in (*decisions, *abstracts):
-        opening = [sentence for sentence in sentences(text) if not _CHOSEN.match(sentence)][:4]
-        yield from filter(_DECIDES.search, opening[:3])
-        yield from opening
-    context = [sentence for text in page.under("Problem") for sentence in sentences(text)]
-    yield from filter(_DECIDES.search, context)
-    yield from context[:1] or list(sentences(page.body))[:1]
+            yield _chosen(chosen[1]), True
+            # The option often repeats the title, and the reason stands below it.
+            below = (sentence for text in decisions for sentence in sentences(text))
+            yield from (
+                (found[1], False) for line in below if (found := re.match(r"(?i)(?:good, )?(because .+)", line))
+            )
+            return
+    for text in (*decisions, *page.under("summary|abstract|tl;? ?dr|摘要")):
+        opening = list(islice(sentences(text), 5))
+        if opening and _IMPERATIVE.match(opening[0]):
+            yield opening[0], True
+        yield from ((sentence, True) for sentence in opening if _DECIDES.search(sentence))
+        yield from ((s, s == opening[0]) for s in opening[:3] if _WILL.search(s) or _IMPERATIVE.match(s))
+        yield from ((sentence, False) for sentence in opening)
+    for text in page.under("Problem") if page.sections[1:] else [page.body]:
+        yield from ((sentence, False) for sentence in sentences(text) if _DECIDES.search(sentence))
+
+
+def _bare(sentence: str) -> str:
+    """Without the words that only lead up to it: "We will use X" is "Use X"."""
+    rest = _LEAD_IN.sub("", sentence)
+    return _capitalised(rest) if rest != sentence else sentence
+
+
+def _capitalised(sentence: str) -> str:
+    return sentence[0].upper() + sentence[1:] if re.match(r"[a-z]+[ ,]", sentence) else sentence
 
 
 def _chosen(text: str) -> str:
     """MADR's `Chosen option: "X", because Y`, without its quotes and its stock reason."""
     text = _SENTENCE_END.split(text)[0]
     text = re.sub(r"(?i)[,.]? *(?:because|as|since)(?: it| this)?(?: comes out best.*|\W*$)|\(see below\)", "", text)
-    text = re.sub(r'^["“](.+?)["”]', r"\1", text)
+    text = re.sub(r'^["“](.+?)["”](?=\W|$)', r"\1", text)
     return re.sub(r"^(?:Option )?(?:[A-Z]|\d)\s?[—–:.)-]\s+", "", text)
 
 
@@ -77,15 +114,26 @@ def sentences(text: str) -> Iterator[str]:
             continue
         for sentence in map(str.strip, _SENTENCE_END.split(block)):
             if sentence.endswith((":", "：")):
-                entries = [_SENTENCE_END.split(entry)[0] for entry in blocks[at + 1 : at + 4]]
+                entries = [
+                    _SENTENCE_END.split(entry)[0] for entry in blocks[at + 1 : at + 4] if not _FILLER.match(entry)
+                ]
                 has_list = re.search(
                     rf"{re.escape(sentence[-6:-1])}\W{{0,4}}[:：]\W{{0,2}}\n\s*(?:[-*+]|\d+[.)]) ", text
                 )
                 if has_list and entries:
                     is_empty = _POINTER.search(sentence) and len(sentence.split()) < 10
                     sentence = f"{'' if is_empty else sentence} {joined(entries, LIMIT - len(sentence))}".strip()
-                elif _POINTER.search(sentence):
-                    continue
+                elif (
+                    sentence.endswith((" be:", " is:", " are:"))
+                    or len(sentence.split()) < (12 if _POINTER.search(sentence) else 9)
+                    and sentence.isascii()
+                ):
+                    continue  # It only introduces a quotation, a table or code.
+            sentence = re.sub(
+                r"(?i),? (?:as follows|(?:as )?(?:described|shown|outlined) (?:here|below))\b| ?<http[^>]*>",
+                "",
+                sentence,
+            )
             if _says_something(sentence):
                 yield sentence
 
@@ -123,9 +171,8 @@ def titled(title: str, sentence: str, lead: bool = False) -> str:
         return one_line(title, LIMIT)
     topic = _words(title)
     if title and (lead or len(topic & _words(sentence[:LIMIT])) * 2 < len(topic)):
-        return one_line(f"{one_line(title, 80)}: {sentence}", LIMIT)
-    is_word = re.match(r"[a-z]+[ ,]", sentence)
-    return one_line(sentence[0].upper() + sentence[1:] if is_word else sentence, LIMIT)
+        return one_line(f"{one_line(title, 120)}: {sentence}", LIMIT)
+    return one_line(_capitalised(sentence), LIMIT)
 
 
 def _words(text: str) -> set[str]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from urllib.parse import unquote
 
 from forge_tui.core.layout import STORE
@@ -66,11 +67,18 @@ class Tree:
         paths = [name for name in mentions if name in self.files or name in self.folders]
         paths += [found[0] for name in mentions if len(found := self._by_stem.get(name, [])) == 1]
         folders = (path if path in self.folders else posixpath.dirname(path) for path in paths)
-        areas = Counter(area for folder in folders if (area := area_name(folder)))
+        areas = Counter(area for folder in folders if (area := area_name(folder, self._main_package)))
         if not areas:
             return "project"
         area, count = areas.most_common(1)[0]
         return area if count * 2 > areas.total() and (count > 1 or len(mentions) < 8) else "project"
+
+    @cached_property
+    def _main_package(self) -> str:
+        """The package that holds nearly all the code, if one does. As a scope it would say nothing."""
+        code = (path for path in self.files if not path.endswith(DOCUMENT_SUFFIXES))
+        areas = Counter(area for path in code if (area := area_name(posixpath.dirname(path))))
+        return next((area for area, count in areas.items() if count > max(20, areas.total() * 0.7)), "")
 
     def _package(self, origin: str) -> str:
         parts = origin.split("/")[:-1]
@@ -117,7 +125,7 @@ def folder_scope(folder: str) -> str:
     return "/".join(part for part in parts if part not in _CONTAINERS) or folder or "project"
 
 
-def area_name(folder: str) -> str:
+def area_name(folder: str, main_package: str = "") -> str:
     """The first telling name in a folder's path. Documents and tests are no area."""
-    name = next((part for part in folder.split("/") if part not in _CONTAINERS), "")
+    name = next((part for part in folder.split("/") if part not in _CONTAINERS and part != main_package), "")
     return "" if _NOT_A_PACKAGE.fullmatch(name) or _NOT_AN_AREA.fullmatch(name) else name.replace(",", " ")

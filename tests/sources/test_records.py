@@ -1,0 +1,101 @@
+import pytest
+
+from tests.sources.documents import adr, imported, stored, write
+
+FIRST, SECOND = "docs/adr/0001-mail.md", "docs/adr/0002-post.md"
+REST = "\n## Context\n\nIt came up twice.\n\n## Decision\n\nQueue every mail.\n"
+
+
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [
+        ("---\nstatus: rejected\n---\n# Mail\n", "archived"),
+        ('+++\nstatus = "draft"\n+++\n# Mail\n', "proposed"),
+        ("# Mail\n\n* Status: deprecated\n", "expired"),
+        ("# Mail\n\n> **Status**: Pending\n", "proposed"),
+        ("# Mail\n\n| Status | Declined |\n|---|---|\n| Date | 2024-01-02 |\n", "archived"),
+        ("# Mail\n\n| Status | Date |\n|---|---|\n| Reverted | 2024-01-02 |\n", "archived"),
+        ("# Mail\n\n## Status: Proposed\n", "proposed"),
+        ("# 邮件\n\n## 状态\n\n2024-01-02 提议\n\n2024-02-03 已弃用\n", "expired"),
+        ("# Mail\n\n## Status\n\nPartially superseded\n", "needs-review"),
+        ("# Mail\n\n## Status\n\nProposed | Accepted | Rejected\n", "active"),
+        ("# Mail\n\n## Status quo\n\nRejected mail is lost.\n", "active"),
+        ("# Mail\n\n```\nstatus: rejected\n```\n", "active"),
+    ],
+)
+def test_the_status_is_read_wherever_it_stands(project, head, status):
+    assert [item["status"] for item in imported(project, {FIRST: head + REST})] == [status]
+
+
+def test_an_unknown_status_is_reported_and_arrives_as_proposed(project):
+    write(project, {FIRST: adr("Mail", "Simmering")})
+    result = project.forge.import_documents(accept=True)
+    assert result["imported"][0]["status"] == "proposed" and "Simmering" in result["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("decision", "summary"),
+    [
+        ("We will send every mail from a queue. It is cheap.", "Send every mail from a queue"),
+        ('Chosen option: "Postfix", because comes out best (see below).', "Mail: Postfix"),
+        ("We decided on the following:\n\n- Retry twice\n- Then give up", "Mail: Retry twice; Then give up"),
+        ("TBD", "Mail. Context: It came up twice"),
+    ],
+)
+def test_the_summary_is_the_decision(project, decision, summary):
+    [item] = imported(project, {FIRST: adr("ADR-001: Mail", decision=decision)})
+    assert (item["title"], item["summary"]) == ("Mail", summary)
+
+
+def test_restructured_text_becomes_markdown(project):
+    text = "1. Mail\n#######\n\nStatus\n******\n\n**Draft** 2024-03-04\n\nDecision\n********\n\nCall ``send_mail``::\n\n  go()\n"
+    [item] = imported(project, {"docs/decisions/0001-mail.rst": text})
+    assert (item["title"], item["status"], item["date"]) == ("Mail", "proposed", "2024-03-04")
+    assert "## Decision\n\nCall `send_mail`:\n\n```\ngo()\n```" in stored(project)[0].body
+
+
+def test_no_text_is_lost_and_the_original_is_untouched(project):
+    text = "---\nid: 007\ndeciders: [ana, bo]\n---\n" + adr("Mail")
+    imported(project, {FIRST: text})
+    [item] = stored(project)
+    assert item.body == adr("Mail") and item.doc.data["imported"] == {"id": "007", "deciders": ["ana", "bo"]}
+    assert (project.root / FIRST).read_text() == text
+
+
+def test_mentions_are_existing_paths_and_identifiers_and_give_the_scope(project):
+    decision = "Move `Mailer.send()` from src/mail/send.py, not src/gone.py, to GitHub."
+    [item] = imported(project, {"src/mail/send.py": "pass\n", FIRST: adr("Mail", decision=decision)})
+    assert (item["mentions"], item["scope"]) == (["src/mail/send.py", "Mailer.send"], ["mail"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Superceded by [2. Post](0002-post.md)", "Accepted"),
+        ("Accepted", "Accepted; supersedes ADR-0001"),
+        ("Superseded", "Accepted\n\n## Links\n\nThis decision replaces [the first](0001-mail.md)."),
+    ],
+)
+def test_either_record_may_state_a_supersession(project, old, new):
+    first, second = imported(project, {FIRST: adr("Mail", old), SECOND: adr("Post", new)})
+    assert (first["status"], first["superseded_by"], second["supersedes"]) == (
+        "superseded",
+        [second["id"]],
+        [first["id"]],
+    )
+
+
+def test_a_proposed_successor_changes_nothing(project):
+    first, _ = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", "Proposed. Supersedes ADR 1")})
+    assert (first["status"], first["superseded_by"]) == ("active", [])
+
+
+def test_a_partial_successor_asks_for_a_review(project):
+    first, second = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", "Accepted, partly supersedes ADR 1")})
+    assert (first["status"], first["links"]) == ("needs-review", [second["id"]])
+
+
+def test_a_number_means_the_record_of_the_same_package(project):
+    files = {f"packages/{name}/{FIRST}": adr("Mail") for name in "ab"}
+    items = imported(project, files | {f"packages/b/{SECOND}": adr("Post", "Accepted. Supersedes ADR-1")})
+    assert [(item["scope"], item["status"]) for item in items[:2]] == [(["a"], "active"), (["b"], "superseded")]
