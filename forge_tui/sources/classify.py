@@ -48,6 +48,8 @@ def role_of(title: str, text: str, default: str = "constraint") -> str:
         and not re.search(r"(?i)\b(?:because|why|chose|so that)\b", title + text)
     ):
         return "runbook" if steps >= demands else "constraint"
+    if role == "runbook" and not steps and not blocks and not re.search(r"```(?:sh|bash|shell|console)\n", text):
+        return "model"  # An example in code, with nothing to run.
     if role:
         return role
     if steps and steps >= demands:

@@ -108,6 +108,7 @@ def _chosen(text: str) -> str:
 
 def sentences(text: str) -> Iterator[str]:
     """The sentences that say something. One that opens a list takes the first entries along."""
+    text = text[:20_000]  # A summary comes from the opening, and a huge section must not stall the batch.
     blocks = [plain(paragraph)[:2000] for paragraph in paragraphs(text)]
     for at, block in enumerate(blocks):
         if _FILLER.match(block):
@@ -123,10 +124,8 @@ def sentences(text: str) -> Iterator[str]:
                 if has_list and entries:
                     is_empty = _POINTER.search(sentence) and len(sentence.split()) < 10
                     sentence = f"{'' if is_empty else sentence} {joined(entries, LIMIT - len(sentence))}".strip()
-                elif (
-                    sentence.endswith((" be:", " is:", " are:"))
-                    or len(sentence.split()) < (12 if _POINTER.search(sentence) else 9)
-                    and sentence.isascii()
+                elif sentence.endswith((" be:", " is:", " are:")) or (
+                    len(sentence.split()) < (12 if _POINTER.search(sentence) else 9) and sentence.isascii()
                 ):
                     continue  # It only introduces a quotation, a table or code.
             sentence = re.sub(

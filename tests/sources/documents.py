@@ -10,9 +10,7 @@ def adr(title, status="Accepted", decision="We will send every mail from a queue
 
 def write(project, files):
     for path, text in files.items():
-        file = project.root / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        project.write(path, text)
 
 
 def imported(project, files, *paths, accept=True, **options):

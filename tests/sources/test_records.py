@@ -48,7 +48,8 @@ def test_the_summary_is_the_decision(project, decision, summary):
 
 
 def test_restructured_text_becomes_markdown(project):
-    text = "1. Mail\n#######\n\nStatus\n******\n\n**Draft** 2024-03-04\n\nDecision\n********\n\nCall ``send_mail``::\n\n  go()\n"
+    text = "1. Mail\n#######\n\nStatus\n******\n\n**Draft** 2024-03-04\n\n"
+    text += "Decision\n********\n\nCall ``send_mail``::\n\n  go()\n"
     [item] = imported(project, {"docs/decisions/0001-mail.rst": text})
     assert (item["title"], item["status"], item["date"]) == ("Mail", "proposed", "2024-03-04")
     assert "## Decision\n\nCall `send_mail`:\n\n```\ngo()\n```" in stored(project)[0].body
