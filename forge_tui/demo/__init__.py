@@ -1,0 +1,1 @@
+"""A small invented project to try the workbench on."""

@@ -1,0 +1,94 @@
+"""How items are drawn: as a line of a list, and as a page of the reader."""
+
+from collections.abc import Callable, Iterator
+
+from rich.console import RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from forge_tui.core.errors import Json
+from forge_tui.core.markdown import sections
+from forge_tui.facts import facts_of
+from forge_tui.index.catalog import Row
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Page
+from forge_tui.widgets.prose import prose
+
+# state: (sign, tone). Colour is never the only signal.
+SIGNS = {
+    "active": ("●", "good"),
+    "needs-review": ("▲", "warning"),
+    "unconfirmed": ("?", "warning"),
+    "voided": ("!", "bad"),
+    "proposed": ("◐", "accent"),
+    "draft": ("◌", "muted"),
+    "superseded": ("○", "muted"),
+    "expired": ("○", "muted"),
+    "graduated": ("◆", "muted"),
+    "archived": ("×", "muted"),
+}
+
+
+def sign_of(status: str, withheld: str | None, look: Look) -> tuple[str, str, Style]:
+    state = withheld if withheld in ("unconfirmed", "voided") else status
+    return SIGNS[state][0], state, getattr(look, SIGNS[state][1])
+
+
+def item_line(row: Row, look: Look, width: int, aside: str = "") -> Text:
+    sign, state, style = sign_of(row.status, row.withheld, look)
+    title = text_of((f"{sign} ", style), (row.title, look.muted if style == look.muted else Style()))
+    return with_aside(title, aside if state == "active" else state, look, width)
+
+
+def with_aside(line: Text, aside: str, look: Look, width: int) -> Text:
+    """Add a remark at the right edge, where there is room for it."""
+    remark = text_of((f" {aside}", look.faint))
+    if aside and width - remark.cell_len >= min(line.cell_len, 36):
+        line.truncate(width - remark.cell_len, overflow="ellipsis", pad=True)
+        line.append(remark)
+    return line
+
+
+def facts_table(facts: list[tuple[str, str]], look: Look) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(style=look.muted, no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, text in facts:
+        table.add_row(label, text_of((text, look.warning if label in ("Note", "Lacks", "Caution") else Style())))
+    return table
+
+
+def item_heading(item: Json, look: Look) -> Iterator[RenderableType]:
+    sign, state, style = sign_of(item["status"], item["withheld"], look)
+    yield text_of((item["title"], look.strong))
+    yield text_of((f"{sign} {state}", style), (f"  {item['role']}", look.muted))
+    if item["summary"] != item["title"]:
+        yield text_of((item["summary"], Style(italic=True)))
+
+
+def item_page(item: Json, name: Callable[[str], str]) -> Page:
+    def page(look: Look, width: int) -> Iterator[RenderableType]:
+        yield from item_heading(item, look)
+        facts = facts_of(item, name)
+        # What a document merely mentions is weak evidence, and must not push its text off the screen.
+        if first := [fact for fact in facts if fact[0] != "Mentions"]:
+            yield from (Text(), facts_table(first, look))
+        yield from prose(_without_title(item), look)
+        if last := [fact for fact in facts if fact[0] == "Mentions"]:
+            yield from (Text(), facts_table(last, look))
+
+    return page
+
+
+def _without_title(item: Json) -> str:
+    """An imported document repeats its title as its first line."""
+    body: str = item["body"].lstrip("\n")
+    first = next(iter(sections(body[:500])), None)
+    repeats = first and first.start == 0 and first.title.casefold().endswith(item["title"].casefold())
+    return body.split("\n", first.content)[-1] if first and repeats else body
+
+
+def message_page(title: str, *lines: str) -> Page:
+    """For a pane with nothing in it: what belongs there, and which key starts it."""
+    return lambda look, width: [text_of((title, look.strong)), Text(), *(text_of((line, look.muted)) for line in lines)]

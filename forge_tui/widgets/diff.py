@@ -1,0 +1,129 @@
+"""Two texts compared: side by side where there is room, and unified where there is not.
+
+Both sides are drawn as one row, so they cannot scroll apart.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, zip_longest
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Indel
+from rich.console import Console, OverflowMethod
+from rich.style import Style
+from rich.text import Text
+
+from forge_tui.core.text import CJK, plural, printable
+from forge_tui.widgets.look import Look, text_of
+
+SIDE_BY_SIDE_WIDTH = 76
+_CONTEXT = 2
+_ALIKE = 50
+_LOOK_AHEAD = 12
+_TOKEN = re.compile(rf"[{CJK}]|[^\W{CJK}]+|\s+|.")
+_CONSOLE = Console(width=10_000)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Pair(NamedTuple):
+    old: Line | None
+    new: Line | None
+
+    @property
+    def is_same(self) -> bool:
+        return bool(self.old and self.new and self.old.text == self.new.text)
+
+
+def aligned(old_text: str, new_text: str) -> list[Pair]:
+    old, new = ([Line(*line) for line in enumerate(text.rstrip("\n").split("\n"), 1)] for text in (old_text, new_text))
+    codes = Indel.opcodes([line.text for line in old], [line.text for line in new])
+    pairs: list[Pair] = []
+    for is_same, group in groupby(codes, key=lambda code: code.tag == "equal"):
+        run = list(group)
+        left, right = old[run[0].src_start : run[-1].src_end], new[run[0].dest_start : run[-1].dest_end]
+        pairs += map(Pair, left, right) if is_same else _paired(left, right)
+    return pairs
+
+
+def _paired(old: list[Line], new: list[Line]) -> Iterator[Pair]:
+    """Put a changed line beside the one that it most resembles."""
+    waiting, at = list[Line](), 0
+    for line in old:
+        scores = [
+            fuzz.ratio(line.text[:300], other.text[:300]) for other in new[at : at + _LOOK_AHEAD + len(waiting)][:50]
+        ]
+        if max(scores, default=0) < _ALIKE:
+            waiting.append(line)
+            continue
+        best = at + scores.index(max(scores))
+        yield from (Pair(*pair) for pair in zip_longest(waiting, new[at:best]))
+        yield Pair(line, new[best])
+        waiting, at = [], best + 1
+    yield from (Pair(*pair) for pair in zip_longest(waiting, new[at:]))
+
+
+def marked(old: str, new: str, look: Look) -> tuple[Text, Text]:
+    """Both texts, with the words in which they differ marked, unless that is nearly all of them."""
+    left, right = (_TOKEN.findall(printable(text).expandtabs(4)) for text in (old, new))
+    texts = Text(end=""), Text(end="")
+    alike = fuzz.ratio(old[:2000], new[:2000]) >= _ALIKE
+    for code in Indel.opcodes(left, right):
+        differs = alike and code.tag != "equal"
+        texts[0].append("".join(left[code.src_start : code.src_end]), look.removed_word if differs else None)
+        texts[1].append("".join(right[code.dest_start : code.dest_end]), look.added_word if differs else None)
+    return texts
+
+
+def folded(pairs: list[Pair]) -> Iterator[Pair | int]:
+    """The rows to show. A number stands for that many unchanged lines."""
+    runs = [(is_same, list(run)) for is_same, run in groupby(pairs, key=lambda pair: pair.is_same)]
+    for position, (is_same, run) in enumerate(runs):
+        head, tail = _CONTEXT * (position > 0), _CONTEXT * (position < len(runs) - 1)
+        if is_same and len(run) > head + tail + 1:
+            yield from run[:head]
+            yield len(run) - head - tail
+            yield from run[len(run) - tail :]
+        else:
+            yield from run
+
+
+def diff_rows(pairs: list[Pair], titles: tuple[str, str], look: Look, width: int, fold: bool = True) -> Iterator[Text]:
+    beside = width >= SIDE_BY_SIDE_WIDTH
+    column = (width - 1) // 2 if beside else width
+    digits = len(str(len(pairs)))
+    rule = Text("│", look.faint)
+    old_title, new_title = text_of((f"- {titles[0]}", look.bad)), text_of((f"+ {titles[1]}", look.good))
+    yield _fitted(old_title, column) + rule + _fitted(new_title, column) if beside else old_title + "  " + new_title
+    for row in folded(pairs) if fold else pairs:
+        if isinstance(row, int):
+            yield Text(f" {plural(row, 'unchanged line')} ".center(width, "┄"), look.faint)
+            continue
+        old, new = marked(row.old.text if row.old else "", row.new.text if row.new else "", look)
+        left = _cell(row.old, old, " " if row.is_same else "-", look.removed, look, column, digits)
+        right = _cell(row.new, new, " " if row.is_same else "+", look.added, look, column, digits)
+        if beside:
+            blank = Text(" " * column)
+            yield from (Text.assemble(a, rule, b) for a, b in zip_longest(left, right, fillvalue=blank))
+        else:
+            yield from right if row.is_same else left + right
+
+
+def _cell(line: Line | None, text: Text, sign: str, shade: Style, look: Look, width: int, digits: int) -> list[Text]:
+    if line is None:
+        return []
+    rows = []
+    for at, part in enumerate(text.wrap(_CONSOLE, width - digits - 2, overflow="fold")):
+        gutter = Text(f"{'' if at else line.number:>{digits}}", look.faint)
+        row = Text.assemble(gutter, sign + " ", part, style=shade if sign != " " else "")
+        rows.append(_fitted(row, width, "crop"))
+    return rows
+
+
+def _fitted(text: Text, width: int, overflow: OverflowMethod = "ellipsis") -> Text:
+    text.truncate(width, overflow=overflow, pad=True)
+    return text

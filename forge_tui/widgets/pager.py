@@ -1,0 +1,83 @@
+"""A scrolling pane that draws only as far as someone has looked."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import ClassVar
+
+from rich.console import Console, RenderableType
+from rich.theme import Theme
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from forge_tui.widgets.look import Look, look_of
+from forge_tui.widgets.prose import prose_styles
+
+Page = Callable[[Look, int], Iterable[RenderableType]]
+"""What to show, given the colours and the width."""
+
+
+class Pager(ScrollView, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+        Binding("G,end", "to_end", show=False),
+    ]
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._page: Page = lambda look, width: ()
+        self._lines: list[Strip] = []
+        self._rest: Iterator[Strip] | None = None
+        self._width = self._estimate = 0
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._restart())
+
+    def show(self, page: Page, estimate: int = 0, keep_place: bool = False) -> None:
+        """`estimate` is about how many lines there will be, for the scroll bar."""
+        self._page, self._estimate = page, estimate
+        if not keep_place:
+            self.scroll_to(y=0, animate=False, immediate=True)
+        self._restart()
+
+    def on_resize(self) -> None:
+        if self._width != self.scrollable_content_region.width:
+            self._restart()
+
+    def turn(self, pages: float) -> None:
+        self.scroll_relative(y=round(pages * self.size.height), animate=False)
+
+    def action_to_end(self) -> None:
+        self._draw_to(10_000_000)
+        self.scroll_end(animate=False)
+
+    def _restart(self) -> None:
+        self._width = self.scrollable_content_region.width
+        self._lines, self._rest = [], self._draw() if self._width > 4 else None
+        self._draw_to(self.scroll_offset.y + self.size.height + 1)
+        self.refresh()
+
+    def _draw(self) -> Iterator[Strip]:
+        look = look_of(self.app)
+        console = Console(
+            width=self._width, theme=Theme(prose_styles(look)), markup=False, emoji=False, highlight=False
+        )
+        for part in self._page(look, self._width):
+            yield from map(Strip, console.render_lines(part, pad=False) or [[]])
+
+    def _draw_to(self, count: int) -> None:
+        if self._rest and len(self._lines) < count:
+            self._lines += islice(self._rest, count - len(self._lines))
+            if len(self._lines) < count:
+                self._rest = None
+        to_come = max(self._estimate - len(self._lines), self.size.height) if self._rest else 0
+        self.virtual_size = Size(self._width, len(self._lines) + to_come)
+
+    def render_line(self, y: int) -> Strip:
+        at = self.scroll_offset.y + y
+        if self._rest and at >= len(self._lines):
+            self._draw_to(at + self.size.height)
+        line = self._lines[at] if at < len(self._lines) else Strip([])
+        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)

@@ -1,0 +1,125 @@
+"""A list with a cursor and marks. It draws only the lines in view, so its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from forge_tui.widgets.look import Look, look_of
+
+T = TypeVar("T")
+
+
+class _FromList(Message):
+    def __init__(self, sender: ScrollView) -> None:
+        super().__init__()
+        self._list = sender
+
+    @property
+    def control(self) -> ScrollView:
+        return self._list
+
+
+class Moved(_FromList):
+    """The cursor is on another entry."""
+
+
+class Chosen(_FromList):
+    """Enter was pressed, or an entry was double-clicked."""
+
+
+class RowList(ScrollView, Generic[T], can_focus=True):
+    # With priority, keys are handled in the order typed, however fast: `j a` never accepts the entry above.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(keys, action, show=False, priority=True)
+        for keys, action in {
+            "down,j": "step(1)",
+            "up,k": "step(-1)",
+            "pagedown": "page(1)",
+            "pageup": "page(-1)",
+            "home": "step(-10000000)",
+            "end,G": "step(10000000)",
+            "enter": "choose",
+        }.items()
+    ]
+
+    def __init__(self, key: Callable[[T], str], draw: Callable[[T, Look, int], Text], id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.key, self.draw = key, draw
+        self.entries: Sequence[T] = ()
+        self.marks: set[str] = set()
+        self.position = 0
+
+    @property
+    def current(self) -> T | None:
+        return self.entries[self.position] if self.entries else None
+
+    def fill(self, entries: Sequence[T], go_to: str | None = None) -> None:
+        """Show other entries. The cursor stays on its own, or moves to the next one that is still there."""
+        places = {self.key(entry): place for place, entry in enumerate(entries)}
+        following = (self.key(entry) for entry in self.entries[self.position :])
+        kept = go_to if go_to in places else next((key for key in following if key in places), None)
+        self.entries = entries
+        self.marks &= places.keys()
+        self.virtual_size = Size(0, len(entries))
+        self.move_to(self.position if kept is None else places[kept])
+
+    def move_to(self, position: int) -> None:
+        self.position = max(0, min(position, len(self.entries) - 1))
+        self._keep_cursor_in_view()
+        self.refresh()
+        self.post_message(Moved(self))
+
+    def _keep_cursor_in_view(self) -> None:
+        around = Region(0, max(0, self.position - 1), 1, 3 if self.size.height > 3 else 2)
+        self.scroll_to_region(around, animate=False, immediate=True, x_axis=False, force=True)
+
+    def on_resize(self) -> None:
+        self._keep_cursor_in_view()
+
+    def toggle_mark(self) -> None:
+        if self.current is not None:
+            self.marks ^= {self.key(self.current)}
+            self.refresh()
+
+    def action_step(self, step: int) -> None:
+        self.move_to(self.position + step)
+
+    def action_page(self, direction: int) -> None:
+        self.action_step(direction * max(1, self.size.height - 1))
+
+    def action_choose(self) -> None:
+        self.post_message(Chosen(self))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and (position := self.scroll_offset.y + offset.y) < len(self.entries):
+            self.move_to(position)
+            if event.chain == 2:
+                self.action_choose()
+
+    def render_line(self, y: int) -> Strip:
+        position, width = self.scroll_offset.y + y, self.scrollable_content_region.width
+        if position >= len(self.entries) or width < 2:
+            return Strip.blank(width, self.rich_style)
+        look, entry = look_of(self.app), self.entries[position]
+        here, is_marked = position == self.position, self.key(entry) in self.marks
+        lead = Text("✓" if is_marked else "▸" if here else " ", look.good + look.strong if is_marked else look.accent)
+        line = Text.assemble(lead, self.draw(entry, look, width - 1), end="")
+        line.truncate(width, overflow="ellipsis", pad=True)
+        strip = Strip(line.render(self.app.console))
+        if here:
+            strip = strip.apply_style(look.cursor if self.has_focus else look.resting_cursor)
+        return strip.apply_style(self.rich_style)
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()

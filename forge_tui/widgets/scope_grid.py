@@ -1,0 +1,87 @@
+"""A count for each scope and role, so that the gaps show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import ClassVar, NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+
+from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.roles import ROLES
+from forge_tui.index.catalog import Row
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.row_list import RowList
+
+_ROLES = list(ROLES)
+
+
+class ScopeCounts(NamedTuple):
+    scope: str
+    """Empty for the whole store."""
+    in_force: Counter[str]
+    others: Counter[str]
+
+
+def count_scopes(rows: Iterable[Row]) -> list[ScopeCounts]:
+    counts: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
+    counts[""] = Counter(), Counter()
+    for (scopes, role, in_force), count in Counter(
+        (tuple(r.scope), r.role, r.status in IN_FORCE) for r in rows
+    ).items():
+        for name in {"/".join(scope.split("/")[:depth]) for scope in scopes for depth in (0, 1, 2)}:
+            counts[name][not in_force][role] += count
+    order = sorted(counts, key=lambda name: (name != "", name != "project", name.casefold().split("/")))
+    return [ScopeCounts(name, *counts[name]) for name in order]
+
+
+class ScopeGrid(RowList[ScopeCounts]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left,h", "sideways(-1)", show=False, priority=True),
+        Binding("right,l", "sideways(1)", show=False, priority=True),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(lambda counts: counts.scope, self._draw)
+        self.column = -1
+
+    @property
+    def role(self) -> str | None:
+        return _ROLES[self.column] if self.column >= 0 else None
+
+    @property
+    def scope(self) -> str:
+        return self.current.scope if self.current else ""
+
+    @property
+    def _cell_width(self) -> int:
+        return 4 if self.size.width < 50 else 6
+
+    def action_sideways(self, step: int) -> None:
+        self.column = max(-1, min(self.column + step, len(_ROLES) - 1))
+        self.move_to(self.position)
+
+    def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            from_right = (self.scrollable_content_region.width - 1 - offset.x) // self._cell_width
+            self.column = max(-1, min(len(_ROLES) - 1 - from_right, len(_ROLES) - 1))
+
+    def heading(self, look: Look) -> Text:
+        """The names of the columns, to stand above the rows."""
+        names = "".join(f"{role.short:>{self._cell_width - 1}} " for role in ROLES.values())
+        room = self.scrollable_content_region.width - self._cell_width * len(_ROLES)
+        return Text((" scope".ljust(room) + names).rstrip(), look.muted, no_wrap=True)
+
+    def _draw(self, counts: ScopeCounts, look: Look, width: int) -> Text:
+        parent, _, name = counts.scope.rpartition("/")
+        line = text_of(("all", look.strong)) if not name else text_of("  " * bool(parent) + name)
+        line.truncate(max(1, width - self._cell_width * len(_ROLES)), overflow="ellipsis", pad=True)
+        for column, role in enumerate(_ROLES):
+            count, others = counts.in_force[role], counts.others[role]
+            cell = (str(count) if count < 1000 else f"{count // 1000}k") if count else "○" if others else "·"
+            if counts is self.current and column == self.column:
+                line.append(f"[{cell}]"[-self._cell_width :].rjust(self._cell_width), look.heading)
+            else:
+                line.append(f"{cell} ".rjust(self._cell_width), None if count else look.faint)
+        return line

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+from pytest_textual_snapshot import SVGImageExtension
+
+from forge_tui.demo.build import build_demo
+from tests.project import NOW, Project
+
+SNAPSHOTS = Path(__file__).parents[2] / "snapshots"
+SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSHOTS))
+
+
+@pytest.fixture
+def shop(tmp_path):
+    project = Project(build_demo(tmp_path / "shop", lambda: NOW), git_init=False)
+    yield project
+    project.forge.close()
+
+
+@pytest.fixture
+def records(repository):
+    """Three decision records, and no store yet."""
+    for number, choice in enumerate(["Postgres for orders", "Redis for carts", "gRPC between services"], 1):
+        text = f"# {number}. Use {choice}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe keep {choice} from now on.\n"
+        repository.write(f"docs/adr/000{number}-choice.md", text)
+    repository.commit()
+    return repository
+
+
+@pytest.fixture
+def waiting(records):
+    """The same records, in the inbox."""
+    records.forge.init()
+    records.forge.import_documents()
+    return records

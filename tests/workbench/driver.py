@@ -1,0 +1,61 @@
+"""Drive the real workbench with real keys."""
+
+import asyncio
+import functools
+from contextlib import asynccontextmanager
+
+from forge_tui.app import ForgeApp
+
+
+async def settle(pilot):
+    """Wait until nothing is being read, written or drawn."""
+    calm = 0
+    for _ in range(3000):
+        await pilot.pause()
+        calm = 0 if any(not worker.is_finished for worker in pilot.app.workers) else calm + 1
+        if calm == 2:
+            return
+        await asyncio.sleep(0.005)
+    raise AssertionError("The workbench never came to rest.")
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await settle(self.pilot)
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+        await settle(self.pilot)
+
+    async def until(self, text):
+        for _ in range(400):
+            if text in self.screen:
+                return
+            await asyncio.sleep(0.05)
+        raise AssertionError(f"{text!r} never appeared in:\n{self.screen}")
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+
+@asynccontextmanager
+async def workbench(forge, size=(120, 36)):
+    async with ForgeApp(forge).run_test(size=size, notifications=True) as pilot:
+        await settle(pilot)
+        yield Driver(pilot)
+
+
+def story(test):
+    """Let pytest run an async test."""
+
+    @functools.wraps(test)
+    def run(**fixtures):
+        asyncio.run(test(**fixtures))
+
+    return run

@@ -1,0 +1,15 @@
+from tests.workbench.driver import story, workbench
+
+
+@story
+async def test_ask_answers_live_with_reasons_and_saves_a_golden_case(project):
+    project.add("D1", "Retry webhooks from a queue", related_files=["src/hooks.py"])
+    async with workbench(project.forge) as bench:
+        await bench.type(["A", *"font size"])
+        assert "an agent is told nothing" in bench.screen
+        await bench.press("ctrl+s", "tab")
+        await bench.type("src/hooks.py")
+        assert "anchored to src/hooks.py" in bench.screen
+        await bench.press("ctrl+s")
+    report = project.forge.evaluate()
+    assert report["passed"] and [case["ranks"] for case in report["cases"]] == [{}, {"D1": 1}]
