@@ -51,7 +51,8 @@ def show(call: Call) -> Reply:
         about = f"{item['role']} · {', '.join(item['scope'])} · {item['status']}"
         lines += [[(item["id"], "cyan"), " ", (item["title"], "bold")], [(about, "dim")]]
         lines += [item["summary"]] * (item["summary"] != item["title"])
-        lines += [[(f"{label:<13}", "dim"), text] for label, text in facts_of(item)] + [""]
+        lines += [[(f"{label:<13}", "dim"), text] for label, text in facts_of(item)]
+        lines.append("")
     cut = ["Cut to the budget. Ask for one --section: " + ", ".join(item["sections"])] if item.get("truncated") else []
     return Reply(item, [*lines, item["body"].strip("\n")], cut)
 

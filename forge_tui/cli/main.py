@@ -31,16 +31,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return _show(_run(words), as_json)
     except ForgeError as error:
-        if as_json:
-            emit_json({"error": error.as_json()})
-        else:
-            tell(str(error))
-        return 2 if error.code == "usage" else 1
+        return _refuse(error, as_json)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # Such as `| head`. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        why = f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
+        return _refuse(ForgeError("system", why, "Check the path, its permissions and the free space."), as_json)
+
+
+def _refuse(error: ForgeError, as_json: bool) -> int:
+    from forge_tui.core.secrets import mask_secrets
+
+    # A message may quote an argument, or what a hook said.
+    masked = ForgeError(error.code, mask_secrets(error.message), mask_secrets(error.fix))
+    if as_json:
+        emit_json({"error": masked.as_json()})
+    else:
+        tell(str(masked))
+    return 2 if error.code == "usage" else 1
 
 
 def _run(words: list[str]) -> Reply:

@@ -14,7 +14,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.text import plural
 from forge_tui.forge import Forge
 
-_COMMITS = "Each change is a Git commit of its own. To turn that off, set `commit = false` in .forge/config.toml."
+_COMMITS = "Each change is a Git commit. To turn that off, set `commit = false` under [git] in .forge/config.toml."
 
 
 def _forge_offering_git(call: Call, agreed: bool = False) -> Forge:

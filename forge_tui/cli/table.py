@@ -74,7 +74,10 @@ GROUPS = {
                 BUDGET, AS_OF,
             ),
         ),
-        Command("show", "asking.show", "one item in full", (ID, value("--section", "NAME", "one section"), BUDGET, AS_OF)),
+        Command(
+            "show", "asking.show", "one item in full",
+            (ID, value("--section", "NAME", "one section"), BUDGET, AS_OF),
+        ),
         Command(
             "search", "asking.search", "find items of any status, forgiving typos",
             (value("text", "TEXT", "words, or an id", nargs="+"), LIMIT),
@@ -91,14 +94,20 @@ GROUPS = {
             "map", "asking.overview", "the project's rules, where to start, and what each scope holds",
             (value("--scope", "SCOPE", "look inside one scope"), BUDGET, AS_OF),
         ),
-        Command("history", "asking.history", "an item's revisions and commits, or the store's", (ID._replace(settings={"metavar": "ID", "nargs": "?"}), LIMIT)),
+        Command(
+            "history", "asking.history", "an item's revisions and commits, or the store's",
+            (value("id", "ID", ID.help, nargs="?"), LIMIT),
+        ),
     ),
     "Start": (
         Command(
             "demo", "starting.demo", "open the workbench on a throwaway sample project",
             (value("--keep", "DIR", "build the sample in this new folder, and keep it"),),
         ),
-        Command("init", "starting.init", "create the store in .forge/", (switch("--git-init", "run `git init` first if need be"),)),
+        Command(
+            "init", "starting.init", "create the store in .forge/",
+            (switch("--git-init", "run `git init` first if need be"),),
+        ),
         Command(
             "import", "starting.import_documents", "bring in decision records, agent rule files and other Markdown",
             (

@@ -13,6 +13,7 @@ from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import Candidacy
 from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import one_line, split_commas
 
 # Keys that the core keeps. No edit, import or deposit sets them.
 MANAGED = ("id", "confirmed", "verified", "revisions", "candidate", "rejected")
@@ -39,8 +40,9 @@ def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item,
         if key in MANAGED or proposed in (was, now) or (key == "status" and about.kind != "import"):
             continue
         if now != was and isinstance(now, list) and isinstance(proposed, list):
-            dropped = [entry for entry in was or [] if entry not in proposed]
-            proposed = [e for e in now if e not in dropped] + [e for e in proposed if e not in [*now, *(was or [])]]
+            was = was if isinstance(was, list) else split_commas(was) if isinstance(was, str) else []
+            dropped = [entry for entry in was if entry not in proposed]
+            proposed = [e for e in now if e not in dropped] + [e for e in proposed if e not in [*now, *was]]
         elif now != was:
             clashes.append(key)
         fields[key] = proposed
@@ -120,7 +122,7 @@ def reject(store: Snapshot, refs: Sequence[str], why: str, versions: Versions = 
     if item := next((item for item in candidates if item.area != INBOX), None):
         raise ForgeError("not_a_candidate", f"{item.id} is not in the inbox.", "Archive it instead.")
     kept = [
-        item.with_fields(rejected=store.stamp | {"why": why}).moved_to(f"{STORE}/{REJECTED}/{item.id}.md")
+        item.with_fields(rejected=store.stamp | {"why": one_line(why)}).moved_to(f"{STORE}/{REJECTED}/{item.id}.md")
         for item in candidates
     ]
     return change_of("reject", kept, why).delete(*candidates)

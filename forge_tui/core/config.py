@@ -77,8 +77,10 @@ def load_config(location: Location) -> Config:
             f"{CONFIG} has format {_lookup(data, 'format')}, and this version reads format {FORMAT}.",
             "Upgrade Forge Memory. Nothing was changed.",
         )
-    values = {key.replace(".", "_"): _setting(data, text, key, *rule) for key, rule in _SETTINGS.items()}
-    return Config(**values | {"project": values["project"] or location.root.name})
+    _refuse_slips(data, text)
+    values: Json = {key.replace(".", "_"): _setting(data, text, key, *rule) for key, rule in _SETTINGS.items()}
+    values["project"] = values["project"] or location.root.name
+    return Config(**values)
 
 
 def parse_toml(text: str, name: str) -> Json:
@@ -88,7 +90,9 @@ def parse_toml(text: str, name: str) -> Json:
         found = re.search(r"at line (\d+)", str(error))
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         why = "it nests too deep" if isinstance(error, RecursionError) else str(error).partition(" (at ")[0]
-        raise BadFile(name, line, f"This is not valid TOML: {why}.", "Correct that line.") from None
+        pasted = re.search("[\xa0\u3000“”‘’]", "".join(text.split("\n")[line - 1 : line]))
+        fix = "Retype its spaces and quotes: some are typographic ones." if pasted else "Correct that line."
+        raise BadFile(name, line, f"This is not valid TOML: {why}.", fix) from None
 
 
 def _lookup(data: Any, key: str) -> Any:
@@ -104,9 +108,29 @@ def _setting(data: Json, text: str, key: str, default: object, read: Callable[[A
         value = _lookup(data, key)
         return default if value is None else read(value)
     except (ValueError, KeyError, AttributeError):
-        found = re.search(rf"(?im)^[ \t\[]*(\w+\.)?{key.rpartition('.')[2]}\b", text)
-        line = text.count("\n", 0, found.start()) + 1 if found else 1
-        raise BadFile(CONFIG, line, "This value is not valid.", f"It must be {wanted}.", key) from None
+        raise BadFile(CONFIG, _line_of(key, text), "This value is not valid.", f"It must be {wanted}.", key) from None
+
+
+def _line_of(key: str, text: str) -> int:
+    found = re.search(rf"(?im)^[ \t\[]*(\w+\.)?{re.escape(key.rpartition('.')[2])}\b", text)
+    return text.count("\n", 0, found.start()) + 1 if found else 1
+
+
+def _refuse_slips(data: Json, text: str) -> None:
+    """An unknown key may be a later version's. One that is nearly a known key is a slip that would do nothing."""
+    known = ["format", *_SETTINGS]
+    for name, value in data.items():
+        is_table = isinstance(value, dict) and name.lower() not in known
+        for key in [f"{name}.{inner}" for inner in value] if is_table else [name]:
+            if key.lower() in known:
+                continue
+            from difflib import get_close_matches
+
+            misplaced = [setting for setting in known if not is_table and setting.endswith(f".{key.lower()}")]
+            if meant := misplaced or get_close_matches(key.lower(), known, n=1, cutoff=0.85):
+                table, _, setting = meant[0].rpartition(".")
+                fix = f"Did you mean `{setting}`{f' under [{table}]' if table else ''}?"
+                raise BadFile(CONFIG, _line_of(key, text), "There is no such setting.", fix, key)
 
 
 def default_config(project: str) -> str:

@@ -118,15 +118,33 @@ class Document:
         span, before = self.spans[key], self.data[key]
         if value is None:
             return []
-        if span.dash_indent is not None and isinstance(value, list) and _as_read(value[: len(before)]) == before:
-            entries = _LINE.findall(self._emit({key: [*value[len(before) :], {}]}))[1:-1]
-            return [*old, *(" " * span.dash_indent + entry[2:] for entry in entries)]
+        if span.dash_indent is not None and isinstance(value, list) and value:
+            if _as_read(value[: len(before)]) == before:
+                return old + self._entries(value[len(before) :], span.dash_indent)
+            if relisted := self._relisted(before, value, old, span.dash_indent):
+                return relisted
         new = _LINE.findall(self._emit({key: value}))
-        new[0] = old[0].partition(":")[0] + ":" + new[0].partition(":")[2]
+        new[0] = re.split("[:：]", old[0])[0] + ":" + new[0].partition(":")[2]
         comments = [line for line in old[1:] if line.lstrip().startswith("#") and not isinstance(before, str)]
         if span.tail.lstrip().startswith("#"):
             new[0] = new[0].rstrip("\r\n") + span.tail + self.newline
         return comments + new
+
+    def _entries(self, values: list[Any], indent: int) -> list[str]:
+        lines = _LINE.findall(self._emit({"key": [*values, {}]}))[1:-1]  # The mapping forces one entry a line.
+        return [" " * indent + line[2:] if line.strip() else line for line in lines]
+
+    def _relisted(self, before: list[Any], values: list[Any], old: list[str], indent: int) -> list[str] | None:
+        """A block list with other entries. Those that stay keep their lines, and the comments above them."""
+        ends = [at + 1 for at, line in enumerate(old) if at and line.strip()[:1] not in ("", "#")]
+        if len(ends) != len(before):  # Some entry takes several lines.
+            return None
+        typed = [(entry, old[start:end]) for entry, start, end in zip(before, [1, *ends], ends, strict=False)]
+        lines = old[:1]
+        for value in values:
+            at = next((at for at, (entry, _) in enumerate(typed) if entry == _as_read(value)), None)
+            lines += self._entries([value], indent) if at is None else typed.pop(at)[1]
+        return lines
 
     def _verified(self, front: str, changed: Json) -> "Document":
         """Read the result back: with YAML anchors or a one-line mapping, a splice could change other keys."""

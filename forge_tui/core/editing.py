@@ -14,6 +14,7 @@ from forge_tui.core.markdown import plain, sections
 from forge_tui.core.roles import ROLES, skeleton
 from forge_tui.core.secrets import mask_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import encodable
 from forge_tui.core.yaml_text import TypedTextHandler, normal_key
 
 
@@ -122,25 +123,25 @@ def _retyped(store: Snapshot, old: Item, text: str, name: str) -> Item:
     typed = Document.parse(text, name)
     if not typed.opening:
         return old.with_body(typed.body)
-    Item.of(typed.with_fields({"id": old.id} if not typed.data.get("id") else {}))  # Faults, by typed line.
-    kept = {key: old.doc.data.get(key) for key in MANAGED}
+    left_out = {key: old.doc.data.get(key) for key in ("id", "knowledge_role", "status") if not typed.data.get(key)}
+    Item.of(typed.with_fields(left_out))  # Faults, by typed line.
+    kept: Json = left_out | {key: old.doc.data.get(key) for key in MANAGED}
     about = old.meta.candidate
     if typed.data.get("id") not in (None, old.id, about and about.target):
         raise BadFile(name, typed.line_of("id"), "An id never changes.", f"Put {old.id} back.", "id")
     if about and about.target:  # The person saw the target as it is now, so that is what this text started from.
         kept["candidate"] = kept["candidate"] | {"base": editable_text(store, store.item(about.target, (KNOWLEDGE,)))}
-    if "status" not in typed.data:
-        kept["status"] = old.doc.data.get("status")
     return Item.of(old.doc.with_text(text).with_fields(kept))
 
 
 def _typed_values(settings: dict[str, str]) -> Json:
     """`--set` values: a [list] or a {mapping} is YAML, nothing removes the key, and the rest is text."""
     values: Json = {}
-    for typed_key, value in settings.items():
+    for typed_key, typed_value in settings.items():
         key = {"role": "knowledge_role"}.get(normal_key(typed_key), normal_key(typed_key))
         if key in MANAGED or not key.replace("_", "").isalnum():
             raise ForgeError("managed_key", f"`{typed_key}` cannot be set by an edit.", "Set another key.")
+        value = encodable(typed_value)
         refuse_secrets(value, f"--set {key}")
         is_yaml = value[:1] + value[-1:] in ("[]", "{}") and key not in ("summary", "title")
         values[key] = TypedTextHandler(f"--set {key}").load(f"{key}: {value}")[key] if is_yaml else value or None

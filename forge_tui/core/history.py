@@ -8,6 +8,7 @@ from forge_tui.core.snapshot import Snapshot
 
 def history(store: Snapshot, ref: str | None, limit: int = 50) -> Json:
     """Of one item, or with no id, of the whole store."""
+    store.location.require_store()
     item = store.item(ref, ITEM_AREAS) if ref else None
     paths = ["--follow", "--", f":(literal){item.path}"] if item else ["--", STORE]
     log = store.git.attempt("log", f"-{limit}", "--no-show-signature", "--format=%H%x00%aI%x00%an%x00%s", *paths).text

@@ -16,6 +16,8 @@ from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import ItemFields, Model, validate
 from forge_tui.core.text import CJK, digest, slug
 
+_QUOTE_MARKS = re.compile(r"^[ \t]*(?:>+(?:[ \t]+|$))+")
+
 
 @dataclass(frozen=True)
 class Record(Generic[Model]):
@@ -151,7 +153,7 @@ class Item(Record[ItemFields]):
 def _unwrapped(text: str) -> str:
     """Text without its line breaks. In code they carry meaning, and stay."""
     pieces = [
-        line.rstrip().replace(" ", "\1") + "\2" if is_code else line.lstrip("> \t")
+        line.rstrip().replace(" ", "\1") + "\2" if is_code else _QUOTE_MARKS.sub("", line)
         for line, is_code in mark_code(text.split("\n"))
     ]
     wide = f"[{CJK}\u3000-\u303f\uff00-\uffef]"

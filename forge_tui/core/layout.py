@@ -115,7 +115,11 @@ class Location:
         file = os.path.join(self.root, *path.split("/"))
         if not path.startswith(f"{STORE}/") or ".." in path.split("/") or "\0" in path:
             raise BadFile(path, 1, "This path is outside the store.", f"Use a path under {STORE}/.")
-        if os.path.normcase(os.path.realpath(file)) != os.path.normcase(file):
+        try:
+            real = os.path.realpath(file)
+        except UnicodeEncodeError:
+            raise BadFile(path, 1, "This locale cannot spell the file's name.", "Set PYTHONUTF8=1.") from None
+        if os.path.normcase(real) != os.path.normcase(file):
             raise BadFile(path, 1, "The store follows no symbolic link.", "Replace the link with the file itself.")
         return Path(file)
 
@@ -150,6 +154,8 @@ class Location:
                 entries = list(os.scandir(self.root / folder))
             except (FileNotFoundError, NotADirectoryError):
                 continue
+            except OSError as error:
+                raise BadFile(folder, 1, f"Cannot list it: {error.strerror}.", "Check its permissions.") from None
             for entry in entries:
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(f"{folder}/{entry.name}")

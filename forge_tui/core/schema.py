@@ -12,6 +12,7 @@ from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Json, did_you_mean
 from forge_tui.core.lifecycle import STATUSES
 from forge_tui.core.roles import ROLES
+from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import one_line, split_commas
 
 
@@ -19,6 +20,11 @@ class Invalid(ValueError):
     def __init__(self, why: str, fix: str) -> None:
         super().__init__(why)
         self.why, self.fix = why, fix
+
+
+def _shown(text: str) -> str:
+    """A wrong value, for a message. It is masked before it is cut, since half a secret is not recognised."""
+    return f'"{mask_secrets(text)[:40]}"'
 
 
 def _text(value: Any) -> str:
@@ -54,20 +60,20 @@ def _scopes(value: Any) -> list[str]:
 def _paths(value: Any) -> list[str]:
     paths = [path.replace("\\", "/").removeprefix("./").strip("/") for path in _names(value)]
     if outside := next((path for path in paths if ".." in path.split("/")), None):
-        raise Invalid(f'"{outside}" leads out of the repository.', "Write the path from the repository's root.")
+        raise Invalid(f"{_shown(outside)} leads out of the repository.", "Write the path from the repository's root.")
     return [path if path not in ("", ".") else "**" for path in paths]
 
 
 def _identifier(value: Any) -> str:
     text = _line(value)
     if not text or len(text) > 100 or not text.isprintable() or re.search(r"[/\\,]|^\.", text):
-        raise Invalid(f'"{text[:40]}" cannot be an id.', "Use letters, digits and dashes, such as D001.")
+        raise Invalid(f"{_shown(text)} cannot be an id.", "Use letters, digits and dashes, such as D001.")
     return text
 
 
 def _day(value: Any) -> dt.date:
     try:
-        return parse_date(_text(value))
+        return parse_date(mask_secrets(_text(value)))
     except ValueError as error:
         raise Invalid(str(error), "Write it as YYYY-MM-DD.") from None
 
@@ -76,7 +82,7 @@ def choice(noun: str, choices: Collection[str]) -> Callable[[Any], str]:
     def read(value: Any) -> str:
         word = re.sub(r"[ _]", "-", _line(value).lower())
         if word not in choices:
-            raise Invalid(f'"{_line(value)[:40]}" is not {noun}.', did_you_mean(word, choices))
+            raise Invalid(f"{_shown(_line(value))} is not {noun}.", did_you_mean(word, choices))
         return word
 
     return read

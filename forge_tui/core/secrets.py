@@ -22,6 +22,7 @@ _NEWER = {
     "GitHub Token": r"\bgithub_pat_\w{40,}",
     "Google API Key": r"\bAIza[\w-]{35}",
     "Anthropic or OpenAI Key": r"\bsk-(?:ant|proj|svcacct)-[\w-]{30,}",
+    "JSON Web Token": r"\beyJ[\w=-]+\.eyJ[\w=-]+\.[\w=-]+",
     "npm Token": r"\bnpm_[A-Za-z0-9]{36}",
     "Hugging Face Token": r"\bhf_[A-Za-z0-9]{34}",
     "AWS Secret Key": r"(?i)\baws_?secret_?(?:access_?)?key\W{1,5}([A-Za-z0-9/+]{40})",
@@ -45,12 +46,16 @@ class Secret(NamedTuple):
 
 @cache
 def _rules() -> list[tuple[str, re.Pattern[str]]]:
-    rules = [(kind, re.compile(pattern)) for kind, pattern in _NEWER.items()]
+    # As ASCII, since Chinese puts no space before a token, and \b would see no edge there.
+    rules = [(kind, re.compile(pattern, re.ASCII)) for kind, pattern in _NEWER.items()]
     for name in _DETECTORS.split():
         module = import_module(f"detect_secrets.plugins.{name}")
         for detector in vars(module).values():
             if getattr(detector, "__module__", "") == module.__name__ and hasattr(detector, "denylist"):
-                rules += [(detector.secret_type, pattern) for pattern in detector().denylist]
+                rules += [
+                    (detector.secret_type, re.compile(rule.pattern, rule.flags & ~re.UNICODE | re.ASCII))
+                    for rule in detector().denylist
+                ]
     return rules
 
 

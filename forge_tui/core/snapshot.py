@@ -1,4 +1,4 @@
-"""The store as one operation sees it, with who is acting and when. It reads the files themselves, and only on demand."""
+"""The store as one operation sees it, with who is acting and when. It reads the files themselves, on demand."""
 
 import re
 from collections import defaultdict

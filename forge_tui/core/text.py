@@ -12,6 +12,11 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def encodable(text: str) -> str:
+    """An argument may hold bytes that are not UTF-8. Each becomes a question mark."""
+    return text.encode("utf-8", "replace").decode()
+
+
 def printable(text: str) -> str:
     """Spell out the characters that would steer a terminal or hide from a reader."""
     if text.replace("\n", "").isprintable():
@@ -21,7 +26,7 @@ def printable(text: str) -> str:
 
 def one_line(text: str, limit: int = 0) -> str:
     """Collapse white space, and cut at a word if the text is longer than `limit`."""
-    line = " ".join(text.split())
+    line = " ".join(encodable(text).split())
     if not limit or len(line) <= limit:
         return line
     cut = line[: limit - 1]

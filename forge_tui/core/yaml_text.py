@@ -1,20 +1,20 @@
 """YAML in which every scalar is the text that was typed, within limits, and as forgiving as is safe."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.text import encodable
+from forge_tui.core.yaml_repair import as_meant, may_be_cut_short, with_plain_marks
 
 MAX_SIZE = 256 * 1024
 MAX_DEPTH = 32
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_PLAIN_LINE = re.compile(r"""([\w -]+:[ \t]+)([^\s"'\[{|>&#].*?)[ \t]*$""")
-_NOT_PLAIN = re.compile(r"^[*@`%!,]|^[-?] |:\s|:$")
-# In prose, "see #12" is text. Only "# " starts a comment there.
-_PROSE_WITH_HASH = re.compile(r"(?im)^(summary|title|description|invalid_when|task|why):[ \t]+[^\s\"'].* #\S")
+_INDENT_OR_QUOTE = "Indent with spaces, put a space after the colon, or put the whole value in quotes."
 
 
 class Span(NamedTuple):
@@ -41,14 +41,16 @@ class TypedTextHandler(YAMLHandler):
         self.spans: dict[str, Span] = {}
 
     def load(self, fm: str, **kwargs: object) -> Json:
+        fm = encodable(fm)
         if len(fm.encode()) > MAX_SIZE:
             raise self._bad(0, "The front matter is larger than 256 KiB.", "Move the bulk into the body.")
-        if not _PROSE_WITH_HASH.search(fm):
+        fm = with_plain_marks(fm)
+        if not may_be_cut_short(fm):
             try:
                 return self._build(fm)
             except yaml.YAMLError:
                 pass
-        meant = "\n".join(_as_meant(fm.split("\n")))
+        meant = as_meant(fm)
         try:
             return self._build(meant)
         except yaml.YAMLError as error:
@@ -62,13 +64,18 @@ class TypedTextHandler(YAMLHandler):
     def _bad(self, line: int, why: str, fix: str, field: str | None = None) -> BadFile:
         return BadFile(self.name, self.first_line + line, why, fix, field)
 
+    def _too_deep(self, mark: Any) -> BadFile:
+        return self._bad(mark.line, f"The front matter nests more than {MAX_DEPTH} deep.", "Flatten it.")
+
     def _explain(self, error: yaml.YAMLError, text: str) -> BadFile:
         if marker := re.search(r"(?m)^<{7} ", text):
             return self._bad(text.count("\n", 0, marker.start()), "A merge left its markers here.", "Finish the merge.")
         if isinstance(error, yaml.MarkedYAMLError):
+            if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and may meet its own limit first.
+                return self._too_deep(error.problem_mark)
             unclosed = "flow" in (error.context or "") or "scanning" in (error.context or "")
             mark = error.context_mark if unclosed else error.problem_mark
-            fix = "Close the bracket or quote, or put the whole value in quotes." if unclosed else "Check the indent."
+            fix = "Close the bracket or quote, or put the whole value in quotes." if unclosed else _INDENT_OR_QUOTE
             return self._bad(mark.line if mark else 0, f"This is not valid YAML: {error.problem}.", fix)
         control = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", text)
         line = text.count("\n", 0, control.start()) if control else 0
@@ -77,7 +84,7 @@ class TypedTextHandler(YAMLHandler):
     def _build(self, text: str) -> Json:
         self.spans, self._anchors, self._size = {}, dict[str, tuple[Any, int]](), 0
         self._lines, self._end = text.split("\n"), (0, 0)
-        self._events = yaml.parse(text, Loader=_LOADER)
+        self._events: Iterator[Any] = yaml.parse(text, Loader=_LOADER)
         data: Any = None
         for event in self._events:
             if isinstance(event, yaml.NodeEvent):
@@ -87,24 +94,26 @@ class TypedTextHandler(YAMLHandler):
         return data or {}
 
     def _node(self, event: Any, depth: int) -> Any:
-        size_before = self._size
+        size_before, mark = self._size, event.start_mark
         if isinstance(event, yaml.ScalarEvent):
             self._size += len(event.value) + 1
             value: Any = None if not event.style and event.value in ("", "~", "null") else event.value
             self._reach(event)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise yaml.MarkedYAMLError("scanning", event.start_mark, "a value starts with *")  # type: ignore[arg-type]
+                raise yaml.MarkedYAMLError("scanning", mark, "a value starts with *")
             value, size = self._anchors[event.anchor]
             self._size += size
+            if depth + _depth(value) > MAX_DEPTH:
+                raise self._too_deep(mark)
             self._reach(event)
         elif depth >= MAX_DEPTH:
-            raise self._bad(event.start_mark.line, f"The front matter nests more than {MAX_DEPTH} deep.", "Flatten it.")
+            raise self._too_deep(mark)
         else:
             self._size += 1
             value = self._collection(event, depth)
         if self._size > MAX_SIZE:
-            raise self._bad(event.start_mark.line, "YAML aliases expand past 256 KiB.", "Write the values out.")
+            raise self._bad(mark.line, "YAML aliases expand past 256 KiB.", "Write the values out.")
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value, self._size - size_before
         return value
@@ -146,20 +155,10 @@ class TypedTextHandler(YAMLHandler):
         return Span(first, last, tail, len(line) - len(line.lstrip()) if dashes else None)
 
 
-def _as_meant(lines: list[str]) -> list[str]:
-    """Quote the one-line values that people type and YAML forbids, such as `Fix: retry` and `*.ts,*.tsx`."""
-    anchors = set(re.findall(r"&([\w-]+)", "\n".join(lines)))
-    repaired = []
-    for line in lines:
-        found = _PLAIN_LINE.match(line) if line[:1].isalnum() and len(line) < 4096 else None
-        if found:
-            value, hash_mark, comment = found[2].partition(" # ")
-            is_alias = value[0] == "*" and value[1:].strip() in anchors
-            if (_NOT_PLAIN.search(value) and not is_alias) or _PROSE_WITH_HASH.match(line):
-                quoted = value.rstrip().replace("'", "''")
-                line = f"{found[1]}'{quoted}'{hash_mark}{comment}"
-        repaired.append(line)
-    return repaired
+def _depth(value: Any) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
 
 
 class _FlowList(list[Any]):
