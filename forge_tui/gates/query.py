@@ -1,18 +1,30 @@
 """What a recall asks: the task's words with their weights, and the files and symbols that it names."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from forge_tui.index.anchors import without_extension
-from forge_tui.index.terms import symbol_key, terms, word_terms, words
+from forge_tui.index.terms import is_cjk, symbol_key, terms, word_terms, words
 
-_LATER_LINES = 0.5
-_PATH_WORDS = 0.5
+_LATER_LINES = 0.6
+_PATH_WORDS = 0.3
+_REPEATS = 0.25
 _MAX_TEXT = 400_000
 _MAX_FILES = 300
 _MAX_TERMS = 400
+_MAX_PATH_TERMS = 100
+# What any change or any repository says. A small store cannot learn from its own text that these tell little.
+_ROUTINE_WORDS = """
+add address adr allow apply based branch bug change changelog chore clean cleanup code comment commit correct create
+decision doc ensure existing feat feature feedback file first fix get implement improve index init initial instead
+internal introduce issue keep lib like lint main make md merge minor missing move need new one pkg pr readme record
+refactor remove rename review set src still suggestion support test two typo update use util way wip work
+"""
+_ROUTINE = frozenset(terms(_ROUTINE_WORDS))
 _PATH = re.compile(r"[\w.@+\[\]/-]+")
 _CODE_NAME = re.compile(r"`([\w.:#]+)(?:\(\))?`|(?<![\w/.])([A-Za-z_]\w*(?:(?:\.|::|#)[A-Za-z_]\w*)*)(\()?|, in (\w+)")
 
@@ -28,49 +40,83 @@ class Question(NamedTuple):
 class Query(NamedTuple):
     question: Question
     weights: dict[str, float]
-    """Of the terms in the task's text and symbols."""
-    path_weights: dict[str, float]
-    """Of the terms in its files' paths."""
-    pairs: dict[str, float]
+    """Of the terms in the task's text, symbols and paths."""
+    pairs: dict[tuple[str, str], float]
     spelled: dict[str, str]
     """The word that each term came from."""
     paths_in_text: list[str]
     symbols: set[str]
 
 
+def plainness(term: str) -> float:
+    return 0.5 if term in _ROUTINE else 1.0
+
+
 def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
-    text = question.text.strip()[:_MAX_TEXT]
+    text = question.text.strip()
+    if len(text) > _MAX_TEXT:
+        text = f"{text[: _MAX_TEXT // 2]}\n{text[-_MAX_TEXT // 2 :]}"
     question = question._replace(text=text, files=list(dict.fromkeys(question.files))[:_MAX_FILES])
     lines = list(dict.fromkeys(text.splitlines()))
-    query = Query(question, {}, {}, {}, {}, _paths_in("\n".join(lines)), set(map(symbol_key, question.symbols)))
+    query = Query(question, {}, {}, {}, _paths_in("\n".join(lines)), set(map(symbol_key, question.symbols)))
+    said = Counter[str]()
+    symbols = question.symbols[:_MAX_FILES]
     # A stack trace states its error last, so the last lines are read before the middle ones.
-    for number, line in enumerate([*lines[:20], *lines[:19:-1]]):
-        _read_line(query, line, _LATER_LINES if number else 1.0)
-    for symbol in question.symbols[:_MAX_FILES]:
-        _read_line(query, symbol, 1.0 if len(question.symbols) <= 3 else _LATER_LINES)
-    for path in question.files:
-        for word in words(without_extension(path)):
-            for term in word_terms(word):
-                query.path_weights[term] = _PATH_WORDS
-                query.spelled.setdefault(term, word.lower())
-    for quoted, name, called, frame in _CODE_NAME.findall("\n".join(lines)):
+    ordered = [*lines[:20], *symbols, *lines[:19:-1]]
+    for number, line in enumerate(ordered):
+        if len(query.weights) >= _MAX_TERMS or said.total() >= _MAX_TERMS * 5:
+            break
+        foremost = number == 0 or (len(symbols) <= 3 and line in symbols)
+        said.update(_read_line(query, line, 1.0 if foremost else _LATER_LINES))
+    for term, count in said.items():
+        query.weights[term] *= 1 + _REPEATS * math.log(min(count, 10))
+    # With no text, the paths are all of the question.
+    _read_paths(query, _PATH_WORDS if said else 1.0)
+    for quoted, name, called, frame in set(_CODE_NAME.findall("\n".join(lines))):
         looks_like_code = called or not (name.isalpha() and name[1:] == name[1:].lower())
         query.symbols.update(map(symbol_key, filter(None, [quoted, frame, looks_like_code and name])))
     _add_aliases(query, aliases)
+    for term in query.weights:
+        query.weights[term] *= plainness(term)
+    for pair in query.pairs:
+        query.pairs[pair] *= min(map(plainness, pair))
     return query
 
 
-def _read_line(query: Query, line: str, weight: float) -> None:
+def _spell(query: Query, text: str) -> list[str]:
+    """The terms of a text, noting the word that each came from."""
     found = []
-    for word in words(line) if len(query.weights) < _MAX_TERMS else ():
-        for term in word_terms(word):
+    for word in words(text)[:_MAX_TERMS]:
+        for term in word_terms(word)[:_MAX_TERMS]:
             found.append(term)
-            query.spelled.setdefault(term, term if not term.isascii() else word.lower())
-    for term in found[:_MAX_TERMS]:
+            query.spelled.setdefault(term, term if is_cjk(term) else word)
+    return found[:_MAX_TERMS]
+
+
+def _read_line(query: Query, line: str, weight: float) -> list[str]:
+    found = _spell(query, line)
+    for term in found:
         query.weights[term] = max(weight, query.weights.get(term, 0))
-    for first, second in pairwise(found[:_MAX_TERMS]):
+    _add_pairs(query, found, weight)
+    return found
+
+
+def _add_pairs(query: Query, found: list[str], weight: float) -> None:
+    for first, second in pairwise(found):
         if first != second:
-            query.pairs.setdefault(f"{first} {second}", weight)
+            query.pairs.setdefault((first, second), weight)
+
+
+def _read_paths(query: Query, weight: float) -> None:
+    found = Counter[str]()
+    for path in query.question.files:
+        folder, _, name = without_extension(path).rpartition("/")
+        named = _spell(query, name)
+        _add_pairs(query, named, weight)
+        found.update([*named, *_spell(query, folder)])
+    for term, _ in found.most_common(_MAX_PATH_TERMS):
+        less, more = sorted((weight, query.weights.get(term, 0)))
+        query.weights[term] = more + less / 2
 
 
 def _paths_in(text: str) -> list[str]:

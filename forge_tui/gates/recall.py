@@ -13,7 +13,8 @@ from forge_tui.gates.wording import Wording
 from forge_tui.index.catalog import Catalog, Row
 
 THRESHOLD = 1.0
-NEAR_BEST = 0.75
+NEAR_BEST = (0.6, 0.6, 0.7, 0.8, 0.9)
+"""The share of the best score that each further hit needs: every one costs the reader more attention."""
 _CANDIDATES = 40
 _NEAR_MISSES = 5
 _TIE_ORDER = ("constraint", "diagnosis", "rationale", "runbook", "model", "navigation")
@@ -46,7 +47,7 @@ def recall(catalog: Catalog, config: Config, question: Question, today: str, lim
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, warnings = [], []
     for match in matches:
-        weak = _too_weak(match, best)
+        weak = _too_weak(match, best, sum(not earlier.clears for earlier in passed[:50]))
         if match.row.withheld in ("unconfirmed", "voided") and not weak and _in_scope(match.row, question.scope):
             warnings.append(f"{match.row.id} is a rule that may apply here, but {_WITHHELD[match.row.withheld]}.")
         if weak:
@@ -142,12 +143,13 @@ def _ineligible(row: Row, scope: str | None, today: str) -> str:
     return "" if _in_scope(row, scope) else f"its scope is {', '.join(row.scope)}"
 
 
-def _too_weak(match: Match, best: float) -> str:
+def _too_weak(match: Match, best: float, place: int) -> str:
     if match.clears:
         return ""
     if match.score < THRESHOLD:
         return f"below the threshold of {THRESHOLD}"
-    return f"under {NEAR_BEST:.0%} of the best match" if match.score < best * NEAR_BEST else ""
+    share = NEAR_BEST[min(place, len(NEAR_BEST) - 1)]
+    return f"under {share:.0%} of the best match" if match.score < best * share else ""
 
 
 def _hit(catalog: Catalog, match: Match, explain: bool) -> Json:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from forge_tui.gates.query import Query
-from forge_tui.index.anchors import anchor_key, covers, is_glob, keys_for, names_file
+from forge_tui.index.anchors import anchor_key, covers, is_glob, keys_for, names_file, without_extension
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.terms import symbol_key, terms, words
 
@@ -25,7 +25,7 @@ Signals = dict[int, list[Signal]]
 def exact_signals(catalog: Catalog, query: Query) -> Signals:
     """The strongest signal of each kind, by item."""
     best: dict[tuple[int, str], Signal] = {}
-    for finder in (_anchors, _symbols, _triggers, _scopes, _mentions):
+    for finder in (_anchors, _symbols, _triggers, _scopes, _modules, _mentions):
         for number, signal in finder(catalog, query):
             if (number, signal.kind) not in best or signal.score > best[number, signal.kind].score:
                 best[number, signal.kind] = signal
@@ -104,6 +104,15 @@ def _scopes(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     if query.question.scope:
         for scope, numbers, rarity in _shared(catalog.keyed("scope", [query.question.scope.casefold().strip("/")])):
             yield from ((number, Signal("scope", f"in scope {scope}", 0.3 * rarity)) for number in numbers)
+
+
+def _modules(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+    """A scope such as `payments/webhooks` that is spelled out in a file's path."""
+    paths = [without_extension(path).casefold() for path in query.question.files]
+    for scope, numbers, rarity in _shared(catalog.keyed("module", {p for path in paths for p in path.split("/")})):
+        if any(f"/{scope.casefold()}/" in f"/{path}/" for path in paths):
+            signal = Signal("module", f"its scope {scope} is in the files' paths", 0.3 * rarity)
+            yield from ((number, signal) for number in numbers)
 
 
 def _mentions(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:

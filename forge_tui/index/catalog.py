@@ -38,10 +38,22 @@ class Profile(NamedTuple):
     """An item's words, for scoring."""
 
     counts: dict[str, float]
+    """Weighted by where each term stands, and by `density`."""
     length: int
     title: list[str]
     summary: list[str]
     concepts: list[str]
+    text: str
+    """The terms in order, each between spaces."""
+
+    @property
+    def density(self) -> float:
+        return density_of(self.length)
+
+
+def density_of(length: int) -> float:
+    """What one word of a body is worth: 1 in a page of 500 terms, whatever else the store holds."""
+    return 2 / (1 + length / 500)
 
 
 def _row(values: Any) -> Row:
@@ -123,6 +135,10 @@ class Catalog:
     def frequency(self, terms: str) -> int:
         """How many live items have a term, or some terms in a row."""
         return int(self.db.execute("SELECT count(*) FROM live WHERE live MATCH ?", (phrase(terms),)).fetchone()[0])
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        """How many live items have each of these single terms, for those that some item has."""
+        return dict(self.db.execute(f"SELECT term, items FROM terms WHERE term {_AMONG}", (json.dumps([*terms]),)))
 
     def having(self, terms: str) -> list[int]:
         return [number for (number,) in self.db.execute("SELECT rowid FROM live WHERE live MATCH ?", (phrase(terms),))]

@@ -6,6 +6,7 @@ import sqlite3
 import threading
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Raise this when the tables, the terms or the views change.
-_LAYOUT = 1
+_LAYOUT = 2
 FILE_NAME = f"index-{__version__}-{_LAYOUT}.sqlite"
 
 # `live` has the text of what recall may find, and `rest` of the other items, so that they weigh no word down.
@@ -40,6 +41,7 @@ CREATE INDEX IF NOT EXISTS files_broken ON files (number) WHERE problem IS NOT N
 CREATE TABLE IF NOT EXISTS details (number INTEGER PRIMARY KEY, view, profile);
 CREATE TABLE IF NOT EXISTS keys (kind, key, written, number, PRIMARY KEY (kind, key, written, number)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS keys_by_file ON keys (number);
+CREATE TABLE IF NOT EXISTS terms (term PRIMARY KEY, items) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS live USING fts5 (head, body, tokenize = 'ascii');
 CREATE VIRTUAL TABLE IF NOT EXISTS rest USING fts5 (head, body, tokenize = 'ascii');
 CREATE VIRTUAL TABLE IF NOT EXISTS live_words USING fts5vocab (live, row);
@@ -58,6 +60,8 @@ class Index:
         """How many files this object has had to parse."""
         self._db: sqlite3.Connection | None = None
         self._lock = threading.RLock()
+        self._tally = Counter[str]()
+        """During a refresh, how many live items have gained or lost each term."""
 
     def read(self, question: Callable[[Catalog], T]) -> T:
         """Answer from a fresh index. A damaged one is rebuilt, and if that fails, one in memory serves."""
@@ -119,8 +123,9 @@ class Index:
         rows = db.execute("SELECT name, number, stamp, checksum FROM files")
         known = {name.decode("utf-8", "surrogatepass"): rest for name, *rest in rows}
         changed, settled = False, True
+        self._tally.clear()
         for path in known.keys() - listing.keys():
-            _remove(db, known[path][0])
+            _remove(db, known[path][0], self._tally)
             changed = True
         for path, stamp in listing.items():
             number, known_stamp, checksum = known.get(path, (None, None, None))
@@ -129,6 +134,7 @@ class Index:
                 changed |= self._update(db, path, stamp if is_settled(stamp, now) else None, number, checksum)
         db.execute("REPLACE INTO meta VALUES ('listing', ?)", (signature if settled else None,))
         if changed:
+            _count_terms(db, self._tally)
             db.execute("UPDATE meta SET value = value + 1 WHERE key = 'revision'")
             db.execute("REPLACE INTO meta SELECT 'count', count(*) FROM files WHERE live")
             db.execute("REPLACE INTO meta SELECT 'length', avg(length) FROM files WHERE live")
@@ -153,22 +159,31 @@ class Index:
 
             problem = json.dumps(mask_values(list(error.problem)))
         if number:
-            _remove(db, number)
+            _remove(db, number, self._tally)
         values = (path.encode("utf-8", "surrogatepass"), packed, checksum, area_of(path), problem)
         added = db.execute("INSERT INTO files (name, stamp, checksum, area, problem) VALUES (?, ?, ?, ?, ?)", values)
         if entry:
-            _describe(db, added.lastrowid or 0, path, entry)
+            _describe(db, added.lastrowid or 0, path, entry, self._tally)
         return True
 
 
-def _remove(db: sqlite3.Connection, number: int) -> None:
+def _count_terms(db: sqlite3.Connection, tally: Counter[str]) -> None:
+    moved = sorted(item for item in tally.items() if item[1])
+    db.executemany("INSERT INTO terms VALUES (?, ?) ON CONFLICT (term) DO UPDATE SET items = items + ?2", moved)
+    db.executemany("DELETE FROM terms WHERE term = ? AND items <= 0", [(term,) for term, step in moved if step < 0])
+    tally.clear()
+
+
+def _remove(db: sqlite3.Connection, number: int, tally: Counter[str]) -> None:
+    for head, body in db.execute("SELECT head, body FROM live WHERE rowid = ?", (number,)).fetchall():
+        tally.subtract({*head.split(), *body.split()})
     for table in ("files", "details", "keys"):
         db.execute(f"DELETE FROM {table} WHERE number = ?", (number,))
     for table in ("live", "rest"):
         db.execute(f"DELETE FROM {table} WHERE rowid = ?", (number,))
 
 
-def _describe(db: sqlite3.Connection, number: int, path: str, entry: "Entry") -> None:
+def _describe(db: sqlite3.Connection, number: int, path: str, entry: "Entry", tally: Counter[str]) -> None:
     view, profile = entry.view, entry.profile
     # A superseded item is found for its successor's sake, and an unconfirmed rule so that recall can warn of it.
     findable = view.get("withheld") in (None, "superseded", "unconfirmed", "voided") and view.get("index")
@@ -186,5 +201,6 @@ def _describe(db: sqlite3.Connection, number: int, path: str, entry: "Entry") ->
     db.execute("INSERT INTO details VALUES (?, ?, ?)", (number, json.dumps(view), packed))
     db.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?)", [(*key, number) for key in entry.keys])
     if profile:
+        tally.update({*entry.head.split(), *entry.body.split()} if live else ())
         table = "live" if live else "rest"
         db.execute(f"INSERT INTO {table} (rowid, head, body) VALUES (?, ?, ?)", (number, entry.head, entry.body))

@@ -11,12 +11,14 @@ from forge_tui.core.layout import KNOWLEDGE, area_of
 from forge_tui.core.markdown import sections
 from forge_tui.core.secrets import mask_values
 from forge_tui.index.anchors import anchor_key
-from forge_tui.index.catalog import Profile
+from forge_tui.index.catalog import Profile, density_of
 from forge_tui.index.terms import symbol_key, terms
 
 # How many words of the body one word of each field is worth.
 _FIELD_WEIGHTS = {"title": 4.0, "summary": 2.0, "concepts": 4.0, "symbols": 3.0, "triggers": 2.0, "scope": 1.0}
 _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
+_OPENING = 100
+"""A text says what it is about in its first terms, so these count once more."""
 
 
 class Entry(NamedTuple):
@@ -39,8 +41,10 @@ def entry_of(path: str, data: bytes) -> Entry:
         fields["summary"] = []
     fields["scope"] = terms(" ".join(scope for scope in view["scope"] if scope != "project"))
     body_terms = terms(body) + terms(" ".join(view["related_files"]))
-    counts: dict[str, float] = dict(Counter(body_terms))
+    density = density_of(len(body_terms))
+    counts = {term: count * density for term, count in Counter(body_terms).items()}
     weighted = [(found, _FIELD_WEIGHTS[name]) for name, found in fields.items()]
+    weighted.append((body_terms[:_OPENING], 1.0))
     lines = body.split("\n")
     for section in sections(body):
         if extra := _SECTION_WEIGHTS.get(section.name):
@@ -48,9 +52,10 @@ def entry_of(path: str, data: bytes) -> Entry:
     for found, weight in weighted:
         for term in found:
             counts[term] = counts.get(term, 0) + weight
-    profile = Profile(counts, len(body_terms), fields["title"], fields["summary"], fields["concepts"])
-    head = " ".join(term for found in fields.values() for term in found)
-    return Entry(view, head, " ".join(body_terms), profile, _keys(view) if record.area == KNOWLEDGE else ())
+    head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
+    named = fields["title"], fields["summary"], fields["concepts"]
+    profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ")
+    return Entry(view, head, text, profile, _keys(view) if record.area == KNOWLEDGE else ())
 
 
 def _joined(value: str | list[str]) -> str:
@@ -64,5 +69,6 @@ def _keys(view: Json) -> tuple[tuple[str, str, str], ...]:
         *(("mention", mention.strip("/"), mention) for mention in view["mentions"]),
         *(("trigger", max(terms(trigger), key=len, default=""), trigger) for trigger in view["triggers"]),
         *(("scope", scope.casefold(), scope) for scope in view["scope"]),
+        *(("module", scope.casefold().rpartition("/")[2], scope) for scope in view["scope"] if scope != "project"),
         *(("supersedes", old.casefold(), old) for old in view["supersedes"]),
     )
