@@ -13,6 +13,12 @@ _ID_LISTS = {"supersedes": "Replaces", "superseded_by": "Replaced by", "depends_
 _MENTIONS_SHOWN = 6
 
 
+def gist_of(item: Json) -> str:
+    """What the summary adds to the title, for where both are shown."""
+    summary, title = str(item["summary"]), item["title"]
+    return "" if summary == title else summary.removeprefix(f"{title}: ").removeprefix(f"{title}. ")
+
+
 def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, str]]:
     """A label and a text for each field that has a value. `name` says how another item is shown."""
     confirmed = item.get("confirmed") if item.get("confirmation") == "confirmed" else None

@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Versions = dict[str, str] | None
-"""The `version` that the caller saw of each item, by the id or path that it passes. A later change refuses the write."""
+"""The `version` that the caller saw, by the id or path that it passes. A later change refuses the write."""
 
 
 class Forge:
-    """One repository's store. A refusal is a `ForgeError`. A write returns `{"ids", "commit", "subject", "warnings"}`."""
+    """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""
 
     def __init__(
         self,
@@ -109,13 +109,13 @@ class Forge:
     def history(self, ref: str | None = None, limit: int = 50) -> Json:
         from forge_tui.core.history import history
 
-        return history(self._snapshot(), ref, limit)
+        return self._inspect(lambda store: history(store, ref, limit))
 
     def editable(self, ref: str) -> Json:
         """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
         from forge_tui.core.editing import editable
 
-        return editable(self._snapshot(), ref)
+        return self._inspect(lambda store: editable(store, ref))
 
     def template(self, role: str, scope: str = "project") -> str:
         from forge_tui.core.editing import template
@@ -255,15 +255,24 @@ class Forge:
 
     def _reader(self, as_of: str | None = None) -> tuple[Index, Config, str]:
         """An index, the settings, and the day to judge expiry by."""
-        if (self.location.state_dir / "pending").exists():
-            from forge_tui.core.transaction import recover_if_idle
-
-            recover_if_idle(self.location)
+        self._recover()
         if as_of:
             files = CommittedFiles(self.location, as_of)
             return Index(files, None), self.config, files.day
         self.location.require_store()
         return self._index, self.config, self.clock().date().isoformat()
+
+    def _recover(self) -> None:
+        if (self.location.state_dir / "pending").exists():
+            from forge_tui.core.transaction import recover_if_idle
+
+            recover_if_idle(self.location)
+
+    def _inspect(self, question: "Callable[[Snapshot], T]") -> T:
+        """Read the files themselves, and not the index."""
+        self._recover()
+        self.location.require_store()
+        return question(self._snapshot())
 
     def _read(self, question: Callable[[Catalog], T]) -> T:
         return self._reader()[0].read(question)

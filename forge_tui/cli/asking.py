@@ -4,7 +4,7 @@ from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Json, Problem
 from forge_tui.core.text import plural
-from forge_tui.facts import facts_of
+from forge_tui.facts import facts_of, gist_of
 
 
 def recall(call: Call) -> Reply:
@@ -29,8 +29,8 @@ def _hit_lines(hit: Json) -> list[Line]:
     lines: list[Line] = [[(hit["id"], "cyan"), " ", (hit["title"], "bold"), (about, "dim"), stale]]
     if "left_out" in hit:
         lines.append([(f"  left out: {hit['left_out']}", "yellow")])
-    elif hit["summary"] != hit["title"]:
-        lines.append(f"  {hit['summary']}")
+    elif gist := gist_of(hit):
+        lines.append(f"  {gist}")
     if hit["applies_when"]:
         lines.append("  when: " + ", ".join(f"{key} {value}" for key, value in hit["applies_when"].items()))
     if "signals" in hit:
@@ -50,7 +50,7 @@ def show(call: Call) -> Reply:
     if not args.section:
         about = f"{item['role']} · {', '.join(item['scope'])} · {item['status']}"
         lines += [[(item["id"], "cyan"), " ", (item["title"], "bold")], [(about, "dim")]]
-        lines += [item["summary"]] * (item["summary"] != item["title"])
+        lines += filter(None, [gist_of(item)])
         lines += [[(f"{label:<13}", "dim"), text] for label, text in facts_of(item)]
         lines.append("")
     cut = ["Cut to the budget. Ask for one --section: " + ", ".join(item["sections"])] if item.get("truncated") else []

@@ -24,6 +24,7 @@ def as_candidate(store: Snapshot, item: Item, kind: str, base: Item | None = Non
     about: Json = {"kind": kind, **store.stamp, **{key: value for key, value in facts.items() if value}}
     fields: Json = {"candidate": about}
     if base:
+        about |= {"kind": "update", "relation": "import"} if kind == "import" else {}
         about |= {"target": base.id, "base": base.doc.with_fields(dict.fromkeys(MANAGED[1:])).text}
         fields = dict.fromkeys(MANAGED) | fields | {"id": store.new_id(ROLES[item.role].letter)}
     candidate = item.with_fields(**fields)
@@ -37,7 +38,7 @@ def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item,
     fields, clashes = {}, []
     for key in dict.fromkeys([*base.data, *candidate.doc.data]):
         was, now, proposed = (doc.data.get(key) for doc in (base, target.doc, candidate.doc))
-        if key in MANAGED or proposed in (was, now) or (key == "status" and about.kind != "import"):
+        if key in MANAGED or proposed in (was, now) or (key == "status" and not about.is_import):
             continue
         if now != was and isinstance(now, list) and isinstance(proposed, list):
             was = was if isinstance(was, list) else split_commas(was) if isinstance(was, str) else []
@@ -55,7 +56,7 @@ def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item,
 def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", status: str | None = None) -> Item:
     """Add to `change` what accepting a candidate writes, and return the item that results."""
     about = candidate.meta.candidate or Candidacy.model_validate({})
-    is_import = about.kind == "import"
+    is_import = about.is_import
     why = why or about.task or (f"from {candidate.meta.source.path}" if is_import and candidate.meta.source else "")
     if about.target:
         target = store.item(about.target, (KNOWLEDGE,))
@@ -68,9 +69,7 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
                 f"{target.id} has changed since {candidate.id} was proposed, and both changed {', '.join(clashes)}.",
                 f"Settle it with `forge-memory edit {candidate.id}`, or reject the candidate.",
             )
-        item = store.revised(
-            item, "import" if is_import else about.relation or "update", why, status=status or item.status
-        )
+        item = store.revised(item, about.relation or "update", why, status=status or item.status)
     else:
         if store.is_taken(candidate.id, (KNOWLEDGE,)):
             raise ForgeError("duplicate_id", f"An item has the id {candidate.id} already.", "Reject this candidate.")

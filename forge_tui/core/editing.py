@@ -75,13 +75,19 @@ def editable(store: Snapshot, ref: str) -> Json:
     item = store.item(ref)
     about = item.meta.candidate if item.area == INBOX else None
     target = store.item(about.target, (KNOWLEDGE,)) if about and about.target else None
+    text = editable_text(store, item)
     return {
         "id": item.id,
         "path": item.path,
         "version": item.version,
-        "text": mask_secrets(editable_text(store, item)),
-        "target_text": mask_secrets(editable_text(store, target)) if target else None,
+        "text": mask_secrets(text),
+        "compared": [_for_comparing(side) for side in (editable_text(store, target), text)] if target else None,
     }
+
+
+def _for_comparing(text: str) -> str:
+    """Without `source`, whose hashes change with every import and tell a reviewer nothing."""
+    return mask_secrets(Document.parse(text, "The text").with_fields({"source": None}).text)
 
 
 def edit(
@@ -123,7 +129,8 @@ def _retyped(store: Snapshot, old: Item, text: str, name: str) -> Item:
     typed = Document.parse(text, name)
     if not typed.opening:
         return old.with_body(typed.body)
-    left_out = {key: old.doc.data.get(key) for key in ("id", "knowledge_role", "status") if not typed.data.get(key)}
+    standing = ("id", "knowledge_role", "status", "source")
+    left_out = {key: old.doc.data.get(key) for key in standing if not typed.data.get(key)}
     Item.of(typed.with_fields(left_out))  # Faults, by typed line.
     kept: Json = left_out | {key: old.doc.data.get(key) for key in MANAGED}
     about = old.meta.candidate

@@ -153,6 +153,10 @@ class Candidacy(Fields):
     verdicts: dict[str, str] = Field(default_factory=dict)
     flags: Texts
 
+    @property
+    def is_import(self) -> bool:
+        return "import" in (self.kind, self.relation)
+
 
 class Rejection(Fields):
     by: Line = ""

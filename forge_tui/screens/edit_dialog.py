@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Static, TextArea
 
 from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.secrets import mask_secrets
 from forge_tui.editor import draft_file, run_editor
 from forge_tui.forge import Forge
 from forge_tui.screens.dialogs import Dialog
@@ -103,5 +104,5 @@ class EditDialog(Dialog[Json]):
             self._say(str(error))
 
     def _say(self, message: str) -> None:
-        self.complaint.update(text_of(message))
+        self.complaint.update(text_of(mask_secrets(message)))
         self.complaint.display = True

@@ -58,10 +58,10 @@ class InboxTab(Tab):
             return Detail("", message_page("The inbox is empty.", *lines))
         item = self.session.forge.show(entry.row.path)
         texts = self.session.forge.editable(entry.row.path)
-        if texts["target_text"] is None:
+        if texts["compared"] is None:
             title = f"{item['id']} · new · {', '.join(item['scope'])}"
             return Detail(title, item_page(item, self.session.name_of), item["body"].count("\n"))
-        pairs, target, folds = aligned(texts["target_text"], texts["text"]), item["candidate"]["target"], self.folds
+        pairs, target, folds = aligned(*texts["compared"]), item["candidate"]["target"], self.folds
 
         def page(look: Look, width: int) -> Iterator[RenderableType]:
             yield text_of((item["title"], look.strong))

@@ -15,7 +15,7 @@ from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import SIGNS, item_line, item_page, message_page, with_aside
 from forge_tui.screens.session import Session
 from forge_tui.screens.tab import Detail, Entry, Tab
-from forge_tui.widgets.bar import Bar
+from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.row_list import Moved
 from forge_tui.widgets.scope_grid import ScopeGrid, count_scopes
@@ -36,7 +36,7 @@ class MapTab(Tab):
     def compose(self) -> ComposeResult:
         with Vertical(classes="side"):
             with Vertical(id="grid"):
-                yield Bar(lambda look, _: [(self.grid.heading(look), "")])
+                yield ClickBar(lambda look, _: [(self.grid.heading(look), "")])
                 yield self.grid
             yield self.list
             yield self.filter
@@ -51,7 +51,7 @@ class MapTab(Tab):
     def entries(self, rows: list[Row]) -> list[Entry]:
         self.grid.fill(count_scopes(rows))
         self.grid.styles.height = min(len(self.grid.entries), max(4, self.app.size.height // 4))
-        self.query_one("#grid Bar").refresh()
+        self.query_one("#grid ClickBar").refresh()
         scope, role = self._cell = self.grid.scope, self.grid.role
         groups: dict[str, list[Row]] = defaultdict(list)
         for row in rows:

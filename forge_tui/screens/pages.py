@@ -9,7 +9,7 @@ from rich.text import Text
 
 from forge_tui.core.errors import Json
 from forge_tui.core.markdown import sections
-from forge_tui.facts import facts_of
+from forge_tui.facts import facts_of, gist_of
 from forge_tui.index.catalog import Row
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
@@ -62,9 +62,12 @@ def facts_table(facts: list[tuple[str, str]], look: Look) -> Table:
 def item_heading(item: Json, look: Look) -> Iterator[RenderableType]:
     sign, state, style = sign_of(item["status"], item["withheld"], look)
     yield text_of((item["title"], look.strong))
+    if item["withheld"] == "inbox":
+        is_import = item["candidate"] and item["candidate"]["kind"] == "import"
+        sign, state, style = "→", f"{item['status'] if is_import else 'active'} once accepted", look.accent
     yield text_of((f"{sign} {state}", style), (f"  {item['role']}", look.muted))
-    if item["summary"] != item["title"]:
-        yield text_of((item["summary"], Style(italic=True)))
+    if gist := gist_of(item):
+        yield text_of((gist, Style(italic=True)))
 
 
 def item_page(item: Json, name: Callable[[str], str]) -> Page:

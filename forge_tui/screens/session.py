@@ -8,6 +8,7 @@ from textual.app import App
 
 from forge_tui.core.errors import ForgeError, Json, Problem
 from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import printable
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
@@ -112,4 +113,6 @@ class Session:
 
     def tell(self, message: str, severity: Any = "information") -> None:
         self.app.clear_notifications()
-        self.app.notify(printable(message), severity=severity, markup=False, timeout=12 if severity == "error" else 4)
+        self.app.notify(
+            printable(mask_secrets(message)), severity=severity, markup=False, timeout=12 if severity == "error" else 4
+        )

@@ -18,7 +18,7 @@ from forge_tui.core.text import plural
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 from forge_tui.screens.session import Session
-from forge_tui.widgets.bar import Bar, key_hint
+from forge_tui.widgets.bar import ClickBar, key_hint
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
 
@@ -48,13 +48,13 @@ class Welcome(Screen[None]):
             box.border_title = "Forge Memory"
             yield self.pager
             yield self.progress
-            yield Bar(self._keys)
+            yield ClickBar(self._keys)
 
     def _keys(self, look: Look, width: int) -> list[tuple[Text, str]]:
         keys = _KEYS if self.found else (("enter", *_KEYS[2][1:]), _KEYS[3])
         return [(key_hint(key, label, look), action) for key, label, action in keys]
 
-    async def on_bar_clicked(self, message: Bar.Clicked) -> None:
+    async def on_click_bar_clicked(self, message: ClickBar.Clicked) -> None:
         await self.run_action(message.action)
 
     def on_mount(self) -> None:
@@ -68,7 +68,7 @@ class Welcome(Screen[None]):
             self.found = []
             self.session.complain(error)
         self.pager.show(self._page)
-        self.query_one(Bar).refresh()
+        self.query_one(ClickBar).refresh()
 
     def _page(self, look: Look, width: int) -> Iterator[RenderableType]:
         yield text_of((f"{self.session.forge.location.root.name} has no knowledge store yet.", look.strong))

@@ -23,7 +23,7 @@ from forge_tui.screens.pages import SIGNS
 from forge_tui.screens.palette import Everything
 from forge_tui.screens.session import Session
 from forge_tui.screens.tab import Tab
-from forge_tui.widgets.bar import Bar, Parts, key_hint
+from forge_tui.widgets.bar import ClickBar, Parts, key_hint
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.row_list import Moved
 
@@ -52,10 +52,10 @@ class Workbench(Screen[None]):
         self.last_reason = ""
 
     def compose(self) -> ComposeResult:
-        yield Bar(self._top_bar, id="top")
+        yield ClickBar(self._top_bar, id="top")
         yield from self.tabs
-        yield Bar(self._status_bar)
-        yield Bar(self._key_bar, id="keys")
+        yield ClickBar(self._status_bar)
+        yield ClickBar(self._key_bar, id="keys")
 
     def on_mount(self) -> None:
         self.session.on_change = self.show_store
@@ -68,10 +68,10 @@ class Workbench(Screen[None]):
         self.on_moved()
 
     def on_moved(self, message: Moved | None = None) -> None:
-        for bar in self.query_children(Bar):
+        for bar in self.query_children(ClickBar):
             bar.refresh()
 
-    async def on_bar_clicked(self, message: Bar.Clicked) -> None:
+    async def on_click_bar_clicked(self, message: ClickBar.Clicked) -> None:
         await self.run_action(message.action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

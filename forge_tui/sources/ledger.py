@@ -23,7 +23,7 @@ class Ledger:
                 continue
             key = (source.path, source.part)
             # An agent's update of an imported item carries that item's source, and is no import.
-            is_import = item.meta.candidate is not None and item.meta.candidate.kind == "import"
+            is_import = item.meta.candidate is not None and item.meta.candidate.is_import
             if item.area == KNOWLEDGE:
                 self.accepted.setdefault(key, item)
             elif is_import and item.area == INBOX:

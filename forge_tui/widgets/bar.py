@@ -13,7 +13,7 @@ Parts = Sequence[tuple[Text, str]]
 """Each text, and the action that a click on it runs ("" for none)."""
 
 
-class Bar(Widget):
+class ClickBar(Widget):
     class Clicked(Message):
         def __init__(self, action: str) -> None:
             super().__init__()
@@ -40,6 +40,6 @@ def key_hint(key: str, label: str, look: Look) -> Text:
     return text_of(" ", (key, look.heading), (f" {label} ", look.muted))
 
 
-def key_bar(*hints: tuple[str, str]) -> Bar:
+def key_bar(*hints: tuple[str, str]) -> ClickBar:
     """The fixed keys of a dialog."""
-    return Bar(lambda look, _: [(key_hint(key, label, look), "") for key, label in hints])
+    return ClickBar(lambda look, _: [(key_hint(key, label, look), "") for key, label in hints])

@@ -80,4 +80,4 @@ class Pager(ScrollView, can_focus=True):
         if self._rest and at >= len(self._lines):
             self._draw_to(at + self.size.height)
         line = self._lines[at] if at < len(self._lines) else Strip([])
-        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return line.adjust_cell_length(self.scrollable_content_region.width).apply_style(self.rich_style)

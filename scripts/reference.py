@@ -1,0 +1,42 @@
+"""Write the tables of commands and keys into the docs, from the tables that the program itself runs on."""
+
+import re
+from pathlib import Path
+
+from forge_tui.cli import table
+from forge_tui.screens import actions
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def _usage(option: table.Option) -> str:
+    metavar, nargs = option.settings.get("metavar", ""), option.settings.get("nargs")
+    if not option.name.startswith("-"):
+        return {"*": f"[{metavar}...]", "+": f"{metavar}...", "?": f"[{metavar}]"}.get(nargs or "", metavar)
+    text = f"{option.name} {f'[{metavar}]' if nargs == '?' else metavar}".strip()
+    return text if option.settings.get("required") else f"[{text}]"
+
+
+def commands() -> str:
+    lines = []
+    for title, group in table.GROUPS.items():
+        lines += [f"### {title}", "", "| command | what it does |", "|---|---|"]
+        lines += [f"| `{' '.join([c.name, *map(_usage, c.options)])}` | {c.help} |" for c in group] + [""]
+    return "\n".join(lines)
+
+
+def keys() -> str:
+    rows = [(action.key, action.help) for action in actions.ACTIONS.values()] + list(actions.MOVING)
+    return "\n".join(["| key | what it does |", "|---|---|", *(f"| `{key}` | {help} |" for key, help in rows), ""])
+
+
+def pages() -> dict[Path, str]:
+    """Each page as it should be."""
+    between = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- /generated -->)", re.S)
+    tables = {DOCS / "commands.md": commands(), DOCS / "workbench.md": keys()}
+    return {page: text.join(between.split(page.read_text(encoding="utf-8"))) for page, text in tables.items()}
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8")
