@@ -12,6 +12,8 @@ from forge_tui.index.terms import is_cjk, symbol_key, terms, word_terms, words
 
 _LATER_LINES = 0.6
 _PATH_WORDS = 0.3
+_IDENTIFIER = 0.5
+"""`WebhookQueue` is one word that gives three terms, so each counts for less."""
 _REPEATS = 0.25
 _MAX_TEXT = 400_000
 _MAX_FILES = 300
@@ -95,8 +97,10 @@ def _spell(query: Query, text: str) -> list[str]:
 
 def _read_line(query: Query, line: str, weight: float) -> list[str]:
     found = _spell(query, line)
+    plain = {term for word in words(line)[:_MAX_TERMS] if len(parts := word_terms(word)) == 1 for term in parts}
     for term in found:
-        query.weights[term] = max(weight, query.weights.get(term, 0))
+        share = 1.0 if term in plain or is_cjk(term) else _IDENTIFIER
+        query.weights[term] = max(weight * share, query.weights.get(term, 0))
     _add_pairs(query, found, weight)
     return found
 

@@ -13,15 +13,16 @@ from forge_tui.gates.signals import Signal
 from forge_tui.index.catalog import Catalog, Profile, phrase
 from forge_tui.index.terms import is_cjk
 
-_BAR = 0.57
+_BAR = 0.5
 """The raw score that becomes 1.0."""
 _HALF_SAID = 8
 """The weighted count at which an item has said half of what it can about a word."""
 _TITLE = 0.3
-_PAIR = 0.5
+_PAIR = 0.75
 _UNSEEN_ITEMS = 3
 """Added to the store's size, so that words have a rarity in a store of one."""
-_CROWD = 0.0
+_CROWD = 0.2
+"""How much the bar rises for each tenfold of items past ten."""
 
 # Bounds on the work, in entries of the text index.
 _RANKED_ENTRIES = 2_500
@@ -41,7 +42,7 @@ class Wording:
             term: weight * self._rarity(self._frequency.get(term, 1)) for term, weight in query.weights.items()
         }
         # Among more items, the best chance match is better.
-        crowd = 1 + _CROWD * math.log10(max(1, self._size / 100))
+        crowd = 1 + _CROWD * math.log10(max(1, self._size / 10))
         self._scale = 1 / (_BAR * crowd * math.sqrt(sum(self._worth.values()) or 1))
 
     def _rarity(self, frequency: float) -> float:
@@ -86,7 +87,7 @@ class Wording:
         for term in self._worth.keys() & profile.counts.keys():
             said = profile.counts[term] / (profile.counts[term] + _HALF_SAID)
             if term in named:
-                kind, said = "title", said + _TITLE + coverage
+                kind, said = "title", said + _TITLE + coverage**2
             elif term in profile.concepts:
                 kind, said = "concept", said + 2 * _TITLE
             else:
