@@ -12,6 +12,7 @@ from forge_tui.core.errors import Json, Problem
 from forge_tui.core.ids import random_id
 from forge_tui.core.layout import INBOX, KNOWLEDGE, Location
 from forge_tui.gates import browse, budget
+from forge_tui.gates.meaning import Meaning
 from forge_tui.gates.query import Question
 from forge_tui.gates.recall import recall
 from forge_tui.index.catalog import Catalog, Row
@@ -70,7 +71,8 @@ class Forge:
         """The few items that bear on a task, or none."""
         question = self._question(text, files, symbols, scope, diff)
         index, config, today = self._reader(as_of)
-        answer = index.read(lambda c: recall(c, config, question, today, limit or config.recall_limit, explain))
+        most, meaning = limit or config.recall_limit, None if as_of else self._meaning
+        answer = index.read(lambda c: recall(c, config, question, today, most, explain, meaning))
         return budget.fit_recall(answer, tokens)
 
     def map(self, scope: str | None = None, *, tokens: int | None = None, as_of: str | None = None) -> Json:
@@ -127,7 +129,17 @@ class Forge:
         from forge_tui.gates.golden import evaluate
 
         index, config, today = self._reader()
-        return index.read(lambda catalog: evaluate(catalog, config, today))
+        return index.read(lambda catalog: evaluate(catalog, config, today, self._meaning))
+
+    def semantic(
+        self, on: bool | None = None, model: str | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> Json:
+        """Turn recall by meaning on or off, or say how it stands. Turning it on fetches a model, unless given one."""
+        self.location.require_store()
+        if on is not None:
+            self.require_person("semantic")
+            self._meaning.switch(on, (self.cwd / model).resolve() if model else None)
+        return self._read(lambda catalog: self._meaning.status(catalog, progress))
 
     def discover(self) -> "list[Found]":
         """What `import_documents` would read if it were given no path."""
@@ -252,6 +264,10 @@ class Forge:
     @cached_property
     def _index(self) -> Index:
         return Index(WorktreeFiles(self.location), self.location.state_dir / FILE_NAME)
+
+    @cached_property
+    def _meaning(self) -> Meaning:
+        return Meaning(self.location.state_dir)
 
     def _reader(self, as_of: str | None = None) -> tuple[Index, Config, str]:
         """An index, the settings, and the day to judge expiry by."""

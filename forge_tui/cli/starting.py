@@ -40,7 +40,7 @@ def import_documents(call: Call) -> Reply:
     if not forge.location.has_store and not args.dry_run:
         forge.import_documents(args.paths, args.accept, args.status, dry_run=True)  # A refusal leaves no store behind.
         started = [*changed(forge.init()).lines, _COMMITS]
-    with _progress_bar() as progress:
+    with progress_bar("Importing") as progress:
         result = forge.import_documents(args.paths, args.accept, args.status, args.dry_run, progress)
     lines = [*started, *(item_line(item) for item in result["imported"])]
     lines += _skipped_lines(result["skipped"])
@@ -61,7 +61,7 @@ def _skipped_lines(skipped: list[dict[str, str]]) -> list[Line]:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
@@ -69,7 +69,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Importing", total=None)
+        task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 

@@ -117,6 +117,13 @@ GROUPS = {
                 DRY_RUN,
             ),
         ),
+        Command(
+            "semantic", "semantic.semantic", "also recall by meaning, with a small model that `on` fetches",
+            (
+                value("switch", "STATE", "on, off or status", choices=["on", "off", "status"], nargs="?"),
+                value("--model", "DIR", "with on: use the model in this folder, and fetch nothing"),
+            ),
+        ),
     ),
     "Curate": (
         Command("inbox", "asking.inbox", "the candidates that wait for a person"),

@@ -9,6 +9,7 @@ from forge_tui.core.layout import GOLDEN, KNOWLEDGE, STORE
 from forge_tui.core.records import GoldenCase
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import one_line, slug
+from forge_tui.gates.meaning import Meaning
 from forge_tui.gates.query import Question
 from forge_tui.gates.recall import recall
 from forge_tui.index.catalog import Catalog
@@ -25,9 +26,10 @@ def save_case(store: Snapshot, question: Question, expect: Sequence[str]) -> Cha
     return Change("golden", f"add golden case {case_id} {asked}", [case_id]).put(case)
 
 
-def evaluate(catalog: Catalog, config: Config, today: str) -> Json:
+def evaluate(catalog: Catalog, config: Config, today: str, meaning: Meaning | None = None) -> Json:
     cases = [
-        _run(catalog, config, today, case) for case in catalog.views(sorted(catalog.rows(GOLDEN), key=lambda r: r.path))
+        _run(catalog, config, today, case, meaning)
+        for case in catalog.views(sorted(catalog.rows(GOLDEN), key=lambda r: r.path))
     ]
     ranks = [rank for case in cases for rank in case["ranks"].values()]
     broken = [problem._asdict() for problem in catalog.problems() if problem.file.startswith(f"{STORE}/{GOLDEN}/")]
@@ -43,9 +45,9 @@ def evaluate(catalog: Catalog, config: Config, today: str) -> Json:
     }
 
 
-def _run(catalog: Catalog, config: Config, today: str, case: Json) -> Json:
+def _run(catalog: Catalog, config: Config, today: str, case: Json, meaning: Meaning | None) -> Json:
     question = Question(case["body"], case["files"], case["symbols"], case["in_scope"])
-    hits = recall(catalog, config, question, today, config.recall_limit)["hits"]
+    hits = recall(catalog, config, question, today, config.recall_limit, meaning=meaning)["hits"]
     found = {hit["id"].casefold(): rank for rank, hit in enumerate(hits, 1)}
     ranks = {wanted: found.get(wanted.casefold()) for wanted in case["expect"]}
     alarms = [hit["id"] for rank, hit in enumerate(hits, 1) if rank not in ranks.values()]

@@ -12,7 +12,7 @@ from forge_tui.index.terms import is_cjk, symbol_key, terms, word_terms, words
 
 _LATER_LINES = 0.6
 _PATH_WORDS = 0.3
-_IDENTIFIER = 0.5
+_IDENTIFIER = 1 / 3
 """`WebhookQueue` is one word that gives three terms, so each counts for less."""
 _REPEATS = 0.25
 _MAX_TEXT = 400_000

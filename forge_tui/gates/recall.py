@@ -7,13 +7,14 @@ from forge_tui.core.config import Config
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.scopes import are_related
+from forge_tui.gates.meaning import Meaning, beyond_words
 from forge_tui.gates.query import Question, parse_query
 from forge_tui.gates.signals import Signal, exact_signals
 from forge_tui.gates.wording import Wording
 from forge_tui.index.catalog import Catalog, Row
 
 THRESHOLD = 1.0
-NEAR_BEST = (0.6, 0.6, 0.7, 0.8, 0.9)
+NEAR_BEST = (0.6, 0.6, 0.7, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
 _CANDIDATES = 40
 _NEAR_MISSES = 5
@@ -41,8 +42,18 @@ class Match(NamedTuple):
         return any(signal.clears for signal in self.signals)
 
 
-def recall(catalog: Catalog, config: Config, question: Question, today: str, limit: int, explain: bool = False) -> Json:
-    matches = _matches(catalog, config, question, today, limit)
+def recall(
+    catalog: Catalog,
+    config: Config,
+    question: Question,
+    today: str,
+    limit: int,
+    explain: bool = False,
+    meaning: Meaning | None = None,
+) -> Json:
+    notices: list[str] = []
+    similar = meaning.signals(catalog, question.text.strip(), notices) if meaning else {}
+    matches = _matches(catalog, config, question, today, limit, similar)
     left_out = {m.row.number: why for m in matches if (why := _ineligible(m.row, question.scope, today))}
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, warnings = [], []
@@ -61,7 +72,7 @@ def recall(catalog: Catalog, config: Config, question: Question, today: str, lim
     if cut := [match.row.id for match in passed[limit:] if match.row.role == "constraint"]:
         warnings.append(f"More confirmed constraints apply than the limit allows: {', '.join(cut)}.")
     warnings += [f"Left out, as it cannot be read: {problem.message}" for problem in catalog.problems()[:3]]
-    answer: Json = {"hits": [_hit(catalog, match, explain) for match in passed[:limit]], "warnings": warnings}
+    answer: Json = {"hits": [_hit(catalog, match, explain) for match in passed[:limit]], "warnings": warnings + notices}
     if explain:
         missed = [match for match in matches if match.row.number in left_out][:_NEAR_MISSES]
         answer["threshold"] = THRESHOLD
@@ -69,18 +80,23 @@ def recall(catalog: Catalog, config: Config, question: Question, today: str, lim
     return answer
 
 
-def _matches(catalog: Catalog, config: Config, question: Question, today: str, limit: int) -> list[Match]:
+def _matches(
+    catalog: Catalog, config: Config, question: Question, today: str, limit: int, similar: dict[int, Signal]
+) -> list[Match]:
     """Every item with some evidence, best first."""
     query = parse_query(question, config.aliases)
     exact, wording = exact_signals(catalog, query), Wording(catalog, query)
     rows = catalog.rows_numbered(number for number, found in exact.items() if any(s.clears for s in found))
     wanted = _CANDIDATES + limit
     worded = _eligible_candidates(catalog, wording, question.scope, today, wanted)
+    worded |= catalog.rows_numbered(similar)
     strongest = sorted(rows, key=lambda number: (bool(rows[number].withheld), -sum(s.score for s in exact[number])))
     words = wording.signals({*worded, *strongest[: wanted * 3]})
     matches = {}
     for number, row in (rows | worded).items():
         signals = [*exact.get(number, ()), *words.get(number, ())]
+        if number in similar:
+            signals.append(beyond_words(similar[number], words.get(number, [])))
         matches[number] = Match(row, signals, sum(signal.score for signal in signals))
     for old in [match for match in matches.values() if match.row.status == "superseded"]:
         for row in _successors(catalog, old.row, set()):

@@ -13,7 +13,7 @@ from forge_tui.gates.signals import Signal
 from forge_tui.index.catalog import Catalog, Profile, phrase
 from forge_tui.index.terms import is_cjk
 
-_BAR = 0.5
+_BAR = 0.49
 """The raw score that becomes 1.0."""
 _HALF_SAID = 8
 """The weighted count at which an item has said half of what it can about a word."""

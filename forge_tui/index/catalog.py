@@ -132,6 +132,9 @@ class Catalog:
         rows = self.db.execute(f"SELECT number, profile FROM details WHERE number {_AMONG}", (json.dumps([*numbers]),))
         return {number: Profile(*marshal.loads(zlib.decompress(profile))) for number, profile in rows}
 
+    def gists(self) -> dict[int, str]:
+        return dict(self.db.execute("SELECT number, gist FROM files JOIN details USING (number) WHERE live"))
+
     def frequency(self, terms: str) -> int:
         """How many live items have a term, or some terms in a row."""
         return int(self.db.execute("SELECT count(*) FROM live WHERE live MATCH ?", (phrase(terms),)).fetchone()[0])
@@ -145,7 +148,7 @@ class Catalog:
 
     def ranked(self, match: str, limit: int, table: str = "live") -> list[tuple[int, float]]:
         """The best items for an FTS5 expression, by BM25."""
-        query = f"SELECT rowid, -bm25({table}, 4, 1) AS score FROM {table} WHERE {table} MATCH ? ORDER BY score DESC LIMIT ?"
+        query = f"SELECT rowid, -bm25({table}, 4, 1) FROM {table} WHERE {table} MATCH ? ORDER BY 2 DESC LIMIT ?"
         return self.db.execute(query, (match, limit)).fetchall()
 
     def vocabulary(self) -> list[str]:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Raise this when the tables, the terms or the views change.
-_LAYOUT = 2
+_LAYOUT = 3
 FILE_NAME = f"index-{__version__}-{_LAYOUT}.sqlite"
 
 # `live` has the text of what recall may find, and `rest` of the other items, so that they weigh no word down.
@@ -38,7 +38,7 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
 CREATE INDEX IF NOT EXISTS files_by_area ON files (area, withheld);
 CREATE INDEX IF NOT EXISTS files_broken ON files (number) WHERE problem IS NOT NULL;
-CREATE TABLE IF NOT EXISTS details (number INTEGER PRIMARY KEY, view, profile);
+CREATE TABLE IF NOT EXISTS details (number INTEGER PRIMARY KEY, gist, view, profile);
 CREATE TABLE IF NOT EXISTS keys (kind, key, written, number, PRIMARY KEY (kind, key, written, number)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS keys_by_file ON keys (number);
 CREATE TABLE IF NOT EXISTS terms (term PRIMARY KEY, items) WITHOUT ROWID;
@@ -198,7 +198,7 @@ def _describe(db: sqlite3.Connection, number: int, path: str, entry: "Entry", ta
     }
     db.execute(f"UPDATE files SET {' = ?, '.join(columns)} = ? WHERE number = ?", (*columns.values(), number))
     packed = zlib.compress(marshal.dumps(tuple(profile)), 0) if profile else None  # Stored for its checksum alone.
-    db.execute("INSERT INTO details VALUES (?, ?, ?)", (number, json.dumps(view), packed))
+    db.execute("INSERT INTO details VALUES (?, ?, ?, ?)", (number, entry.gist, json.dumps(view), packed))
     db.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?)", [(*key, number) for key in entry.keys])
     if profile:
         tally.update({*entry.head.split(), *entry.body.split()} if live else ())

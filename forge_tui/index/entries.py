@@ -17,6 +17,7 @@ from forge_tui.index.terms import symbol_key, terms
 # How many words of the body one word of each field is worth.
 _FIELD_WEIGHTS = {"title": 4.0, "summary": 2.0, "concepts": 4.0, "symbols": 3.0, "triggers": 2.0, "scope": 1.0}
 _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
+_GIST = 600
 _OPENING = 100
 """A text says what it is about in its first terms, so these count once more."""
 
@@ -28,6 +29,8 @@ class Entry(NamedTuple):
     profile: Profile | None = None
     keys: tuple[tuple[str, str, str], ...] = ()
     """Exact things to look an item up by: (kind, key, as it was written)."""
+    gist: str = ""
+    """What an embedding model reads."""
 
 
 def entry_of(path: str, data: bytes) -> Entry:
@@ -55,7 +58,12 @@ def entry_of(path: str, data: bytes) -> Entry:
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ")
-    return Entry(view, head, text, profile, _keys(view) if record.area == KNOWLEDGE else ())
+    return Entry(view, head, text, profile, _keys(view) if record.area == KNOWLEDGE else (), _gist(view, lines))
+
+
+def _gist(view: Json, lines: list[str]) -> str:
+    prose = (line.strip() for line in lines[:60] if line.count(" ") > 4 and not line.startswith("#"))
+    return " ".join(dict.fromkeys([view["title"], view["summary"], *view["concepts"], *prose]))[:_GIST]
 
 
 def _joined(value: str | list[str]) -> str:

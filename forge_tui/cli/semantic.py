@@ -1,0 +1,16 @@
+"""The `semantic` command."""
+
+from forge_tui.cli.call import Call, Reply
+from forge_tui.cli.starting import progress_bar
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.text import plural
+
+
+def semantic(call: Call) -> Reply:
+    args = call.args
+    if args.model and args.switch != "on":
+        raise ForgeError("usage", "--model goes with `semantic on`.", "Run `forge-memory semantic on --model DIR`.")
+    with progress_bar("Embedding") as progress:
+        found = call.forge.semantic({"on": True, "off": False}.get(args.switch), args.model, progress)
+    state = f"on: {plural(found['items'], 'item')} embedded with {found['model']}" if found["enabled"] else "off"
+    return Reply(found, [f"Semantic recall is {state}"], found["warnings"])
