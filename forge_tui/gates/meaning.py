@@ -1,6 +1,5 @@
 """Evidence from meaning, for a question that shares no words with its answer. It is off until a person asks for it."""
 
-import math
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -13,14 +12,12 @@ from forge_tui.index.catalog import Catalog
 if TYPE_CHECKING:
     from forge_tui.index.vectors import Vectors
 
-_UNRELATED = 0.3
-"""The cosine that any two texts on software reach."""
-_SURE = 0.55
-"""The cosine that clears the threshold with no other evidence."""
-_CROWD = 0.03
-"""How much both rise for each tenfold of items past ten."""
-_AGREEMENT = 0.25
-_NEAREST = 20
+_NEAREST = 10
+"""All of a project's texts are somewhat alike, so an item counts by its lead over the last of this many."""
+_UNRELATED = 0.1
+"""The cosine of unrelated texts, for a store too small to tell."""
+_LEAD = 0.25
+"""The lead that clears the threshold with no other evidence."""
 _INSTALL = "Install forge-memory with its `semantic` extra, as in `pip install '.[semantic]'` from a checkout."
 
 
@@ -46,9 +43,9 @@ class Meaning:
         except ForgeError as error:
             warnings.append(f"Recall went by words alone. {error.message} {error.fix}")
             return {}
-        floor = _UNRELATED + _CROWD * math.log10(max(1, catalog.meta("count") / 10))
+        floor = max(_UNRELATED, min(nearest.values()) if len(nearest) == _NEAREST else 0)
         return {
-            number: Signal("meaning", f"close in meaning ({cosine:.2f})", (cosine - floor) / (_SURE - _UNRELATED))
+            number: Signal("meaning", f"close in meaning ({cosine:.2f})", (cosine - floor) / _LEAD)
             for number, cosine in nearest.items()
             if cosine > floor
         }
@@ -102,9 +99,8 @@ class Meaning:
 
 
 def beyond_words(meaning: Signal, words: list[Signal]) -> Signal:
-    """Texts that share words are close in meaning for that reason, so most of what both say counts only once."""
-    both = min(meaning.score, sum(signal.score for signal in words))
-    return meaning._replace(score=meaning.score - both * (1 - _AGREEMENT))
+    """Texts that share words are close in meaning for that reason, so only the greater of the two counts."""
+    return meaning._replace(score=max(0, meaning.score - sum(signal.score for signal in words)))
 
 
 def _fetch() -> Path:

@@ -126,7 +126,7 @@ def _read_paths(query: Query, weight: float) -> None:
 def _paths_in(text: str) -> list[str]:
     tokens = (token.rstrip(".").strip("[]") for token in dict.fromkeys(_PATH.findall(text.replace("\\", "/"))))
     paths = [token.removeprefix("./") for token in tokens if "/" in token.strip("/") or "." in token[1:]]
-    return [path for path in dict.fromkeys(paths) if len(path) < 400][-_MAX_FILES * 4 :]
+    return [path for path in dict.fromkeys(paths) if len(path) < 400]
 
 
 def _add_aliases(query: Query, aliases: dict[str, list[str]]) -> None:

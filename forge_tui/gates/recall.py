@@ -14,7 +14,7 @@ from forge_tui.gates.wording import Wording
 from forge_tui.index.catalog import Catalog, Row
 
 THRESHOLD = 1.0
-NEAR_BEST = (0.6, 0.6, 0.7, 0.9)
+NEAR_BEST = (0.6, 0.6, 0.75, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
 _CANDIDATES = 40
 _NEAR_MISSES = 5
@@ -71,8 +71,14 @@ def recall(
     left_out.update((match.row.number, f"past the limit of {limit}") for match in passed[limit:])
     if cut := [match.row.id for match in passed[limit:] if match.row.role == "constraint"]:
         warnings.append(f"More confirmed constraints apply than the limit allows: {', '.join(cut)}.")
+    hits = [_hit(catalog, match, explain) for match in passed[:limit]]
+    warnings += [
+        f"{hit['id']} is in open conflict {conflict}. Go on, but ask a person before a step that cannot be undone."
+        for hit in hits
+        for conflict in hit["conflicts"]
+    ]
     warnings += [f"Left out, as it cannot be read: {problem.message}" for problem in catalog.problems()[:3]]
-    answer: Json = {"hits": [_hit(catalog, match, explain) for match in passed[:limit]], "warnings": warnings + notices}
+    answer: Json = {"hits": hits, "warnings": warnings + notices}
     if explain:
         missed = [match for match in matches if match.row.number in left_out][:_NEAR_MISSES]
         answer["threshold"] = THRESHOLD
@@ -173,6 +179,7 @@ def _hit(catalog: Catalog, match: Match, explain: bool) -> Json:
     signals = sorted(match.signals, key=lambda signal: (signal.kind != "successor", -signal.score))
     hit = {key: view[key] for key in _HIT_KEYS.split()}
     hit |= {"score": round(match.score, 2), "why": [signal.detail for signal in signals[:3]]}
+    hit["conflicts"] = sorted(conflict for conflict, _ in catalog.keyed("conflict", [match.row.id.casefold()]))
     hit["stale"] = match.row.status == "needs-review"
     if explain:
         hit["signals"] = [{"kind": s.kind, "detail": s.detail, "score": round(s.score, 2)} for s in signals]

@@ -43,12 +43,19 @@ def _shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], 
     return ((written, numbers, 1 / (1 + math.log(len(numbers)) / 2)) for written, numbers in items.items())
 
 
+def _tails(catalog: Catalog, paths: list[str]) -> Iterator[str]:
+    """A trace has another machine's paths, so any tail of one may be ours, if it starts as some anchor does."""
+    split = [path.strip("/").split("/") for path in paths]
+    names = {part for parts in split for part in parts}
+    roots = catalog.keys_among("root", {"", *names, *map(without_extension, names)})
+    for parts in split:
+        for start in range(max(1, len(parts) - 1)):
+            if parts[start] in roots or without_extension(parts[start]) in roots or ("" in roots and not start):
+                yield "/".join(parts[start:])
+
+
 def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
-    paths = dict.fromkeys(query.question.files, True)
-    for path in query.paths_in_text:  # A trace has another machine's paths, so any tail of one may be ours.
-        parts = path.strip("/").split("/")
-        for start in range(len(parts) - 1) if len(parts) > 1 else [0]:
-            paths.setdefault("/".join(parts[start:]), False)
+    paths = dict.fromkeys(_tails(catalog, query.paths_in_text), False) | dict.fromkeys(query.question.files, True)
     by_key = defaultdict(list)
     for path in paths:
         for key in keys_for(path):
@@ -60,7 +67,7 @@ def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
         if covered:
             exact = not is_glob(anchor) and any(names_file(anchor, path) for path in covered)
             depth = key.count("/") + 1 if key else 0
-            score = (3.0 if exact else min(1.8, 0.4 + 0.45 * depth)) * rarity
+            score = (5.0 if exact else min(1.8, 0.4 + 0.45 * depth)) * rarity
             detail = f"anchored to {anchor}" + ("" if exact else f", which covers {covered[0]}")
             yield from ((number, Signal("anchor", detail, score, True)) for number in numbers)
     for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2]):
@@ -80,7 +87,7 @@ def _symbols(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
             not (min(asked, key, key=len).isalpha() and key.rpartition(".")[2].islower()) for asked in named
         )
         if named:
-            signal = Signal("symbol", f"anchored to {symbol}", (2.5 if sure else 0.3) * rarity, sure)
+            signal = Signal("symbol", f"anchored to {symbol}", (4.0 if sure else 0.3) * rarity, sure)
             yield from ((number, signal) for number in numbers)
 
 
@@ -92,7 +99,7 @@ def _triggers(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
         wanted = _flat(trigger) if trigger.isascii() else _flat(trigger).strip()  # Chinese has no word ends.
         if wanted.strip() and wanted in said:
             yield from (
-                (number, Signal("trigger", f'triggered by "{trigger}"', 3 * rarity, True)) for number in numbers
+                (number, Signal("trigger", f'triggered by "{trigger}"', 5 * rarity, True)) for number in numbers
             )
 
 

@@ -82,7 +82,7 @@ class Catalog:
         return {row.number: row for row in self._rows(f"number {_AMONG}", json.dumps(list(numbers)))}
 
     def rows_with_id(self, record_id: str, area: str) -> list[Row]:
-        return [row for row in self._rows("id = ?", record_id) if row.area == area]
+        return [row for row in self._rows("id = ?", record_id.encode("utf-8", "replace").decode()) if row.area == area]
 
     def _rows(self, condition: str, *values: object) -> list[Row]:
         return [
@@ -123,6 +123,11 @@ class Catalog:
         """What items wrote under these keys, and which items."""
         query = f"SELECT written, number FROM keys WHERE kind = ? AND key {_AMONG}"
         return self.db.execute(query, (kind, json.dumps(list(keys)))).fetchall()
+
+    def keys_among(self, kind: str, keys: Iterable[str]) -> set[str]:
+        """Which of these keys some item has."""
+        query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM keys WHERE kind = ? AND keys.key = value)"
+        return {key for (key,) in self.db.execute(query, (json.dumps(list(keys)), kind))}
 
     def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
         query = "SELECT written, number FROM keys WHERE kind = ? AND key > ? AND key < ?"

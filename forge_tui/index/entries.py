@@ -35,9 +35,11 @@ class Entry(NamedTuple):
 
 def entry_of(path: str, data: bytes) -> Entry:
     record = RECORDS[area_of(path)].of(Document.from_bytes(data, path))
-    view = mask_values(record.view())
+    # Our own hash looks enough like a secret to set off the slow rules, and most keys are empty.
+    view = {key: mask_values(value) if value and key != "version" else value for key, value in record.view().items()}
     if not isinstance(record, Item):
-        return Entry(view)
+        disputed = view["sides"].values() if view.get("status") in ("open", "deferred") else ()
+        return Entry(view, keys=tuple(("conflict", side["id"].casefold(), view["id"]) for side in disputed))
     body = mask_values(record.body)
     fields = {name: terms(_joined(view[name])) for name in _FIELD_WEIGHTS}
     if view["title"] == view["summary"]:
@@ -73,6 +75,7 @@ def _joined(value: str | list[str]) -> str:
 def _keys(view: Json) -> tuple[tuple[str, str, str], ...]:
     return (
         *(("anchor", anchor_key(anchor), anchor) for anchor in view["related_files"]),
+        *(("root", anchor_key(anchor).partition("/")[0], "") for anchor in view["related_files"]),
         *(("symbol", symbol_key(symbol).rpartition(".")[2], symbol) for symbol in view["symbols"]),
         *(("mention", mention.strip("/"), mention) for mention in view["mentions"]),
         *(("trigger", max(terms(trigger), key=len, default=""), trigger) for trigger in view["triggers"]),

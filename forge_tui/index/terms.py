@@ -4,11 +4,13 @@ import re
 import threading
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
 _CJK_START = "\u2e80"
 _WORD = re.compile(r"\w+(?:\+\+|#(?!\w))?")
+_ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)  # The same, and quicker.
 _HUMP = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = threading.Lock()
@@ -25,12 +27,14 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text if text.isascii() else unicodedata.normalize("NFKC", text))
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
+    return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
 def terms(text: str) -> list[str]:
     """The terms of a text in order. An identifier gives its parts, and then itself as a whole."""
-    return [term for word in words(text) for term in word_terms(word)]
+    return list(chain.from_iterable(map(word_terms, words(text))))
 
 
 @lru_cache(maxsize=100_000)
