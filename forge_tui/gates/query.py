@@ -76,7 +76,7 @@ def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
     _read_paths(query, _PATH_WORDS if said else 1.0)
     for quoted, name, called, frame in set(_CODE_NAME.findall("\n".join(lines))):
         looks_like_code = called or not (name.isalpha() and name[1:] == name[1:].lower())
-        query.symbols.update(map(symbol_key, filter(None, [quoted, frame, looks_like_code and name])))
+        query.symbols.update(map(symbol_key, filter(None, [quoted, frame, name if looks_like_code else ""])))
     _add_aliases(query, aliases)
     for term in query.weights:
         query.weights[term] *= plainness(term)

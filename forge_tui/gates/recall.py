@@ -56,7 +56,7 @@ def recall(
     matches = _matches(catalog, config, question, today, limit, similar)
     left_out = {m.row.number: why for m in matches if (why := _ineligible(m.row, question.scope, today))}
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
-    passed, warnings = [], []
+    passed, warnings = list[Match](), list[str]()
     for match in matches:
         weak = _too_weak(match, best, sum(not earlier.clears for earlier in passed[:50]))
         if match.row.withheld in ("unconfirmed", "voided") and not weak and _in_scope(match.row, question.scope):

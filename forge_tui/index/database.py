@@ -2,13 +2,14 @@
 
 import json
 import marshal
+import os
 import sqlite3
 import threading
 import time
 import zlib
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -16,7 +17,7 @@ from forge_tui import __version__
 from forge_tui.core.errors import BadFile
 from forge_tui.core.layout import KNOWLEDGE, area_of
 from forge_tui.index.catalog import Catalog
-from forge_tui.index.sources import Files, Stamp, is_settled
+from forge_tui.index.sources import Files, Stamp, checksum_of, is_settled
 
 if TYPE_CHECKING:
     from forge_tui.index.entries import Entry
@@ -49,6 +50,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS rest_words USING fts5vocab (rest, row);
 INSERT OR IGNORE INTO meta VALUES ('revision', abs(random() % 1000000000));
 PRAGMA user_version = 1;
 """
+_LARGE_BUILD = 2_000
 _DAMAGE = (sqlite3.Error, json.JSONDecodeError, UnicodeDecodeError, EOFError, zlib.error)
 
 
@@ -103,7 +105,9 @@ class Index:
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.file or ":memory:", timeout=60, isolation_level=None, check_same_thread=False)
         try:
+            db.execute("PRAGMA page_size = 16384")  # An item's details would leave half of a smaller page empty.
             db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("PRAGMA cache_size = -32000")
             if not db.execute("PRAGMA user_version").fetchone()[0]:
                 with suppress(sqlite3.OperationalError):  # Another process may be setting it too.
                     db.execute("PRAGMA journal_mode = WAL")
@@ -127,6 +131,11 @@ class Index:
         for path in known.keys() - listing.keys():
             _remove(db, known[path][0], self._tally)
             changed = True
+        new = [path for path in listing if path not in known]
+        if len(new) >= _LARGE_BUILD and (os.cpu_count() or 1) > 1:
+            self._add_many(db, {path: listing[path] for path in new}, now)
+            changed, settled = True, all(is_settled(listing[path], now) for path in new)
+            listing = {path: stamp for path, stamp in listing.items() if path in known}
         for path, stamp in listing.items():
             number, known_stamp, checksum = known.get(path, (None, None, None))
             if known_stamp != marshal.dumps(stamp, 2):
@@ -140,13 +149,26 @@ class Index:
             db.execute("REPLACE INTO meta SELECT 'length', avg(length) FROM files WHERE live")
         db.commit()
 
+    def _add_many(self, db: sqlite3.Connection, new: dict[str, Stamp], now: int) -> None:
+        """A helper parses two files in three, which takes it as long as the third and all the writing take here."""
+        from forge_tui.index.helper import parsed_elsewhere
+
+        with closing(parsed_elsewhere(self.files, [path for at, path in enumerate(new) if at % 3])) as helper:
+            for at, (path, stamp) in enumerate(new.items()):
+                settled = stamp if is_settled(stamp, now) else None
+                if parsed := next(helper, None) if at % 3 else None:
+                    self.parsed += 1
+                    self._insert(db, path, settled, *parsed)
+                else:
+                    self._update(db, path, settled, None, None)
+
     def _update(self, db: sqlite3.Connection, path: str, stamp: Stamp | None, number: int | None, was: object) -> bool:
         """Index one file again, unless only its stamp has changed."""
         packed = marshal.dumps(stamp, 2) if stamp else None
         checksum, entry, problem = None, None, None
         try:
             data = self.files.read(path)
-            checksum = data and f"{len(data)}:{zlib.crc32(data)}:{zlib.adler32(data)}"
+            checksum = checksum_of(data) if data else None
             if checksum and checksum == was:
                 db.execute("UPDATE files SET stamp = ? WHERE number = ?", (packed, number))
                 return False
@@ -160,11 +182,23 @@ class Index:
             problem = json.dumps(mask_values(list(error.problem)))
         if number:
             _remove(db, number, self._tally)
+        self._insert(db, path, stamp, checksum, entry, problem)
+        return True
+
+    def _insert(
+        self,
+        db: sqlite3.Connection,
+        path: str,
+        stamp: Stamp | None,
+        checksum: str | None,
+        entry: "Entry | None",
+        problem: str | None = None,
+    ) -> None:
+        packed = marshal.dumps(stamp, 2) if stamp else None
         values = (path.encode("utf-8", "surrogatepass"), packed, checksum, area_of(path), problem)
         added = db.execute("INSERT INTO files (name, stamp, checksum, area, problem) VALUES (?, ?, ?, ?, ?)", values)
         if entry:
             _describe(db, added.lastrowid or 0, path, entry, self._tally)
-        return True
 
 
 def _count_terms(db: sqlite3.Connection, tally: Counter[str]) -> None:

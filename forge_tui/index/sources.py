@@ -2,6 +2,7 @@
 
 import os
 import time
+import zlib
 from typing import Protocol
 
 from forge_tui.core.layout import AREAS, STORE, Location, area_of, is_record
@@ -17,6 +18,10 @@ class Files(Protocol):
 
 def stamp_of(status: os.stat_result) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def checksum_of(data: bytes) -> str:
+    return f"{len(data)}:{zlib.crc32(data)}:{zlib.adler32(data)}"
 
 
 def is_settled(stamp: Stamp, now: int) -> bool:

@@ -10,7 +10,6 @@ import Stemmer
 
 _CJK_START = "\u2e80"
 _WORD = re.compile(r"\w+(?:\+\+|#(?!\w))?")
-_ASCII_WORD = re.compile(_WORD.pattern, re.ASCII)  # The same, and quicker.
 _HUMP = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _STEMMER = Stemmer.Stemmer("english", 0)
 _STEMMER_LOCK = threading.Lock()
@@ -27,14 +26,27 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 def words(text: str) -> list[str]:
-    if text.isascii():
-        return _ASCII_WORD.findall(text)
-    return _WORD.findall(unicodedata.normalize("NFKC", text))
+    return _WORD.findall(text if text.isascii() else unicodedata.normalize("NFKC", text))
 
 
 def terms(text: str) -> list[str]:
     """The terms of a text in order. An identifier gives its parts, and then itself as a whole."""
-    return list(chain.from_iterable(map(word_terms, words(text))))
+    return list(chain.from_iterable(map(_CHUNKS.__getitem__, text.split())))
+
+
+class _Chunks(dict[str, tuple[str, ...]]):
+    """The terms of what stands between two spaces. A build looks up millions, and a plain dict is the quickest."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        found = tuple(chain.from_iterable(map(word_terms, words(chunk))))
+        if len(self) > 100_000:
+            self.clear()
+        if len(chunk) < 60:
+            self[chunk] = found
+        return found
+
+
+_CHUNKS = _Chunks()
 
 
 @lru_cache(maxsize=100_000)

@@ -126,3 +126,21 @@ def test_a_watcher_spares_the_listing_and_still_sees_an_edit_in_place(project, m
     assert eventually(lists_nothing)
     project.add("D1", CENTS)
     assert eventually(lambda: summaries(project) == [CENTS])
+
+
+@pytest.mark.parametrize("helper_starts", [True, False])
+def test_a_large_build_is_the_same_with_a_helper_or_with_one_that_fails(project, monkeypatch, helper_starts):
+    def built():
+        index = Index(WorktreeFiles(project.forge.location), None)
+        found = index.read(lambda c: (c.views(c.rows("knowledge")), c.problems(), c.frequencies(["queue"])))
+        index.close()
+        return found, index.parsed
+
+    for number in range(9):
+        project.add(f"D{number}", RETRY)
+        project.write(f".forge/knowledge/model/bad{number}.md", "---\nid: [\n---\n")
+    alone = built()
+    monkeypatch.setattr("forge_tui.index.database._LARGE_BUILD", 1)
+    if not helper_starts:
+        monkeypatch.setattr("sys.executable", str(project.root / "absent"))
+    assert built() == alone
