@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from forge_tui.core.dates import parse_date
 from forge_tui.core.markdown import plain, without_comments
@@ -26,14 +27,22 @@ _PATTERNS = {status: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for status, 
 _STATUS = r"(?:(?:decision|adr|current) )?status|state|状态"
 _DATE = r"(?:decision )?date|created|decided(?: on)?|日期"
 _HEADER_LINES = 40
+_STRUCK = re.compile(r"(?is)(?<!~)~~[^~]{1,500}~~(?!~)|<(s|del|strike)(?:\s[^<>]{0,200})?>.{0,500}?</\1>")
+_BOX = r"(?:\[[ xX]\](?![(\[])|[☐☑☒])"
+_UNTICKED = re.compile(rf"(?:\[ \]|☐)(?:(?!{_BOX}).)*")
+_CHECKLIST = re.compile(rf"[\s>*+-]*{_BOX}")
 
 
 def status_of(page: Page) -> tuple[str | None, str]:
     """The status, if the record's words for it are known, and those words. No words mean no status."""
-    lines = [line for line in map(plain, status_text(page).split("\n")) if line and not _is_placeholder(line)]
+    written = status_text(page)
+    lines = _worded_lines(standing(written))
+    if not lines:  # Words that are all crossed out are still words: the record must not pass for accepted.
+        return None, one_line(" ".join(_worded_lines(written)), 60)
+    ticked = [entry for line in lines for entry in re.split(_BOX, line)[1:] if _named(entry)]
+    if ticked and _CHECKLIST.match(lines[0]):  # Stages are ticked off in order, so the last holds.
+        return _named(ticked[-1]), one_line(ticked[-1], 60)
     dated = [status for line in lines if re.match(r"\W*\d{4}-\d\d-\d\d", line) and (status := _named(line))]
-    if not lines:
-        return None, ""
     # A dated list is a history, so its last line holds.
     return dated[-1] if dated else _named(lines[0]) or _named(" ".join(lines[:2])[:80]), one_line(lines[0], 60)
 
@@ -41,6 +50,15 @@ def status_of(page: Page) -> tuple[str | None, str]:
 def status_text(page: Page) -> str:
     """All that stands where the status is given."""
     return page.field("status", "state", "状态") or next(filter(str.strip, _status_places(page)), "")
+
+
+def standing(text: str) -> str:
+    """Without what is struck out, or has an empty box."""
+    return _UNTICKED.sub("", _STRUCK.sub("", text))
+
+
+def _worded_lines(text: str) -> list[str]:
+    return [line for line in map(plain, text.split("\n")) if line and not _is_placeholder(line)]
 
 
 def _status_places(page: Page) -> Iterator[str]:
@@ -82,8 +100,9 @@ def _labelled(page: Page, label: str) -> Iterator[str]:
         column = next((at for at, cell in enumerate(cells) if re.fullmatch(rf"(?i)(?:{label})[:：]?", cell)), None)
         if found := re.match(rf"(?i)[\s>*+_-]*(?:{label})[*_]*\s*[:：][*_]*\s*(\S.*)", line):
             yield found[1]
-        elif re.fullmatch(rf"(?i)[\s>*]*(?:{label})[:：]?\s*", line):
-            yield next(filter(str.strip, lines[number + 1 :]), "")
+        elif re.fullmatch(rf"(?i)[\s>*+-]*(?:{label})[:：]?\s*", line):
+            following = list(filter(str.strip, lines[number + 1 :]))
+            yield "\n".join(list(takewhile(_CHECKLIST.match, following)) or following[:1])
         elif column is not None:
             rule, row = [*lines[number + 1 : number + 3], "", ""][:2]
             beside, below = "".join(cells[column + 1 : column + 2]), "".join(_cells(row)[column : column + 1])
@@ -106,4 +125,5 @@ def _is_placeholder(line: str) -> bool:
     """What a template left behind: its list of choices, or its advice."""
     choices = sum(bool(words.search(line.lower())) for words in _PATTERNS.values())
     listed = len(re.findall(r"[|/]", line)) >= 2 or line.count('"') >= 4 or line[0] in "{["
+    listed = listed and not _CHECKLIST.match(line)
     return (choices >= 2 and listed) or not any(c.isalpha() for c in line) or bool(re.fullmatch(r"\{.*\}", line))

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from forge_tui.core.markdown import paragraphs
 from forge_tui.sources.page import Page
-from forge_tui.sources.statuses import PARTLY, status_text
+from forge_tui.sources.statuses import PARTLY, standing, status_text
 
 _CLAIM = re.compile(
     r"(?i)(?P<passive>(?:super[sc]ee?ded|replaced|obsoleted|deprecated)[*_]*(?: in part| partially)?[ _-]"
@@ -55,9 +55,9 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
     ):
         for entry in [*page.field(*keys).split(", "), *page.under(heading)]:
             yield passive, False, entry
-    stated = list(paragraphs(status_text(page)))
-    rows = [line.replace("|", " ") for line in page.prose if line.startswith("|")]
-    for text in [*stated, *rows, *paragraphs(page.body)]:
+    stated = list(paragraphs(standing(status_text(page))))
+    rows = [standing(line).replace("|", " ") for line in page.prose if line.startswith("|")]
+    for text in [*stated, *rows, *paragraphs(standing(page.body))]:
         claims = list(_CLAIM.finditer(text))
         for claim, following in zip(claims, [*claims[1:], None], strict=False):
             before = text[max(0, claim.start() - 80) : claim.start()]

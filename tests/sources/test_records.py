@@ -27,6 +27,34 @@ def test_the_status_is_read_wherever_it_stands(project, head, status):
     assert [item["status"] for item in imported(project, {FIRST: head + REST})] == [status]
 
 
+@pytest.mark.parametrize(
+    ("written", "status"),
+    [
+        ("## Status\n\n~~Accepted~~ Deprecated", "expired"),
+        ("## Status\n\n~~Proposed~~\n\n~~Accepted~~\n\nRejected", "archived"),
+        ("## Status: ~~Accepted~~ Deprecated", "expired"),
+        ("* Status: <s>Accepted</s> Deprecated", "expired"),
+        ("| Status | <DEL>Rejected</DEL> Accepted |", "active"),
+        ("## Status\n\n~~Accepted~~", "proposed"),
+        ("## Status\n\n- [ ] Proposed\n- [ ] Accepted\n- [x] Rejected", "archived"),
+        ("**Status:**\n\n- [ ] Proposed\n- [X] Rejected\n- [ ] Accepted", "archived"),
+        ("Status: [ ] Proposed / [ ] Accepted / [x] Rejected", "archived"),
+        ("Status: ☐ Proposed ☑ Deprecated", "expired"),
+        ("## Status\n\n- [x] Proposed\n- [x] Accepted\n- [ ] Deprecated", "active"),
+        ("## Status\n\n- [ ] Accepted\n- [ ] Rejected", "proposed"),
+        ("## Status\n\nRejected\n\n- [x] Review done", "archived"),
+    ],
+)
+def test_a_status_that_is_struck_out_or_unticked_does_not_count(project, written, status):
+    assert [item["status"] for item in imported(project, {FIRST: f"# Mail\n\n{written}\n{REST}"})] == [status]
+
+
+@pytest.mark.parametrize("old", ["~~Superseded by ADR-0002~~ Accepted", "- [x] Accepted\n- [ ] Superseded by ADR-0002"])
+def test_a_supersession_that_is_struck_out_or_unticked_does_not_count(project, old):
+    first, _ = imported(project, {FIRST: adr("Mail", old), SECOND: adr("Post")})
+    assert (first["status"], first["superseded_by"]) == ("active", [])
+
+
 def test_an_unknown_status_is_reported_and_arrives_as_proposed(project):
     write(project, {FIRST: adr("Mail", "Simmering")})
     result = project.forge.import_documents(accept=True)
@@ -53,6 +81,14 @@ def test_restructured_text_becomes_markdown(project):
     [item] = imported(project, {"docs/decisions/0001-mail.rst": text})
     assert (item["title"], item["status"], item["date"]) == ("Mail", "proposed", "2024-03-04")
     assert "## Decision\n\nCall `send_mail`:\n\n```\ngo()\n```" in stored(project)[0].body
+
+
+def test_asciidoc_becomes_markdown(project):
+    text = "= 1. Mail\n:status: Rejected\n:date: 2024-03-04\n\n== Decision\n\n"
+    text += "Follow link:mail.html[the guide].\n\n----\n== not a heading\n----\n"
+    [item] = imported(project, {"docs/decisions/0001-mail.adoc": text})
+    assert (item["title"], item["status"], item["date"]) == ("Mail", "archived", "2024-03-04")
+    assert "## Decision\n\nFollow [the guide](mail.html).\n\n```\n== not a heading\n```" in stored(project)[0].body
 
 
 def test_no_text_is_lost_and_the_original_is_untouched(project):
