@@ -1,9 +1,12 @@
 """The workbench application. It only mounts screens."""
 
+from textual import events
 from textual.app import App
 
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
+from forge_tui.screens.edit_dialog import EditDialog
+from forge_tui.screens.key_queue import KeyQueue
 from forge_tui.screens.session import Session
 from forge_tui.screens.welcome import Welcome
 from forge_tui.screens.workbench import Workbench
@@ -17,6 +20,13 @@ class ForgeApp(App[None]):
         super().__init__()
         self.session = Session(self, forge)
         self.animation_level = "none"
+        self.typed = KeyQueue(self, super().on_event)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.typed.add(event)
+        else:
+            await super().on_event(event)
 
     async def on_mount(self) -> None:
         self.session.forge.watch()
@@ -26,7 +36,8 @@ class ForgeApp(App[None]):
             await self.push_screen(Welcome(self.session), lambda _: self.push_screen(Workbench(self.session, True)))
 
     async def action_quit(self) -> None:
-        in_background(self, self._quit_when_saved)
+        if not isinstance(self.screen, EditDialog) or self.screen.may_close():
+            in_background(self, self._quit_when_saved)
 
     async def _quit_when_saved(self) -> None:
         await self.session.drain()

@@ -1,8 +1,10 @@
 """An item's fields in words, as both the command line and the workbench show them."""
 
+import re
 from collections.abc import Callable
 
-from forge_tui.core.errors import Json
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.text import plural
 
 _NOT_RECALLED = {
     "unconfirmed": "Recall withholds this rule until a person confirms it.",
@@ -42,3 +44,19 @@ def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, st
         ("Expires on", item.get("expires_at")),
     ]
     return [(label, text) for label, text in facts if text]
+
+
+def rule_record(rule: Json) -> str:
+    agrees, disagrees, settled = (len(rule[key]) for key in ("agrees", "disagrees", "settled"))
+    return f"agrees with {plural(agrees, 'ruling')}, disagrees with {disagrees}, has settled {settled}"
+
+
+def parse_conditions(text: str) -> dict[str, str]:
+    """Conditions as they are typed: `version>=2; env=prod`."""
+    conditions = {}
+    for part in filter(str.strip, text.split(";")) if text.strip() else [text]:
+        found = re.fullmatch(r"\s*([\w.-]+)\s*(?:[=:]\s*|(?=[<>!^~]))(\S.*)", part)
+        if not found:
+            raise ForgeError("usage", f'"{part}" is not a condition.', "Write it as env=prod or version>=2.")
+        conditions[found[1]] = found[2].strip().removeprefix("=")
+    return conditions

@@ -1,6 +1,6 @@
 """The public API, and the only door for front ends. Each method is one operation, and imports what it needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from forge_tui.index.database import FILE_NAME, Index
 from forge_tui.index.sources import CommittedFiles, WorktreeFiles
 
 if TYPE_CHECKING:
+    from forge_tui.core.item import Item
     from forge_tui.core.snapshot import Snapshot
     from forge_tui.core.transaction import Operation
     from forge_tui.sources.discovery import Found
@@ -119,6 +120,39 @@ class Forge:
 
         return self._inspect(lambda store: editable(store, ref))
 
+    def rebased(self, ref: str, started_from: str, typed: str) -> Json:
+        """As `editable`, for an edit that another change overtook: `merged` has both."""
+        from forge_tui.core.editing import rebased
+
+        return self._inspect(lambda store: rebased(store, ref, started_from, typed))
+
+    def dossier(self, ref: str) -> Json:
+        """A candidate's cited code, cautions and nearest items."""
+        from forge_tui.gates.deposit.triage import dossier
+
+        return self._inspect(lambda store: dossier(store, ref, self._shortlist))
+
+    def conflicts(self, everything: bool = False) -> Json:
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(lambda store: reading.conflicts(store, everything))
+
+    def conflict(self, ref: str) -> Json:
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(lambda store: reading.conflict(store, ref))
+
+    def merge_draft(self, ref: str) -> str:
+        """A text to start from when merging a conflict's sides."""
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(lambda store: reading.draft(store, ref))
+
+    def rules(self) -> Json:
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(reading.rules)
+
     def template(self, role: str, scope: str = "project") -> str:
         from forge_tui.core.editing import template
 
@@ -172,6 +206,74 @@ class Forge:
 
         named = self._paths(paths)
         return self._write("import", lambda s: import_documents(s, named, accept, status, progress), dry_run)
+
+    def deposit(
+        self, deposit: str | Json, dry_run: bool = False, note: bool = False, name: str = "The deposit"
+    ) -> Json:
+        """Offer knowledge. With `note`, a skipped deposit leaves its text in the daily log."""
+        from forge_tui.gates.deposit import gate
+
+        return self._write("deposit", lambda store: gate.deposit(store, deposit, name, self._shortlist, note), dry_run)
+
+    def note(self, text: str, task: str = "") -> Json:
+        from forge_tui.core.notes import note
+
+        return self._write("note", lambda store: note(store, text, task))
+
+    def merge_into(self, ref: str, target: str, version: str | None = None) -> Json:
+        from forge_tui.gates.deposit.triage import merge_into
+
+        return self._write("edit", lambda store: merge_into(store, ref, target, version))
+
+    def accept_part(self, ref: str, dropped: Collection[int], compared: list[str], confirm: bool = False) -> Json:
+        """Accept an update without some hunks of the `compared` texts that `editable` gave."""
+        from forge_tui.gates.deposit.triage import accept_part
+
+        return self._write("accept", lambda store: accept_part(store, ref, dropped, compared, confirm))
+
+    def scan_conflicts(self, dry_run: bool = False) -> Json:
+        from forge_tui.gates.conflicts.scan import scan
+
+        return self._write("scan", scan, dry_run)
+
+    def resolve(
+        self,
+        ref: str,
+        how: str,
+        why: str,
+        *,
+        keep: str = "",
+        text: str = "",
+        when: dict[str, dict[str, str]] | None = None,
+        confirm: bool = False,
+        version: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
+        from forge_tui.gates.conflicts.ruling import Ruling, resolve
+
+        ruling = Ruling(how, why, keep, text, when, confirm)
+        return self._write("resolve", lambda store: resolve(store, ref, ruling, version), dry_run)
+
+    def propose_rule(
+        self,
+        conflict: str | None = None,
+        prefer: str | None = None,
+        kind: str | None = None,
+        role: str | None = None,
+        scope: str | None = None,
+        why: str = "",
+    ) -> Json:
+        from forge_tui.gates.conflicts.stages import propose
+
+        when = {"kind": kind, "role": role, "scope": scope}
+        return self._write("rule-propose", lambda store: propose(store, prefer, when, conflict, why))
+
+    def advance_rule(self, step: str, ref: str, why: str = "", share: int | None = None) -> Json:
+        """`review`, `eval`, `canary`, `merge` or `rollback`."""
+        from forge_tui.gates.conflicts.stages import advance
+
+        return self._write("rule", lambda store: advance(store, step, ref, why, share))
 
     def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Json:
         from forge_tui.core.editing import new
@@ -302,10 +404,17 @@ class Forge:
         from forge_tui.core.transaction import transact
 
         try:
+            if self._index.watcher:  # A write must not go by an event that is still on its way.
+                self._index.watcher.note_change()
             return transact(self.location, self._snapshot, op, operation, dry_run)
         finally:
             if self._index.watcher:
                 self._index.watcher.note_change()
+
+    def _shortlist(self, item: "Item") -> list[str]:
+        from forge_tui.gates.likeness.nearest import shortlist
+
+        return self._index.read(lambda catalog: shortlist(catalog, item))
 
     def _paths(self, paths: Sequence[str]) -> list[str]:
         return [self.location.relative(path, self.cwd) for path in paths]

@@ -12,7 +12,7 @@ from forge_tui.demo.build import build_demo
 from forge_tui.forge import Forge
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-PICTURES = {"inbox": ["2"], "map": ["j"] * 6}
+PICTURES = {"inbox": ["2"], "map": ["j"] * 6, "conflicts": ["3", "j", "j"]}
 
 
 async def screenshot(root: Path, keys: list[str]) -> str:

@@ -5,7 +5,7 @@ A handler is named, not imported, so that a command loads only what it runs.
 
 from typing import Any, NamedTuple
 
-from forge_tui.core.lifecycle import MOVES, STATUSES
+from forge_tui.core.lifecycle import CONFLICT_KINDS, MOVES, RULE_PREFERENCES, RULE_STEPS, STATUSES
 from forge_tui.core.roles import ROLES
 
 
@@ -125,6 +125,22 @@ GROUPS = {
             ),
         ),
     ),
+    "Offer": (
+        Command(
+            "deposit", "depositing.deposit", "offer knowledge to the gate, which writes nothing by default",
+            (
+                value("file", "FILE", "Markdown with front matter, or JSON with `body` (- for stdin)"), DRY_RUN,
+                switch("--note", "if it is skipped, leave its text in the daily log"),
+            ),
+        ),
+        Command(
+            "note", "depositing.note", "append to the daily log",
+            (
+                value("text", "TEXT", "the note (- for stdin)", nargs="+"),
+                value("--task", "TEXT", "what you were doing", default=""),
+            ),
+        ),
+    ),
     "Curate": (
         Command("inbox", "asking.inbox", "the candidates that wait for a person"),
         Command(
@@ -146,6 +162,39 @@ GROUPS = {
             (switch("--skip", "leave that change as it is, so that the one before can be undone"),),
         ),
         Command("commit", "curating.commit", "validate and commit what waits, hand edits too", (WHY,)),
+    ),
+    "Settle conflicts": (
+        Command(
+            "conflicts", "ruling.conflicts", "the contradictions that wait for a ruling",
+            (
+                value("id", "ID", "show one in full", nargs="?"),
+                switch("--scan", "first look through the whole store for new ones"),
+                switch("--all", "also those that are resolved"), DRY_RUN,
+            ),
+        ),
+        Command(
+            "resolve", "ruling.resolve", "rule on a conflict",
+            (
+                ID, value("--keep", "SIDE", "keep A, B, or the side with this id"),
+                value("--merge", "FILE", "replace both with this text (- for stdin)"),
+                switch("--both", "keep both, under conditions"),
+                many("--when", "SIDE:CONDITION", "with --both, such as A:version<2"),
+                switch("--defer", "leave it open for now"), REASON,
+                switch("--confirm", "also confirm a constraint that results"), DRY_RUN,
+            ),
+        ),
+        Command(
+            "rule", "ruling.rule", "list, propose and advance the rules that settle low-risk conflicts",
+            (
+                one_of("step", "STEP", ("list", "propose", *RULE_STEPS), "what to do"),
+                value("id", "ID", "the rule; for propose, a resolved conflict to learn from", nargs="?"),
+                one_of("--prefer", "SIDE", RULE_PREFERENCES, "the side that it keeps"),
+                one_of("--kind", "KIND", CONFLICT_KINDS, "only one kind of conflict"),
+                one_of("--role", "ROLE", ROLES, "only one role"),
+                value("--scope", "SCOPE", "only within a scope"),
+                value("--share", "PERCENT", "for canary: how many of its cases it settles (25)", type=count), WHY,
+            ),
+        ),
     ),
     "Move through the lifecycle": (
         _move("propose", "put drafts up for discussion"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from forge_tui.core.change import Change, change_of
-from forge_tui.core.curation import Versions, confirmed, moved, require_complete
+from forge_tui.core.curation import Versions, confirmed, moved, replaced, require_complete
 from forge_tui.core.document import Document
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
@@ -57,11 +57,19 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
     """Add to `change` what accepting a candidate writes, and return the item that results."""
     about = candidate.meta.candidate or Candidacy.model_validate({})
     is_import = about.is_import
-    why = why or about.task or (f"from {candidate.meta.source.path}" if is_import and candidate.meta.source else "")
+    why = (
+        why
+        or about.why
+        or about.task
+        or (f"from {candidate.meta.source.path}" if is_import and candidate.meta.source else "")
+    )
     if about.target:
         target = store.item(about.target, (KNOWLEDGE,))
-        if pending := change.writes.get(target.path):  # An earlier candidate of this batch updates it too.
-            target = Item.of(Document.from_bytes(pending, target.path))
+        if not is_import and target.status not in (*IN_FORCE, "draft", "proposed"):
+            fix = "Reject the candidate, or bring the item back first."
+            raise ForgeError(
+                "moved", f"{target.id} is {target.status} by now, so {candidate.id} would be lost on it.", fix
+            )
         item, clashes = merged_update(store, candidate, target)
         if clashes:
             raise ForgeError(
@@ -81,9 +89,15 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
         require_complete(item)
     if is_import:
         change.imported.add(item.path)
+    for old_id in () if is_import or about.target else item.meta.supersedes:
+        if store.is_taken(old_id, (KNOWLEDGE,)) and (old := store.item(old_id, (KNOWLEDGE,))).status in IN_FORCE:
+            old, item = replaced(store, old, item, why)
+            change.put(old)
     if store.read(candidate.path) is not None:
         change.delete(candidate)
     change.put(item)
+    if about.target:  # A later candidate of the same batch may update it too.
+        store.assume(Change(change.op).put(item))
     return item
 
 
@@ -120,8 +134,9 @@ def reject(store: Snapshot, refs: Sequence[str], why: str, versions: Versions = 
     candidates = store.items(refs, versions)
     if item := next((item for item in candidates if item.area != INBOX), None):
         raise ForgeError("not_a_candidate", f"{item.id} is not in the inbox.", "Archive it instead.")
-    kept = [
-        item.with_fields(rejected=store.stamp | {"why": one_line(why)}).moved_to(f"{STORE}/{REJECTED}/{item.id}.md")
-        for item in candidates
-    ]
-    return change_of("reject", kept, why).delete(*candidates)
+    return change_of("reject", [rejected(store, item, why) for item in candidates], why).delete(*candidates)
+
+
+def rejected(store: Snapshot, candidate: Item, why: str) -> Item:
+    turned_down = candidate.with_fields(rejected=store.stamp | {"why": one_line(why)})
+    return turned_down.moved_to(f"{STORE}/{REJECTED}/{candidate.id}.md")

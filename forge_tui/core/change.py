@@ -30,6 +30,12 @@ POLICIES = {
     "reject": Policy(),
     "golden": Policy(),
     "confirm": Policy(confirms=True),
+    "deposit": Policy(agents=True, commit="if possible"),
+    "note": Policy(agents=True, commit="later", undoable=False),
+    "scan": Policy(),
+    "resolve": Policy(confirms=True),
+    "rule-propose": Policy(agents=True),
+    "rule": Policy(any_status=True),  # A rollback puts a superseded item back in force.
     "undo": Policy(undoable=False, any_status=True, confirms=True),
     "commit": Policy(undoable=False),
 }
@@ -56,6 +62,14 @@ class Change:
     def put(self, *records: Record[Any]) -> "Change":
         self.writes.update((record.path, record.doc.to_bytes()) for record in records)
         return self
+
+    def absorb(self, step: "Change") -> None:
+        """Make a further step part of this change."""
+        self.writes |= step.writes
+        self.ids += [record_id for record_id in step.ids if record_id not in self.ids]
+        self.details += step.details
+        self.warnings += step.warnings
+        self.imported |= step.imported
 
     def delete(self, *records: Record[Any]) -> "Change":
         self.writes.update((record.path, None) for record in records)

@@ -1,6 +1,7 @@
 """A Markdown file with front matter. A rewrite splices in the changed lines, and every other byte stays."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from forge_tui.core.encoding import decode
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.text import unix_lines
+from forge_tui.core.yaml_repair import as_meant, with_plain_marks
 from forge_tui.core.yaml_text import Span, TypedTextHandler
 
 _OPENING = re.compile(r"\ufeff?\s*---[ \t]*(\r\n|\n|\r)")
@@ -88,6 +90,18 @@ class Document:
         return self.parse(
             mark + unix_lines(text).lstrip("\ufeff").replace("\n", self.newline), self.name, self.encoding
         )
+
+    def as_valid_yaml(self) -> "Document":
+        """With the quotes that its author left out, so that other tools can read it too."""
+        front = unix_lines(self.front)
+        meant = as_meant(with_plain_marks(front))
+        if meant == front:
+            return self
+        text = self.opening + meant.replace("\n", self.newline) + self.closing + self.raw_body
+        with suppress(BadFile):
+            if (quoted := self.parse(text, self.name, self.encoding)).data == self.data:
+                return quoted
+        return self
 
     def with_fields(self, fields: Json) -> "Document":
         """Set top-level keys. None removes a key."""

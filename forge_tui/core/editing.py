@@ -41,7 +41,7 @@ def new(store: Snapshot, role: str, text: str, name: str, accept: bool | None = 
     Item.of(doc.with_fields({key: value for key, value in lead.items() if key not in typed}))  # Faults, by typed line.
     absent = {key: value for key, value in lead.items() if key not in doc.data and value}
     front = TypedTextHandler().export(absent) if absent else ""
-    doc = doc.with_text(f"---\n{front}{doc.front}---\n{doc.body}")
+    doc = doc.with_text(f"---\n{front}{doc.front}---\n{doc.body}").as_valid_yaml()
     item = Item.of(doc.with_fields({key: value for key, value in lead.items() if key not in typed}))
     if item.role != role:
         raise BadFile(name, 1, f"The text says {item.role}, not {role}.", "Make them agree.", "knowledge_role")
@@ -79,10 +79,16 @@ def editable(store: Snapshot, ref: str) -> Json:
     return {
         "id": item.id,
         "path": item.path,
-        "version": item.version,
+        "version": _version_seen(store, item),
         "text": mask_secrets(text),
         "compared": [_for_comparing(side) for side in (editable_text(store, target), text)] if target else None,
     }
+
+
+def _version_seen(store: Snapshot, item: Item) -> str:
+    """An update is shown merged with its target, so what was seen depends on both."""
+    about = item.meta.candidate if item.area == INBOX else None
+    return item.version + (store.item(about.target, (KNOWLEDGE,)).version if about and about.target else "")
 
 
 def _for_comparing(text: str) -> str:
@@ -100,7 +106,11 @@ def edit(
     name: str = "The text",
 ) -> Change:
     """Replace an item's text, or set some of its keys, or both."""
-    old = store.item(ref, version=version)
+    old = store.item(ref)
+    if version and version != _version_seen(store, old):
+        raise ForgeError("changed", f"{old.id} has changed since you saw it.", "Look at it again, then retry.")
+    if text is not None and not text.strip():
+        raise ForgeError("empty", f"{name} is empty, so {old.id} is left as it is.", "Archive the item to put it away.")
     if text is not None:
         refuse_secrets(text, name)
     item = old if text is None else _retyped(store, old, text, name)
@@ -117,6 +127,9 @@ def edit(
     change = change_of("edit", [item], why)
     if item.path != old.path:
         change.delete(old)
+    for key in ("supersedes", "superseded_by", "depends_on"):
+        added = [other for other in getattr(item.meta, key) if other not in getattr(old.meta, key)]
+        change.warnings += [f"{key}: no item has the id {other}." for other in added if not store.is_taken(other)]
     if old.confirmation == "confirmed":
         change.warnings += unconfirmed_warning([item])
     return change
@@ -138,7 +151,7 @@ def _retyped(store: Snapshot, old: Item, text: str, name: str) -> Item:
         raise BadFile(name, typed.line_of("id"), "An id never changes.", f"Put {old.id} back.", "id")
     if about and about.target:  # The person saw the target as it is now, so that is what this text started from.
         kept["candidate"] = kept["candidate"] | {"base": editable_text(store, store.item(about.target, (KNOWLEDGE,)))}
-    return Item.of(old.doc.with_text(text).with_fields(kept))
+    return Item.of(old.doc.with_text(text).as_valid_yaml().with_fields(kept))
 
 
 def _typed_values(settings: dict[str, str]) -> Json:
@@ -164,3 +177,10 @@ def _require_same_status(old: Item, new: Item) -> None:
             f"Use `forge-memory {moves[0]} {old.id}`." if moves else f"No step leads from {old.status} to {new.status}."
         )
         raise ForgeError("illegal_transition", f"An edit cannot change the status of {old.id}.", fix)
+
+
+def rebased(store: Snapshot, ref: str, started_from: str, typed: str) -> Json:
+    """For an edit that was overtaken: the typed text, merged with the item as it is now."""
+    now = editable(store, ref)
+    text, clean = store.git.merge_text(started_from, now["text"], typed)
+    return now | {"merged": text, "clean": clean}

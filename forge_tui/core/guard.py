@@ -8,13 +8,30 @@ from forge_tui.core.document import Document
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.item import Item, Record
-from forge_tui.core.layout import CONFIG, GOLDEN, ITEM_AREAS, KNOWLEDGE, area_of, is_record, require_size
+from forge_tui.core.layout import (
+    CONFIG,
+    CONFLICTS,
+    GOLDEN,
+    ITEM_AREAS,
+    KNOWLEDGE,
+    LOG,
+    RULES,
+    area_of,
+    is_record,
+    require_size,
+)
 from forge_tui.core.lifecycle import is_step
-from forge_tui.core.records import GoldenCase
+from forge_tui.core.records import Conflict, GoldenCase, Note, Rule
 from forge_tui.core.secrets import find_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
 
-RECORDS: dict[str, type[Record[Any]]] = {**dict.fromkeys(ITEM_AREAS, Item), GOLDEN: GoldenCase}
+RECORDS: dict[str, type[Record[Any]]] = {
+    **dict.fromkeys(ITEM_AREAS, Item),
+    GOLDEN: GoldenCase,
+    CONFLICTS: Conflict,
+    RULES: Rule,
+    LOG: Note,
+}
 
 
 def for_people_only(action: str) -> ForgeError:
@@ -46,31 +63,45 @@ def check_change(store: Snapshot, change: Change) -> None:
     refuse_secrets(change.why, "The reason")
     if find_secrets("\n".join([change.subject, *change.details])):
         change.subject, change.details = f"{change.op} {' '.join(change.ids[:3])}", []
-    before, after = {}, {}
+    before, after, by_rule = {}, {}, set[str]()
     for path, data in change.writes.items():
         record = check_file(path, data) if data is not None else None
+        if isinstance(record, Conflict) and record.meta.ruling and record.meta.ruling.rule:
+            by_rule |= record.meta.ruling.undo.keys()
+        if (
+            isinstance(record, Rule)
+            and not store.is_human
+            and (store.seen.get(path) or record.meta.stage != "proposed")
+        ):
+            raise for_people_only("advance a rule")
+        if area_of(path) == LOG and store.seen.get(path):
+            raise ForgeError("append_only", f"{path} is in the daily log, which is never rewritten.", "Add a note.")
         if area_of(path) == KNOWLEDGE:
             if old := _readable(store, path):
                 before[old.id] = old
             if isinstance(record, Item):
                 after[record.id] = record
     for item_id in before.keys() | after.keys():
-        _check_item(store, change, before.get(item_id), after.get(item_id))
+        _check_item(store, change, before.get(item_id), after.get(item_id), by_rule)
     for path in change.writes:
         if store.location.read_stored(path) != store.seen.get(path):
             raise ForgeError("changed", f"{path} was written by something else just now.", "Look at it, then retry.")
 
 
 def _readable(store: Snapshot, path: str) -> Item | None:
+    data = store.seen.get(path)
     try:
-        return store.load(Item, path) if store.seen.get(path) else None
+        return Item.of(Document.from_bytes(data, path)) if data else None
     except BadFile:
         return None
 
 
-def _check_item(store: Snapshot, change: Change, old: Item | None, new: Item | None) -> None:
-    policy = POLICIES[change.op]
-    if not store.is_human and not _agent_may(store, change, old, new):
+def _check_item(store: Snapshot, change: Change, old: Item | None, new: Item | None, by_rule: set[str]) -> None:
+    policy, items = POLICIES[change.op], [item for item in (old, new) if item]
+    ruled = any(item.path in by_rule for item in items)
+    if ruled and any(item.role == "constraint" for item in items):
+        raise ForgeError("human_only", f"No rule may settle the constraint {items[0].id}.", "A person must rule on it.")
+    if not store.is_human and not ruled and not _agent_may(store, change, old, new):
         raise for_people_only("change accepted knowledge")
     if new is None:
         return

@@ -14,7 +14,7 @@ from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.markdown import filled_sections, has_text, mark_code
 from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import ItemFields, Model, validate
-from forge_tui.core.text import CJK, digest, slug
+from forge_tui.core.text import CJK, digest, slug, texts_in
 
 _QUOTE_MARKS = re.compile(r"^[ \t]*(?:>+(?:[ \t]+|$))+")
 
@@ -101,6 +101,13 @@ class Item(Record[ItemFields]):
             return [] if has_text(self.body) else ["any text"]
         filled = filled_sections(self.body)
         return [name for name in ROLES[self.role].required if name not in filled]
+
+    @property
+    def cautions(self) -> list[str]:
+        from forge_tui.core.cautions import cautions_in
+
+        fields = {key: value for key, value in self.doc.data.items() if key not in ("candidate", "revisions")}
+        return cautions_in("\n".join([*texts_in(fields), self.body]))
 
     @property
     def meaning_hash(self) -> str:

@@ -44,3 +44,15 @@ def status_after(move: str, item_id: str, status: str) -> str:
             f"From {status} you can: {', '.join(moves_from(status))}.",
         )
     return MOVES[move].target
+
+
+CONFLICT_KINDS = ("number", "negation", "choice", "claimed", "doubt", "constraint")
+RULE_PREFERENCES = ("more-evidence", "narrower-scope", "newer", "older", "accepted")
+RULE_STAGES = ("proposed", "reviewed", "evaluated", "canary", "merged", "rolled-back")
+RULE_STEPS = {
+    "review": Move(("proposed", "rolled-back"), "reviewed"),
+    "eval": Move(("reviewed", "evaluated"), "evaluated"),
+    "canary": Move(("evaluated", "canary"), "canary"),
+    "merge": Move(("canary",), "merged"),
+    "rollback": Move(("proposed", "reviewed", "evaluated", "canary", "merged"), "rolled-back"),
+}

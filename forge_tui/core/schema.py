@@ -149,6 +149,7 @@ class Candidacy(Fields):
     by: Line = ""
     at: Line = ""
     task: Line = ""
+    why: Line = ""
     relation: Line = ""
     verdicts: dict[str, str] = Field(default_factory=dict)
     flags: Texts
@@ -207,6 +208,7 @@ _EXPLANATIONS = {
     "missing": ("This key is missing or empty.", "Add it to the front matter."),
     "too_short": ("This key is empty.", "Fill it in."),
     "bool_parsing": ("This must be true or false.", "Write one of the two."),
+    "extra_forbidden": ("This key is not known here.", "Correct its spelling, or remove it."),
     "dict_type": _KEYED,
     "model_type": _KEYED,
 }

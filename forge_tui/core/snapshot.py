@@ -18,6 +18,7 @@ from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, STORE, Location,
 from forge_tui.core.text import one_line
 
 if TYPE_CHECKING:
+    from forge_tui.core.change import Change
     from forge_tui.core.git import Git
 
 R = TypeVar("R", bound=Record[Any])
@@ -31,7 +32,9 @@ class Snapshot:
         self.is_human = actor.is_human
         self._actor = actor
         self._ids: dict[str, dict[str, str]] = {}
+        self._folded_ids: dict[str, set[str]] = {}
         self._issued: set[str] = set()
+        self._assumed: dict[str, bytes | None] = {}
         self.seen: dict[str, bytes | None] = {}
         """Each file as it was first read, so that an editor's save in the meantime is noticed."""
 
@@ -50,7 +53,22 @@ class Snapshot:
     def stamp(self) -> Json:
         return {"by": self.actor, "at": timestamp(self.now)}
 
+    def assume(self, change: "Change") -> None:
+        """From here on, read the store as it will be after a change, so that an operation can build on it."""
+        for path, data in change.writes.items():
+            if self._assumed.get(path, b"") != data:
+                self.read_on_disk(path)
+                self._assumed[path] = data
+                ids = self.ids(area_of(path))
+                ids.pop(path, None)
+                if data is not None:
+                    ids[path] = one_line(Document.from_bytes(data, path).data["id"])
+                self._folded_ids.pop(area_of(path), None)
+
     def read(self, path: str) -> bytes | None:
+        return self._assumed[path] if path in self._assumed else self.read_on_disk(path)
+
+    def read_on_disk(self, path: str) -> bytes | None:
         if path not in self.seen:
             self.seen[path] = self.location.read_stored(path)
         return self.seen[path]
@@ -63,10 +81,11 @@ class Snapshot:
 
     def all(self, kind: type[R], *areas: str) -> Iterator[R]:
         """Every record of some areas that can be read. `check` reports the others."""
-        for path in sorted(path for area in areas for path, _ in self.location.walk(area)):
+        paths = {path for area in areas for path, _ in self.location.walk(area)}
+        for path in sorted(paths.union(path for path in self._assumed if area_of(path) in areas)):
             try:
                 yield self.load(kind, path)
-            except BadFile:
+            except ForgeError:
                 continue
 
     def find(self, kind: type[R], ref: str, *areas: str) -> R:
@@ -119,10 +138,6 @@ class Snapshot:
         if area not in self._folded_ids:
             self._folded_ids[area] = {taken.casefold() for taken in self.ids(area).values()}
         return self._folded_ids[area]
-
-    @cached_property
-    def _folded_ids(self) -> dict[str, set[str]]:
-        return {}
 
     def new_id(self, letter: str, areas: Collection[str] = ITEM_AREAS) -> str:
         while True:

@@ -58,3 +58,11 @@ def plural(count: int, noun: str) -> str:
 def split_commas(text: str) -> list[str]:
     """Split a typed list, but not inside a glob's braces."""
     return [part.strip() for part in re.findall(r"(?:\{[^{}]*\}|[^,])+", text) if part.strip()]
+
+
+def texts_in(value: object) -> list[str]:
+    """Every text in JSON-like data, keys too."""
+    if isinstance(value, dict | list):
+        entries = [*value, *value.values()] if isinstance(value, dict) else value
+        return [text for entry in entries for text in texts_in(entry)]
+    return [value] if isinstance(value, str) else []

@@ -57,7 +57,7 @@ def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
     paths = [] if waits and change.op != "commit" else _committable(store, change)
     try:
         if paths:
-            _commit_waiting_files(store, paths, lock)
+            _commit_waiting_files(store, change, paths, lock)
         return _write(store, change, paths, lock)
     except ForgeError as refusal:
         if timing != "if possible" or not (isinstance(refusal, CannotCommit) or refusal.code == "git"):
@@ -76,12 +76,14 @@ def _committable(store: Snapshot, change: Change) -> list[str]:
     return [path for path in paths if path not in ignored]
 
 
-def _commit_waiting_files(store: Snapshot, paths: list[str], lock: IO[bytes]) -> None:
+def _commit_waiting_files(store: Snapshot, change: Change, paths: list[str], lock: IO[bytes]) -> None:
     """Notes and task checkpoints get one commit of their own, ahead of the store's next."""
     status = store.git.status(STORE)
     if staged := next((path for path in paths if status.get(path) in ("MM", "AM", "MD")), None):
         why = f"{staged} has staged changes that differ from the file, and a commit would lose them."
         raise CannotCommit("staged", why, "Commit or unstage them, and try again.")
+    if by_hand := [path for path in change.writes if path in paths and status.get(path, "").endswith("M")]:
+        change.warnings.append(f"Your uncommitted edit of {by_hand[0]} is part of this commit.")
     waiting = [
         path
         for path, state in status.items()

@@ -11,6 +11,7 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.text import digest
 from forge_tui.demo import code, knowledge
+from forge_tui.demo.deposits import make_deposits
 from forge_tui.forge import Forge
 
 # The sample must not depend on the user's identity, signing key or hooks.
@@ -37,7 +38,10 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
     _commit(folder, code.FIRST, "Open the shop")
 
     numbers = itertools.count()
-    forge = Forge(folder, Actor.human(), clock, lambda: digest(str(next(numbers)))[:5])
+    forge, agent = (
+        Forge(folder, actor, clock, lambda: digest(str(next(numbers)))[:5])
+        for actor in (Actor.human(), Actor.agent("sample-agent", "1.0"))
+    )
     skeletons = forge.init()["ids"]
     for path in (item["path"] for item in forge.items()["items"] if item["id"] in skeletons):
         _git(folder, "rm", "--quiet", "--", path)
@@ -48,7 +52,9 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
 
     _commit(folder, code.LATER, "Retry longer, and write down two decisions")
     forge.import_documents()
+    make_deposits(forge, agent)
     forge.close()
+    agent.close()
     return folder.resolve()
 
 

@@ -141,4 +141,20 @@ Cache search results for 60 seconds.
 A sold-out product can show for one more minute.
 """,
     ),
+    (
+        "rationale",
+        """---
+summary: Keep carts in Postgres
+scope: cart
+related_files: [src/app.py]
+---
+## Problem
+
+Carts vanished whenever the cache restarted.
+
+## Decision
+
+Keep carts in Postgres.
+""",
+    ),
 )

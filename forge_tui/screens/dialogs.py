@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
 from forge_tui.widgets.bar import key_bar
 from forge_tui.widgets.look import Look, text_of
@@ -53,12 +53,15 @@ class Dialog(ModalScreen[T | None]):
 
 
 class Prompt(Dialog[str]):
-    def __init__(self, title: str, hint: str, value: str = "", required: bool = False) -> None:
+    def __init__(self, title: str, hint: str, value: str = "", required: bool = False, preview: str = "") -> None:
         super().__init__(title)
+        self.preview = preview
         self.input, self.required = Input(value, placeholder=hint, compact=True), required
 
     def compose(self) -> ComposeResult:
         with self.frame("small"):
+            if self.preview:
+                yield Static(text_of(self.preview), classes="preview")
             yield self.input
             yield key_bar(("enter", "done"), ("esc", "cancel"))
 

@@ -19,6 +19,17 @@ from forge_tui.widgets.bar import key_bar
 from forge_tui.widgets.look import text_of
 
 
+class Overtaken(ForgeError):
+    """The item changed while it was being edited. `merged` has both changes."""
+
+    def __init__(self, merged: str, clean: bool) -> None:
+        fix = (
+            "Both changes are merged here. Look, and save again." if clean else "Settle the lines between the markers."
+        )
+        super().__init__("changed", "Somebody changed this item meanwhile.", fix)
+        self.merged = merged
+
+
 class _SafeTextArea(TextArea):
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
@@ -51,14 +62,16 @@ class EditDialog(Dialog[Json]):
     def on_mount(self) -> None:
         for number, line in enumerate(self.area.text.split("\n")[:40]):
             if line.startswith("summary:"):
-                self.area.move_cursor((number, len(line)))
+                is_quoted = line.removeprefix("summary:").strip()[:1] in ("'", '"')
+                self.area.move_cursor((number, len(line) - is_quoted))
         if self.starts_outside:
             self.call_after_refresh(self.action_outside)
 
     def action_save(self) -> None:
         text = self.area.text
         if not self._saving:
-            self._saving = True
+            self._saving = self.area.read_only = True
+            self._say("Saving…")
             self.session.write(lambda forge: self.save(forge, text), done=self._saved, refused=self._refused)
 
     def _saved(self, result: Json) -> None:
@@ -84,16 +97,21 @@ class EditDialog(Dialog[Json]):
             self.action_save()
 
     def action_cancel(self) -> None:
-        if self._saving:
-            return
-        if self.area.text == self._may_drop:
+        if not self._saving and self.may_close():
             self.dismiss(None)
-        else:
-            self._may_drop = self.area.text
-            self._say("Your changes are not saved. Press Escape again to drop them, or ctrl+s to save.")
+
+    def may_close(self) -> bool:
+        """With unsaved text, the first call only warns."""
+        if self._saving or self.area.text == self._may_drop:
+            return True
+        self._may_drop = self.area.text
+        self._say("Your changes are not saved. Press that key again to drop them, or ctrl+s to save.")
+        return False
 
     def _refused(self, error: ForgeError) -> None:
-        self._saving = False
+        self._saving = self.area.read_only = False
+        if isinstance(error, Overtaken):
+            self.area.text = error.merged
         if isinstance(error, BadFile):
             problem = error.problem
             self.area.move_cursor((problem.line - 1, 0))

@@ -18,7 +18,7 @@ from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.ask_dialog import AskDialog
 from forge_tui.screens.dialogs import Picker, Prompt, Reading
-from forge_tui.screens.edit_dialog import EditDialog
+from forge_tui.screens.edit_dialog import EditDialog, Overtaken
 from forge_tui.screens.pages import facts_table
 from forge_tui.widgets.look import Look
 
@@ -29,7 +29,7 @@ Handler = Callable[["Workbench"], Awaitable[object] | None]
 Decision = Callable[[Forge, list[str], dict[str, str]], Json]
 
 
-def _decide(bench: "Workbench", rows: list[Row], decision: Decision, refused: Callable[[], None] | None = None) -> None:
+def _decide(bench: "Workbench", rows: list[Row], decision: Decision) -> None:
     """Act on rows as they were seen. Candidates leave the list at once, so the cursor is on the next."""
     versions = {row.path: row.version for row in rows}
     tab, marks = bench.tab, set(bench.tab.list.marks)
@@ -39,8 +39,6 @@ def _decide(bench: "Workbench", rows: list[Row], decision: Decision, refused: Ca
         tab.list.marks |= marks
         tab.rebuild(rows[0].path)
         bench.session.complain(error)
-        if refused:
-            refused()
 
     leaving = [row.path for row in rows if row.area == INBOX]
     bench.session.write(lambda forge: decision(forge, list(versions), versions), leaving, refused=complain)
@@ -50,16 +48,37 @@ def _named(rows: list[Row]) -> str:
     return f"{rows[0].id} {rows[0].title}" if len(rows) == 1 else plural(len(rows), "item")
 
 
-def accept(bench: "Workbench") -> None:
-    _decide(bench, bench.tab.selection, lambda forge, refs, versions: forge.accept(refs, versions=versions))
+def accept(bench: "Workbench", confirm: bool = False) -> None:
+    tab, rows = bench.inbox, bench.tab.selection
+    if bench.tab is tab and rows == [tab.current] and tab.seen and tab.choice.dropped:
+        dropped, compared = tab.choice.dropped, tab.seen["compared"]
+        _decide(bench, rows, lambda forge, refs, _: forge.accept_part(refs[0], dropped, compared, confirm))
+    else:
+        _decide(bench, rows, lambda forge, refs, versions: forge.accept(refs, versions=versions, confirm=confirm))
 
 
 def confirm(bench: "Workbench") -> None:
-    rows = bench.tab.selection
-    if rows[0].area == INBOX:
-        _decide(bench, rows, lambda forge, refs, versions: forge.accept(refs, versions=versions, confirm=True))
+    if bench.tab is bench.inbox:
+        accept(bench, confirm=True)
     else:
-        _decide(bench, rows, lambda forge, refs, versions: forge.confirm(refs, versions=versions))
+        _decide(bench, bench.tab.selection, lambda forge, refs, versions: forge.confirm(refs, versions=versions))
+
+
+def merge_into(bench: "Workbench") -> Awaitable[object]:
+    row, nearest = bench.tab.selection[0], [near["path"] for near in (bench.tab.seen or {}).get("nearest", ())]
+    items = [item for item in bench.session.rows(KNOWLEDGE) if item.status in IN_FORCE]
+    items.sort(
+        key=lambda item: (nearest.index(item.path) if item.path in nearest else len(nearest), item.title.casefold())
+    )
+
+    def merge(target: str) -> None:
+        bench.session.write(
+            lambda forge: forge.merge_into(row.path, target, row.version), done=lambda done: bench.reveal(done["ids"])
+        )
+
+    return Picker(f"Merge {_named([row])} into", [(item.path, item.id, item.title) for item in items]).open(
+        bench, merge
+    )
 
 
 def review(bench: "Workbench") -> None:
@@ -136,13 +155,17 @@ async def edit(bench: "Workbench", outside: bool = False) -> None:
         return _mend(bench, entry.problem.file)
     row = bench.tab.current or bench.tab.selection[0]
     seen = await asyncio.to_thread(bench.session.forge.editable, row.path)
-    dialog = EditDialog(
-        bench.session,
-        f"Edit {_named([row])}",
-        seen["text"],
-        lambda forge, text: forge.edit(row.path, text, version=seen["version"]),
-        outside,
-    )
+
+    def save(forge: Forge, text: str) -> Json:
+        try:
+            return forge.edit(row.path, text, version=seen["version"])
+        except ForgeError as error:
+            if error.code != "changed":
+                raise
+            seen.update(forge.rebased(row.path, seen["text"], text))
+            raise Overtaken(seen["merged"], seen["clean"]) from None
+
+    dialog = EditDialog(bench.session, f"Edit {_named([row])}", seen["text"], save, outside)
     await dialog.open(bench, lambda result: bench.reveal(result["ids"], stay=True))
     return None
 
@@ -162,7 +185,7 @@ def _mend(bench: "Workbench", path: str) -> None:
 
 
 async def history(bench: "Workbench") -> None:
-    row = bench.tab.current
+    row = bench.tab.current if bench.tab is not bench.conflicts else None
     found = await asyncio.to_thread(bench.session.forge.history, row.path if row else None)
 
     def page(look: Look, width: int) -> Iterator[RenderableType]:

@@ -24,7 +24,7 @@ _STATUS_ORDER = {status: 0 if status in ("active", "needs-review") else place fo
 
 
 class MapTab(Tab):
-    LABEL, AREA, COUNTED = "Map", KNOWLEDGE, False
+    LABEL, AREAS = "Map", (KNOWLEDGE,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -41,12 +41,6 @@ class MapTab(Tab):
             yield self.list
             yield self.filter
         yield self.pager
-
-    def rebuild(self, go_to: str | None = None) -> None:
-        was_empty = not self.list.entries
-        super().rebuild(go_to)
-        if was_empty and not go_to:
-            self.to_first_row()
 
     def entries(self, rows: list[Row]) -> list[Entry]:
         self.grid.fill(count_scopes(rows))

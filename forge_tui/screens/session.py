@@ -7,13 +7,13 @@ from typing import Any
 from textual.app import App
 
 from forge_tui.core.errors import ForgeError, Json, Problem
-from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, RULES
 from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import printable
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 
-_AREAS = (KNOWLEDGE, INBOX)
+_AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES)
 
 
 class Session:

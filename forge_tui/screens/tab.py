@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rich.text import Text
 from textual import on
@@ -33,12 +33,15 @@ class Detail(NamedTuple):
     title: str
     page: Page
     lines: int = 0
+    aside: Page | None = None
+    """For a second pane, on a tab that has one."""
+    seen: Any = None
+    """What the page was drawn from, which a decision on it must go by."""
 
 
 class Tab(Horizontal):
     LABEL: ClassVar[str]
-    AREA: ClassVar[str]
-    COUNTED: ClassVar[bool] = True
+    AREAS: ClassVar[tuple[str, ...]]
 
     def __init__(self, session: Session) -> None:
         super().__init__(id=self.LABEL.lower())
@@ -49,6 +52,7 @@ class Tab(Horizontal):
         self.filter.display = False
         self._found_in_text: set[str] = set()
         self._shown: Entry | None = None
+        self._on_screen: tuple[Entry | None, Any] = (None, None)
 
     def entries(self, rows: list[Row]) -> list[Entry]:
         raise NotImplementedError
@@ -60,6 +64,14 @@ class Tab(Horizontal):
         """What the pane shows. It runs off the UI thread."""
         raise NotImplementedError
 
+    def rows(self) -> list[Row]:
+        return [row for area in self.AREAS for row in self.session.rows(area)]
+
+    @property
+    def count(self) -> int:
+        """How many things wait here, for the top bar."""
+        return 0
+
     @property
     def current(self) -> Row | None:
         return self.list.current.row if self.list.current else None
@@ -67,14 +79,20 @@ class Tab(Horizontal):
     @property
     def selection(self) -> list[Row]:
         """The marked rows, or else the one under the cursor."""
-        marked = [e.row for e in self.list.entries if e.key in self.list.marks and e.row] if self.list.marks else []
-        return list({row.path: row for row in marked}.values()) or ([self.current] if self.current else [])
+        marked = [row for row in self.rows() if row.path in self.list.marks] if self.list.marks else []
+        return marked or ([self.current] if self.current else [])
 
     def rebuild(self, go_to: str | None = None) -> None:
-        broken = [p for p in self.session.problems if p.file.split("/")[1] == self.AREA]
-        entries = self.entries(self._filtered(self.session.rows(self.AREA)))
+        broken = [p for p in self.session.problems if p.file.split("/")[1] in self.AREAS]
+        rows = self.rows()
+        if self.list.marks:  # They outlast a filter, so that several filters can build one selection.
+            self.list.marks &= {row.path for row in rows}
+        entries = self.entries(self._filtered(rows))
+        was_empty = not self.list.entries
         self._shown = self._shown and self._shown._replace(label="stale")
         self.list.fill([*(Entry(problem.file, problem=problem) for problem in broken), *entries], go_to)
+        if was_empty and not go_to:
+            self.to_first_row()
 
     def reveal(self, row: Row) -> None:
         self.close_filter()
@@ -114,7 +132,7 @@ class Tab(Horizontal):
 
     async def _search_text(self, text: str) -> None:
         """When no title has the words, look in the bodies and forgive typos."""
-        if not any(_has_all(row, text.casefold().split()) for row in self.session.rows(self.AREA)):
+        if not any(_has_all(row, text.casefold().split()) for row in self.rows()):
             try:
                 found = await asyncio.to_thread(self.session.forge.search, text, 100)
             except ForgeError:
@@ -156,6 +174,16 @@ class Tab(Horizontal):
 
     async def _show(self, entry: Entry | None, keep_place: bool) -> None:
         detail = await asyncio.to_thread(self._detail_or_problem, entry)
+        self._on_screen = entry, detail.seen
+        self.present(detail, keep_place)
+        self.post_message(Moved(self.pager))
+
+    @property
+    def seen(self) -> Any:
+        """What the pane was drawn from. None until it shows the entry under the cursor."""
+        return self._on_screen[1] if self._on_screen[0] == self.list.current else None
+
+    def present(self, detail: Detail, keep_place: bool) -> None:
         self.pager.border_title = text_of(detail.title)
         self.pager.show(detail.page, detail.lines, keep_place)
 

@@ -16,6 +16,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import INBOX
 from forge_tui.screens.actions import ACTIONS, GROUPS, MOVING
 from forge_tui.screens.background import in_background
+from forge_tui.screens.conflicts_tab import ConflictsTab
 from forge_tui.screens.dialogs import Reading
 from forge_tui.screens.inbox_tab import InboxTab
 from forge_tui.screens.map_tab import MapTab
@@ -33,7 +34,6 @@ _POLL_SECONDS = 0.5
 class Workbench(Screen[None]):
     AUTO_FOCUS = ""
     COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {Everything}
-    # With priority, a key has had its effect before the next is read, so typing ahead is safe.
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(action.key, f"do({name!r})", priority=True) for name, action in ACTIONS.items()),
         *(Binding(str(number + 1), f"tab({number})", priority=True) for number in range(6)),
@@ -47,7 +47,8 @@ class Workbench(Screen[None]):
         self.session, self.start_in_inbox = session, start_in_inbox
         self.map: MapTab = MapTab(session)
         self.inbox: InboxTab = InboxTab(session)
-        self.tabs: list[Tab] = [self.map, self.inbox]
+        self.conflicts: ConflictsTab = ConflictsTab(session)
+        self.tabs: list[Tab] = [self.map, self.inbox, self.conflicts]
         self.tab: Tab = self.map
         self.last_reason = ""
 
@@ -103,7 +104,7 @@ class Workbench(Screen[None]):
         self.app.clear_notifications()
         if self.focused not in (self.tab.list, self.tab.filter):
             self.set_focus(self.tab.list)
-        elif self.tab.list.marks and self.focused is self.tab.list:
+        elif not self.tab.filter.display:
             self.tab.list.marks.clear()
         else:
             self.tab.close_filter()
@@ -112,10 +113,10 @@ class Workbench(Screen[None]):
     def reveal(self, ids: Sequence[str], stay: bool = False) -> None:
         """Put the cursor on the first of these that is there. With `stay`, only if it is on this tab."""
         for row in filter(None, (self.session.by_id.get(item_id.casefold()) for item_id in ids)):
-            if stay and row.area == self.tab.AREA:
+            if stay and row.area in self.tab.AREAS:
                 return self.tab.rebuild(row.path)
             if not stay:
-                self.action_tab(next(number for number, tab in enumerate(self.tabs) if row.area == tab.AREA))
+                self.action_tab(next(number for number, tab in enumerate(self.tabs) if row.area in tab.AREAS))
                 return self.tab.reveal(row)
         return None
 
@@ -126,12 +127,9 @@ class Workbench(Screen[None]):
 
     def mark_all(self) -> None:
         every = {entry.key for entry in self.tab.list.entries if entry.row}
-        self.tab.list.marks = set() if self.tab.list.marks == every else every
+        marks = self.tab.list.marks
+        self.tab.list.marks = marks - every if every <= marks else marks | every
         self.show_store()
-
-    def fold(self) -> None:
-        self.inbox.folds = not self.inbox.folds
-        self.inbox.show_detail()
 
     def show_help(self) -> Awaitable[object]:
         return self.app.push_screen(Reading("Keys", _help_page))
@@ -139,7 +137,7 @@ class Workbench(Screen[None]):
     def _top_bar(self, look: Look, width: int) -> Parts:
         tabs = []
         for number, tab in enumerate(self.tabs):
-            count = len(self.session.rows(tab.AREA)) if tab.COUNTED else 0
+            count = tab.count
             label = f"{number + 1} {tab.LABEL}" + (f" {count}" if count else "")
             text = text_of((f"[{label}]", look.heading)) if tab is self.tab else text_of(f" {label} ")
             tabs.append((text + " ", f"tab({number})"))

@@ -14,10 +14,12 @@ from rich.console import Console, OverflowMethod
 from rich.style import Style
 from rich.text import Text
 
+from forge_tui.core.hunks import lines_of, runs
 from forge_tui.core.text import CJK, plural, printable
 from forge_tui.widgets.look import Look, text_of
 
 SIDE_BY_SIDE_WIDTH = 76
+HUNK_CURSOR = "▸"
 _CONTEXT = 2
 _ALIKE = 50
 _LOOK_AHEAD = 12
@@ -33,21 +35,29 @@ class Line(NamedTuple):
 class Pair(NamedTuple):
     old: Line | None
     new: Line | None
+    hunk: int | None = None
 
     @property
     def is_same(self) -> bool:
-        return bool(self.old and self.new and self.old.text == self.new.text)
+        return self.hunk is None
 
 
 def aligned(old_text: str, new_text: str) -> list[Pair]:
-    old, new = ([Line(*line) for line in enumerate(text.rstrip("\n").split("\n"), 1)] for text in (old_text, new_text))
-    codes = Indel.opcodes([line.text for line in old], [line.text for line in new])
+    old, new = lines_of(old_text), lines_of(new_text)
     pairs: list[Pair] = []
-    for is_same, group in groupby(codes, key=lambda code: code.tag == "equal"):
-        run = list(group)
-        left, right = old[run[0].src_start : run[-1].src_end], new[run[0].dest_start : run[-1].dest_end]
-        pairs += map(Pair, left, right) if is_same else _paired(left, right)
+    for run in runs(old, new):
+        left, right = [Line(at + 1, old[at]) for at in run.old], [Line(at + 1, new[at]) for at in run.new]
+        pairs += (
+            map(Pair, left, right) if run.hunk is None else (p._replace(hunk=run.hunk) for p in _paired(left, right))
+        )
     return pairs
+
+
+class Choice(NamedTuple):
+    """Which hunk the cursor is on, if any yet, and which are dropped."""
+
+    current: int | None = None
+    dropped: frozenset[int] = frozenset()
 
 
 def _paired(old: list[Line], new: list[Line]) -> Iterator[Pair]:
@@ -81,9 +91,9 @@ def marked(old: str, new: str, look: Look) -> tuple[Text, Text]:
 
 def folded(pairs: list[Pair]) -> Iterator[Pair | int]:
     """The rows to show. A number stands for that many unchanged lines."""
-    runs = [(is_same, list(run)) for is_same, run in groupby(pairs, key=lambda pair: pair.is_same)]
-    for position, (is_same, run) in enumerate(runs):
-        head, tail = _CONTEXT * (position > 0), _CONTEXT * (position < len(runs) - 1)
+    groups = [(is_same, list(run)) for is_same, run in groupby(pairs, key=lambda pair: pair.is_same)]
+    for position, (is_same, run) in enumerate(groups):
+        head, tail = _CONTEXT * (position > 0), _CONTEXT * (position < len(groups) - 1)
         if is_same and len(run) > head + tail + 1:
             yield from run[:head]
             yield len(run) - head - tail
@@ -92,18 +102,31 @@ def folded(pairs: list[Pair]) -> Iterator[Pair | int]:
             yield from run
 
 
-def diff_rows(pairs: list[Pair], titles: tuple[str, str], look: Look, width: int, fold: bool = True) -> Iterator[Text]:
+def diff_rows(
+    pairs: list[Pair], titles: tuple[str, str], look: Look, width: int, fold: bool = True, choice: Choice | None = None
+) -> Iterator[Text]:
     beside = width >= SIDE_BY_SIDE_WIDTH
     column = (width - 1) // 2 if beside else width
     digits = len(str(len(pairs)))
     rule = Text("│", look.faint)
     old_title, new_title = text_of((f"- {titles[0]}", look.bad)), text_of((f"+ {titles[1]}", look.good))
     yield _fitted(old_title, column) + rule + _fitted(new_title, column) if beside else old_title + "  " + new_title
+    hunks, hunk = len({pair.hunk for pair in pairs} - {None}), None
     for row in folded(pairs) if fold else pairs:
         if isinstance(row, int):
             yield Text(f" {plural(row, 'unchanged line')} ".center(width, "┄"), look.faint)
             continue
+        is_dropped = bool(choice and row.hunk in choice.dropped)
+        if choice and row.hunk not in (None, hunk) and (row.hunk == choice.current or is_dropped):
+            hunk = row.hunk or 0
+            label = (
+                f"{HUNK_CURSOR if hunk == choice.current else ' '} hunk {hunk + 1} of {hunks}"
+                + ", dropped" * is_dropped
+            )
+            yield Text(label, look.warning if is_dropped else look.heading)
         old, new = marked(row.old.text if row.old else "", row.new.text if row.new else "", look)
+        if is_dropped:
+            new.stylize(look.faint + Style(strike=True))
         left = _cell(row.old, old, " " if row.is_same else "-", look.removed, look, column, digits)
         right = _cell(row.new, new, " " if row.is_same else "+", look.added, look, column, digits)
         if beside:

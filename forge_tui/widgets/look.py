@@ -20,7 +20,6 @@ class Look:
                 background.blend(Color.parse(variables[name]), strength, 1.0).hex6 if not background.ansi else "default"
             )
 
-        self.is_dark = app.current_theme.dark
         self.strong = Style(bold=True)
         self.muted = Style(color=tone("foreground", 0.68))
         self.faint = Style(color=tone("foreground", 0.48))
@@ -30,7 +29,11 @@ class Look:
         self.good = Style(color=tone("text-success"))
         self.warning = Style(color=tone("text-warning"))
         self.bad = Style(color=tone("text-error"))
-        self.block = Style(bgcolor=tone("foreground", 0.06))
+        self.code_theme, self.code_shade = (
+            "github-dark" if app.current_theme.dark else "default",
+            tone("foreground", 0.06),
+        )
+        self.block = Style(bgcolor=self.code_shade)
         self.cursor = Style(bgcolor=tone("primary", 0.35), bold=True)
         self.resting_cursor = Style(bgcolor=tone("foreground", 0.12))
         self.added, self.removed = Style(bgcolor=tone("success", 0.14)), Style(bgcolor=tone("error", 0.14))

@@ -33,27 +33,42 @@ class Pager(ScrollView, can_focus=True):
         self._width = self._estimate = 0
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self._restart())
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
 
     def show(self, page: Page, estimate: int = 0, keep_place: bool = False) -> None:
         """`estimate` is about how many lines there will be, for the scroll bar."""
         self._page, self._estimate = page, estimate
         if not keep_place:
             self.scroll_to(y=0, animate=False, immediate=True)
-        self._restart()
+        self.redraw()
 
     def on_resize(self) -> None:
         if self._width != self.scrollable_content_region.width:
-            self._restart()
+            self.redraw()
 
     def turn(self, pages: float) -> None:
         self.scroll_relative(y=round(pages * self.size.height), animate=False)
+
+    def scroll_to_line(self, start: str) -> None:
+        """Bring the first line that starts with some text near the top."""
+        at = 0
+        while at < len(self._lines) and not self._lines[at].text.startswith(start):
+            at += 1
+            self._draw_to(at + self.size.height)
+        if at < len(self._lines):
+            self.scroll_to(y=max(0, at - 2), animate=False, immediate=True, force=True)
+
+    @property
+    def line_count(self) -> int:
+        """How many lines there are, counting no further than a few screens."""
+        self._draw_to(100)
+        return len(self._lines)
 
     def action_to_end(self) -> None:
         self._draw_to(10_000_000)
         self.scroll_end(animate=False)
 
-    def _restart(self) -> None:
+    def redraw(self) -> None:
         self._width = self.scrollable_content_region.width
         self._lines, self._rest = [], self._draw() if self._width > 4 else None
         self._draw_to(self.scroll_offset.y + self.size.height + 1)

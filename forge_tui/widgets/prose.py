@@ -54,7 +54,7 @@ class _Block(Markdown):
     }
 
     def __init__(self, tokens: list[Token], look: Look) -> None:
-        super().__init__("", code_theme="github-dark" if look.is_dark else "default")
+        super().__init__("", code_theme=look.code_theme)
         self.parsed = tokens
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

@@ -35,7 +35,6 @@ class Chosen(_FromList):
 
 
 class RowList(ScrollView, Generic[T], can_focus=True):
-    # With priority, keys are handled in the order typed, however fast: `j a` never accepts the entry above.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(keys, action, show=False, priority=True)
         for keys, action in {
@@ -66,7 +65,6 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         following = (self.key(entry) for entry in self.entries[self.position :])
         kept = go_to if go_to in places else next((key for key in following if key in places), None)
         self.entries = entries
-        self.marks &= places.keys()
         self.virtual_size = Size(0, len(entries))
         self.move_to(self.position if kept is None else places[kept])
 

@@ -4,6 +4,9 @@ import asyncio
 import functools
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import _character_to_key
+
 from forge_tui.app import ForgeApp
 
 
@@ -12,7 +15,7 @@ async def settle(pilot):
     calm = 0
     for _ in range(3000):
         await pilot.pause()
-        calm = 0 if any(not worker.is_finished for worker in pilot.app.workers) else calm + 1
+        calm = 0 if pilot.app.typed.is_busy or any(not worker.is_finished for worker in pilot.app.workers) else calm + 1
         if calm == 2:
             return
         await asyncio.sleep(0.005)
@@ -28,8 +31,11 @@ class Driver:
             await self.pilot.press(key)
             await settle(self.pilot)
 
-    async def type(self, text):
-        await self.pilot.press(*text)
+    async def type(self, keys):
+        """All in one burst, as over a slow link."""
+        for key in keys:
+            name = "space" if key == " " else _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(Key(name, key if len(key) == 1 else None))
         await settle(self.pilot)
 
     async def until(self, text):

@@ -1,3 +1,5 @@
+import asyncio
+
 from tests.workbench.driver import story, workbench
 
 
@@ -92,5 +94,35 @@ async def test_quitting_waits_for_queued_decisions(waiting):
     waiting.write(".git/hooks/pre-commit", "#!/bin/sh\nsleep 0.2\n").chmod(0o755)
     async with workbench(waiting.forge) as bench:
         await bench.pilot.press("2", "a", "a", "q")
-        await bench.app.session.drain()
+        await asyncio.sleep(0.05)
+        while bench.app.is_running:
+            await asyncio.sleep(0.05)
     assert len(titles(waiting.forge.items())) == 2
+
+
+@story
+async def test_a_burst_of_keys_acts_on_the_filtered_list(waiting):
+    async with workbench(waiting.forge) as bench:
+        await bench.type(["2", "/", *"redis", "enter", "*", "a", "escape", "r", *"no", "enter", "a"])
+    assert len(titles(waiting.forge.items())) == 2 and "Use Redis for carts" in titles(waiting.forge.items())
+    assert titles(waiting.forge.inbox()) == []
+
+
+@story
+async def test_a_selection_outlasts_a_filter(waiting):
+    async with workbench(waiting.forge) as bench:
+        await bench.type(["2", "space", "/", *"redis", "enter", "a"])
+    assert titles(waiting.forge.items()) == ["Use gRPC between services"]
+
+
+@story
+async def test_an_edit_that_was_overtaken_is_merged_and_quitting_warns_first(project):
+    project.add("D1", "Note: use a queue")
+    async with workbench(project.forge) as bench:
+        await bench.type(["/", *"d1", "enter", "e", *" now", "ctrl+q"])
+        assert "not saved" in bench.screen
+        project.forge.edit("D1", settings={"owner": "@pay"})
+        await bench.press("ctrl+s")
+        assert "Both changes are merged" in bench.screen
+        await bench.press("ctrl+s")
+    assert [project.forge.show("D1")[key] for key in ("summary", "owner")] == ["Note: use a queue now", "@pay"]

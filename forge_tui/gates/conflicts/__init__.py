@@ -1,0 +1,1 @@
+"""Contradictions: recording them, ruling on them, and rules that rule."""

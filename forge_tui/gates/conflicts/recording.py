@@ -1,0 +1,74 @@
+"""Whether two items can be in conflict at all, and the record that is made when they are."""
+
+from forge_tui.core.errors import Json
+from forge_tui.core.item import Item
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE
+from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.records import Conflict
+from forge_tui.core.scopes import are_related
+from forge_tui.core.secrets import mask_values
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import one_line
+from forge_tui.gates.conflicts.conditions import can_both_hold
+from forge_tui.gates.likeness.statements import Finding
+
+KINDS = {
+    "number": "they give different amounts",
+    "negation": "one says the opposite of the other",
+    "choice": "they choose different things",
+    "claimed": "the proposer says that they contradict",
+    "doubt": "the proposer is unsure which holds",
+    "constraint": "it would change a confirmed constraint",
+}
+_EXCERPT = 4000
+
+
+def apply_together(first: Item, second: Item) -> bool:
+    """Whether there is a place and a condition in which both would be followed."""
+    in_one_place = any(are_related(a, b) for a in first.scope for b in second.scope)
+    shared_files = set(first.meta.related_files) & set(second.meta.related_files)
+    return (in_one_place or bool(shared_files)) and can_both_hold(first.meta.applies_when, second.meta.applies_when)
+
+
+def is_standing(store: Snapshot, item: Item) -> bool:
+    """In force, or waiting in the inbox to be."""
+    expired = item.meta.expires_at and item.meta.expires_at < store.now.date()
+    return item.area == INBOX or (item.area == KNOWLEDGE and item.status in IN_FORCE and not expired)
+
+
+def are_linked(first: Item, second: Item) -> bool:
+    """One replaces or builds on the other, so their authors knew of the difference."""
+    return any(
+        other.id.casefold() in map(str.casefold, (*one.meta.supersedes, *one.meta.superseded_by, *one.meta.depends_on))
+        for one, other in ((first, second), (second, first))
+    )
+
+
+def new_conflict(store: Snapshot, old: Item, new: Item, finding: Finding, is_deposit: bool = False) -> Conflict:
+    """Side A is what was there, and side B what came later. `finding.first` is B's sentence."""
+    sides = {"A": _side(old, finding.second, False), "B": _side(new, finding.first, is_deposit)}
+    high = "constraint" in (old.role, new.role) or finding.kind == "doubt"
+    conflict_id = store.new_id("K", (CONFLICTS,))
+    fields = {"id": conflict_id, "type": "conflict", "summary": one_line(old.title, 120), "kind": finding.kind}
+    fields |= {"risk": "high" if high else "low", "status": "open", **store.stamp}
+    body = "".join(f"- {name} ({side['id']}): {side['claim']}\n" for name, side in sides.items())
+    fields = mask_values(fields | {"sides": sides})
+    return Conflict.build(f"{STORE}/{CONFLICTS}/{conflict_id}.md", fields, mask_values(body))
+
+
+def _side(item: Item, claim: str, is_deposit: bool) -> Json:
+    meta, about = item.meta, item.meta.candidate
+    first_step = meta.revisions[0] if meta.revisions else None
+    side = {
+        "id": item.id,
+        "layer": "deposit" if is_deposit else "inbox" if item.area == INBOX else "project",
+        "role": item.role,
+        "source": meta.source.path if meta.source else about.by if about else first_step.by if first_step else None,
+        "date": meta.date or (about.at if about else meta.revisions[-1].at if meta.revisions else None),
+        "scope": item.scope,
+        "evidence": meta.evidence,
+        "claim": one_line(claim, 400),
+        # A deposit is stored nowhere else, so it is kept whole.
+        "text": item.doc.text if is_deposit else item.body[:_EXCERPT],
+    }
+    return {key: value for key, value in side.items() if value}

@@ -1,0 +1,1 @@
+"""The deposit gate, which writes nothing by default."""

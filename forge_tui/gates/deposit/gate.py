@@ -1,0 +1,73 @@
+"""The deposit gate: five questions in a fixed order, and the first "no" ends it."""
+
+from forge_tui.core.candidates import admit, as_candidate
+from forge_tui.core.change import Change
+from forge_tui.core.errors import Json
+from forge_tui.core.notes import new_note
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.gates.conflicts.recording import new_conflict
+from forge_tui.gates.conflicts.rules import live_rules, settle
+from forge_tui.gates.deposit.novelty import Answer, novelty
+from forge_tui.gates.deposit.proposal import Proposal, read_proposal
+from forge_tui.gates.deposit.questions import QUESTIONS, Skip
+from forge_tui.gates.likeness.nearest import Shortlist
+
+
+def deposit(store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False) -> Change:
+    proposal, verdicts = read_proposal(given, name), dict[str, str]()
+    asking = ""
+    try:
+        for question in QUESTIONS:
+            asking = question.__name__
+            verdicts[asking] = question(store, proposal)
+        asking = "new"
+        answer = novelty(store, proposal, shortlist)
+    except Skip as skip:
+        return _skipped(store, proposal, skip, verdicts | {asking: f"no: {skip}"}, note)
+    return _filed(store, proposal, answer, verdicts | {"new": answer.verdict})
+
+
+def _skipped(store: Snapshot, proposal: Proposal, skip: Skip, verdicts: dict[str, str], note: bool) -> Change:
+    report: Json = {
+        "outcome": "skip",
+        "reason": str(skip),
+        "id": None,
+        "target": skip.target,
+        "verdicts": verdicts,
+        "flags": [],
+    }
+    change = Change("note", "skip a deposit", report=report)
+    text = "\n\n".join(filter(None, [str(proposal.fields.get("summary", "")), proposal.body.strip()]))
+    if note and text:
+        entry = new_note(store, text, kind="skip", task=proposal.judgement.task, why=str(skip))
+        change.put(entry).report["note"] = entry.meta.id
+    return change
+
+
+def _filed(store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[str, str]) -> Change:
+    judgement, outcome = proposal.judgement, "update" if answer.base else "create"
+    facts = {"task": judgement.task, "why": judgement.why, "relation": answer.relation, "verdicts": verdicts}
+    candidate = as_candidate(store, answer.item, outcome, answer.base, **facts)
+    if flags := candidate.cautions:
+        candidate = candidate.with_fields(candidate=candidate.doc.data["candidate"] | {"flags": flags})
+    change = Change("deposit", ids=[candidate.id], why=judgement.why or judgement.task)
+    target, filed_as = answer.against or answer.base, candidate.id
+    if answer.against and answer.finding:
+        conflict = new_conflict(store, answer.against, candidate, answer.finding, is_deposit=True)
+        outcome, filed_as = "conflict", conflict.meta.id
+        change.put(conflict).ids = [filed_as]
+        change.subject = f"record conflict {filed_as} with {answer.against.id} {answer.against.title}"
+        settled = settle(store, change, [conflict], live_rules(store))
+        following = f"A rule settled it: {' '.join(change.details)}" if settled else "A person will rule on it."
+    elif candidate.role in store.config.deposit_auto_accept and answer.clean and not flags:
+        item = admit(store, change, candidate)
+        change.subject, following = f"accept deposit {item.id} {item.title}", "Its role is accepted automatically."
+        filed_as, change.ids = item.id, [item.id]
+    else:
+        what = f"an update of {answer.base.id}" if answer.base else candidate.id
+        change.put(candidate).subject = f"propose {what} {candidate.title}"
+        following = "It waits in the inbox for a person."
+    lead = "It is new." if answer.verdict == "nothing like it" else f"It {answer.verdict}."
+    change.report = {"outcome": outcome, "reason": f"{lead} {following}", "id": filed_as}
+    change.report |= {"target": target.id if target else None, "verdicts": verdicts, "flags": flags}
+    return change

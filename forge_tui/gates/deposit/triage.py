@@ -1,0 +1,74 @@
+"""What a person needs in order to judge a candidate, and the ways of taking only part of it."""
+
+from collections.abc import Collection
+
+from forge_tui.core.candidates import accept, as_candidate, rejected
+from forge_tui.core.change import Change
+from forge_tui.core.editing import edit, editable
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.hunks import without_hunks
+from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.secrets import mask_values
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.gates.deposit.amending import amended, unsaid
+from forge_tui.gates.deposit.evidence import check_citation
+from forge_tui.gates.likeness.nearest import Shortlist, neighbours
+from forge_tui.gates.likeness.statements import Statement
+
+_SHOWN = 3
+_NEAR = 0.25
+
+
+def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Json:
+    """A candidate's evidence as the code reads today, its cautions, and the items that are nearest to it."""
+    candidate = store.item(ref, (INBOX,))
+    target_id = candidate.meta.candidate.target if candidate.meta.candidate else None
+    cited_before = store.item(target_id, (KNOWLEDGE,)).meta.evidence if target_id else []
+    cited = [entry for entry in candidate.meta.evidence if entry not in cited_before] or cited_before
+    paths = [path for path in shortlist(candidate) if path.split("/")[1] == KNOWLEDGE]
+    near = [n for n in neighbours(store, Statement(candidate), paths) if n.item.id != target_id]
+    near = [n for n in near if n.finding.likeness >= _NEAR and n.item.status in IN_FORCE]
+    found = {
+        "citations": [check_citation(store, entry)._asdict() for entry in cited[:10]],
+        "cautions": candidate.cautions,
+        "nearest": [
+            {"id": n.item.id, "path": n.item.path, "title": n.item.title, "kind": n.finding.kind} for n in near[:_SHOWN]
+        ],
+    }
+    return dict(mask_values(found))
+
+
+def merge_into(store: Snapshot, ref: str, target_ref: str, version: str | None = None) -> Change:
+    """Turn a new candidate into an update of an item. It stays in the inbox, where its diff can be judged."""
+    candidate, target = store.item(ref, (INBOX,), version), store.item(target_ref, (KNOWLEDGE,))
+    about = candidate.meta.candidate
+    if about and about.target:
+        raise ForgeError("is_update", f"{candidate.id} is an update of {about.target} already.", "Accept or edit it.")
+    lists = {
+        key: getattr(candidate.meta, key) for key in ("evidence", "related_files", "symbols", "concepts", "triggers")
+    }
+    item = amended(target, {k: v for k, v in lists.items() if v}, unsaid(candidate.body, Statement(target)), False)
+    if item.doc.text == target.doc.text:
+        raise ForgeError("nothing_new", f"{target.id} says all of that already.", "Reject the candidate instead.")
+    facts = about.model_dump(include={"by", "at", "task", "why", "verdicts"}) if about else {}
+    update = as_candidate(store, item, "update", target, relation="supplements", **facts)
+    subject = f"turn {candidate.id} into an update of {target.id} {target.title}"
+    change = Change("edit", subject, [update.id, candidate.id]).put(update).delete(candidate)
+    if candidate.meta.source:  # Else the next import would offer the document again.
+        change.put(rejected(store, candidate, f"merged into {target.id}"))
+    return change
+
+
+def accept_part(store: Snapshot, ref: str, dropped: Collection[int], seen: list[str], confirm: bool = False) -> Change:
+    """Accept an update without some of its hunks. `seen` is the pair of texts in which they were counted."""
+    texts = editable(store, ref)
+    if not texts["compared"] or texts["compared"] != seen:
+        raise ForgeError("changed", f"{texts['id']} has changed since you saw it.", "Look at it again, then retry.")
+    text = without_hunks(seen[0], seen[1], dropped)
+    if text.rstrip("\n") == seen[0].rstrip("\n"):
+        raise ForgeError(
+            "nothing_left", "Every hunk is dropped, so nothing would change.", "Reject the candidate instead."
+        )
+    store.assume(edit(store, texts["path"], text))
+    return accept(store, [texts["path"]], confirm=confirm)

@@ -1,0 +1,1 @@
+"""Telling repeats, opposites and new knowledge apart."""

@@ -1,0 +1,114 @@
+"""Whole items compared: their main claims, and then the sentences of what they decide."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from forge_tui.core.item import Item
+from forge_tui.core.markdown import paragraphs, plain, section_text
+from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight
+from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setting, judge, overlap, unmatched
+from forge_tui.gates.likeness.quantities import take_amounts
+
+_DECIDING = ("Decision", "Rule", "Steps", "Root cause")
+_MAX_CLAIMS = 24
+_MAX_TEXT = 30_000
+
+
+class Finding(NamedTuple):
+    kind: str
+    likeness: float
+    first: str
+    second: str
+    """The sentences that it rests on."""
+
+
+def sentences(markdown: str) -> list[str]:
+    split = (
+        re.split(r"(?<=[.!?])\s+(?=[A-Z`])|(?<=[。！？])", plain(text)) for text in paragraphs(markdown[:_MAX_TEXT])
+    )
+    return [sentence.strip() for parts in split for sentence in parts if sentence.strip()]
+
+
+class Statement:
+    """What an item says. Each part is worked out once."""
+
+    def __init__(self, item: Item) -> None:
+        self.item = item
+
+    @cached_property
+    def headlines(self) -> list[Claim]:
+        summary, title = self.item.meta.summary, self.item.title
+        # An imported title may name a topic and claim nothing, which `compare` allows for.
+        return [claim_of(text) for text in dict.fromkeys([summary.removeprefix(f"{title}: "), title])]
+
+    @cached_property
+    def details(self) -> list[Claim]:
+        texts = [text for name in _DECIDING if (text := section_text(self.item.body, name))]
+        texts = texts or [self.item.body] * (self.item.role == "constraint")
+        return [claim_of(sentence) for sentence in sentences("\n\n".join(texts))[:_MAX_CLAIMS]]
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        return sentences(self.item.body)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return content_terms(" ".join([self.item.title, self.item.meta.summary, *self.sentences]))
+
+    @cached_property
+    def reasons(self) -> set[str]:
+        deciding = {claim.text.rstrip(".") for claim in (*self.headlines, *self.details)}
+        return content_terms(" ".join([s for s in self.sentences if s.rstrip(".") not in deciding][:8]))
+
+    def says(self, sentence: str) -> bool:
+        """Whether it has this already. In doubt it has not, so that nothing new is lost."""
+        terms, claim = content_terms(take_amounts(sentence)[0]), claim_of(sentence)
+        if unmatched(terms, self.terms):
+            return False
+        known = (claim_of(own) for own in (self.item.meta.summary, *self.sentences))
+        return (
+            any(
+                overlap(set(claim.slots), set(own.slots)) >= 0.7
+                and (own.negated, own.poles) == (claim.negated, claim.poles)
+                and all(values <= own.amounts.get(key, frozenset()) for key, values in claim.amounts.items())
+                for own in known
+            )
+            or sentence in self.sentences
+        )
+
+
+def compare(first: Statement, second: Statement) -> Finding:
+    setting = Setting(first.terms, second.terms, overlap(first.reasons, second.reasons))
+    findings = [
+        Finding(*judge(a, b, setting), a.text, b.text)
+        for a in first.headlines
+        for b in second.headlines
+        # Two documents whose titles differ in a number or a name are a series more often than a quarrel.
+        if not (_is_topic(first, a) and _is_topic(second, b))
+    ]
+    best = max(findings, key=lambda f: (f.kind in OPPOSITES, f.kind == REPEAT, f.likeness), default=None)
+    best = best or Finding(UNRELATED, 0, first.item.title, second.item.title)
+    if best.kind in OPPOSITES:
+        return best
+    return contradiction([*first.headlines[:1], *first.details], second, setting, strict=best.kind != REPEAT) or best
+
+
+def _is_topic(statement: Statement, claim: Claim) -> bool:
+    return bool(statement.item.meta.source) and claim.text == statement.item.title and len(claim.slots) < 3
+
+
+def contradiction(claims: list[Claim], other: Statement, setting: Setting, strict: bool) -> Finding | None:
+    """One of `claims` that opposes what the other decides. Between items on different subjects, be `strict`."""
+    theirs = [*other.headlines[:1], *other.details]
+    agreed = {claim.text for claim in theirs} & {claim.text for claim in claims}
+    for ours in (claim for claim in claims if claim.text not in agreed):
+        for own in (claim for claim in theirs if claim.text not in agreed):
+            if weight(ours.slots.keys() & own.slots.keys()) < (3 if strict else 1.5):
+                continue
+            kind, likeness = judge(
+                ours, own, setting._replace(first_terms=set(ours.slots), second_terms=set(own.slots))
+            )
+            if kind in OPPOSITES and likeness >= ((0.75 if kind == "choice" else 0.85) if strict else 0.6):
+                return Finding(kind, likeness, ours.text, own.text)
+    return None

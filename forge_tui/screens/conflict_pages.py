@@ -1,0 +1,76 @@
+"""How a conflict and a rule are drawn."""
+
+from collections.abc import Callable, Iterator
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from forge_tui.core.errors import Json
+from forge_tui.core.lifecycle import RULE_STAGES
+from forge_tui.facts import rule_record
+from forge_tui.screens.pages import facts_table
+from forge_tui.widgets.diff import aligned, diff_rows, marked
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Page
+
+_FACTS: dict[str, Callable[[Json], str]] = {
+    "Layer": lambda side: f"{side['layer']}, {side['status']}",
+    "Source": lambda side: side["source"],
+    "Date": lambda side: side["date"][:10],
+    "Scope": lambda side: ", ".join(side["scope"]),
+    "When": lambda side: ", ".join(f"{key} {value}" for key, value in side["applies_when"].items()),
+    "Evidence": lambda side: "\n".join(side["evidence"]),
+    "Task": lambda side: side["task"],
+}
+
+
+def conflict_page(conflict: Json) -> Page:
+    (first_name, first), (second_name, second), *_ = conflict["sides"].items()
+    titles = f"{first_name} {first['id']}", f"{second_name} {second['id']}"
+
+    def page(look: Look, width: int) -> Iterator[RenderableType]:
+        risk = (f"{conflict['risk']} risk", look.bad if conflict["risk"] == "high" else look.muted)
+        yield text_of((f"{conflict['because'].capitalize()}. ", look.strong), risk)
+        notes = [("Caution", caution) for side in (first, second) for caution in side["cautions"]]
+        notes += [("Suggested", f"keep {hint['keep']}, by rule {hint['rule']}") for hint in conflict["suggestions"]]
+        if ruling := conflict["ruling"]:
+            by = f"rule {ruling['rule']}" if ruling["rule"] else ruling["by"]
+            notes.append(("Ruling", f"{ruling['how']} {ruling['keep'] or ''}".rstrip() + f": {ruling['why']} ({by})"))
+        if notes:
+            yield facts_table(notes, look)
+        table = Table.grid(padding=(0, 1), expand=True)
+        table.add_column(style=look.muted, no_wrap=True)
+        table.add_column(ratio=1, overflow="fold")
+        table.add_column(ratio=1, overflow="fold")
+        table.add_row("", *(text_of((title, look.heading)) for title in titles))
+        table.add_row("Says", *marked(first["claim"], second["claim"], look))
+        for label, read in _FACTS.items():
+            if read(first) or read(second):
+                table.add_row(label, text_of(read(first) or "–"), text_of(read(second) or "–"))
+        yield from (Text(), table, Text())
+        yield from diff_rows(aligned(first["body"], second["body"]), titles, look, width)
+
+    return page
+
+
+def rule_page(rule: Json) -> Page:
+    def page(look: Look, width: int) -> Iterator[RenderableType]:
+        yield text_of((rule["summary"], look.strong))
+        stages = [stage for stage in RULE_STAGES if stage != "rolled-back" or stage == rule["stage"]]
+        yield Text(" → ").join(
+            Text(f"[{s}]", look.heading) if s == rule["stage"] else Text(s, look.muted) for s in stages
+        )
+        facts = [
+            ("Record", rule_record(rule)),
+            ("Against", ", ".join(rule["disagrees"])),
+            ("Settled", ", ".join(rule["settled"])),
+            ("Share", f"{rule['share']}% of its cases; the rest show its suggestion" * (rule["stage"] == "canary")),
+            ("From", rule["origin"]),
+            ("Why", rule["body"].strip()),
+            ("Next", rule["next"] and f"press + to {rule['next']} it"),
+            *((step["at"][:10], f"{step['op']} by {step['by']}") for step in rule["steps"]),
+        ]
+        yield from (Text(), facts_table([fact for fact in facts if fact[1]], look))
+
+    return page

@@ -1,0 +1,55 @@
+"""What stands under a candidate: the gate's verdicts, who proposed it, the cited code, and the nearest items."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.syntax import Syntax
+from rich.text import Text
+
+from forge_tui.core.errors import Json
+from forge_tui.core.text import printable
+from forge_tui.screens.pages import facts_table
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Page
+
+_PASSED = {"recurs": "recurs", "evidence": "evidence", "standalone": "stands alone", "complete": "complete"}
+_STATES = {"found": ("✓", "good"), "missing": ("✗", "bad"), "unverified": ("?", "warning")}
+_NEARNESS = {"repeat": "Repeats", "unrelated": "Near"}
+
+
+def gate_page(item: Json, dossier: Json) -> Page | None:
+    """None for an import about which there is nothing to say."""
+    about = item["candidate"] or {}
+    verdicts = about.get("verdicts", {})
+    nearest = [near for near in dossier["nearest"] if verdicts or near["kind"] != "unrelated"]
+    if not (verdicts or nearest or dossier["cautions"]):
+        return None
+
+    def page(look: Look, width: int) -> Iterator[RenderableType]:
+        yield from (text_of((f"! {caution}", look.bad + look.strong)) for caution in dossier["cautions"])
+        if verdicts:
+            marks = [text_of(("✓ ", look.good), words) for key, words in _PASSED.items() if key in verdicts]
+            is_new = verdicts.get("new") == "nothing like it"
+            marks.append(
+                text_of(("✓ ", look.good), "new") if is_new else text_of((f"≈ {verdicts.get('new')}", look.warning))
+            )
+            yield Text("  ").join(marks)
+            by = (f"{about['by']}, {about['at'][:10]}", look.muted)
+            yield text_of(by, *(f"  {about[key]}" for key in ("task", "why") if about[key]))
+            for citation in dossier["citations"]:
+                yield from _citation(citation, look)
+        if nearest:
+            yield facts_table([(_NEARNESS.get(n["kind"], "Opposes"), f"{n['id']} {n['title']}") for n in nearest], look)
+
+    return page
+
+
+def _citation(citation: Json, look: Look) -> Iterator[RenderableType]:
+    sign, tone = _STATES[citation["state"]]
+    detail = f"unverified: {citation['detail']}" if citation["state"] == "unverified" else citation["detail"]
+    yield text_of((f"{sign} ", getattr(look, tone)), (citation["cited"], look.code), (f"  {detail}", look.muted))
+    if code := printable(citation["code"]).rstrip():
+        yield Syntax(
+            code, Syntax.guess_lexer(citation["path"]), theme=look.code_theme, line_numbers=True,
+            start_line=citation["first_line"], highlight_lines={citation["line"]}, background_color=look.code_shade,
+        )  # fmt: skip

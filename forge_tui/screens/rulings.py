@@ -1,0 +1,92 @@
+"""What the keys of the Conflicts tab do. A ruling shows its result before it asks for the reason."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TYPE_CHECKING, Any
+
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.facts import parse_conditions
+from forge_tui.forge import Forge
+from forge_tui.screens.dialogs import Picker, Prompt
+from forge_tui.screens.edit_dialog import EditDialog
+from forge_tui.screens.handlers import Handler
+from forge_tui.screens.ruling_dialog import RulingDialog
+
+if TYPE_CHECKING:
+    from forge_tui.screens.workbench import Workbench
+
+
+async def _conflict(bench: "Workbench") -> Json:
+    """As it is on the screen. If the keys are ahead of the screen, as it is now."""
+    return dict(bench.tab.seen or await asyncio.to_thread(bench.session.forge.conflict, bench.tab.selection[0].path))
+
+
+def _ruling(title: str, how: str, fields: dict[str, str] | None = None, **given: Any) -> Handler:
+    async def rule(bench: "Workbench") -> None:
+        conflict = await _conflict(bench)
+
+        def resolve(forge: Forge, typed: dict[str, str], why: str, dry_run: bool) -> Json:
+            when = {side: parse_conditions(text) for side, text in typed.items() if text.strip()}
+            options: Json = given | {"when": when, "version": conflict["version"], "dry_run": dry_run}
+            return forge.resolve(conflict["path"], how, why, **options)
+
+        await RulingDialog(bench.session, f"{title}: {conflict['title']}", resolve, fields or {}).open(bench)
+
+    return rule
+
+
+def keep(side: str) -> Handler:
+    return _ruling(f"Keep {side}", "keep", keep=side)
+
+
+both = _ruling(
+    "Keep both", "both", {"A": "when A applies, such as version<2", "B": "when B applies, such as version>=2"}
+)
+defer = _ruling("Defer", "defer")
+
+
+async def merge(bench: "Workbench") -> None:
+    conflict = await _conflict(bench)
+    draft = await asyncio.to_thread(bench.session.forge.merge_draft, conflict["path"])
+
+    def write(why: str) -> None:
+        def save(forge: Forge, text: str) -> Json:
+            return forge.resolve(conflict["path"], "merge", why, text=text, version=conflict["version"])
+
+        EditDialog(bench.session, "Make one text of the two: A is above the markers, B below", draft, save).open(bench)
+
+    preview = (
+        f"Next you write one text for both. {conflict['sides']['A']['id']} takes it, and the other side is retired."
+    )
+    await Prompt(f"Merge: {conflict['title']}", "why?", required=True, preview=preview).open(bench, write)
+
+
+def make_rule(bench: "Workbench") -> Awaitable[object]:
+    conflict = bench.tab.seen
+
+    def propose(prefer: str) -> None:
+        bench.session.write(lambda f: f.propose_rule(conflict["path"], prefer), done=lambda r: bench.reveal(r["ids"]))
+
+    choices = [(name, name, words) for name, words in conflict["could_prefer"].items()]
+    return Picker(f"In low-risk {conflict['kind']} conflicts, keep", choices).open(bench, propose)
+
+
+def advance(bench: "Workbench") -> None:
+    path = bench.tab.selection[0].path
+
+    def step(forge: Forge) -> Json:
+        following = next((rule["next"] for rule in forge.rules()["items"] if rule["path"] == path), None)
+        if not following:
+            raise ForgeError("illegal_transition", "This rule is merged already.", "Press B to roll it back.")
+        return forge.advance_rule(following, path)
+
+    bench.session.write(step)
+
+
+def roll_back(bench: "Workbench") -> None:
+    path = bench.tab.selection[0].path
+    bench.session.write(lambda forge: forge.advance_rule("rollback", path))
+
+
+def scan(bench: "Workbench") -> None:
+    bench.session.write(Forge.scan_conflicts, done=lambda result: bench.reveal(result["found"]))

@@ -1,0 +1,67 @@
+from tests.workbench.driver import story, workbench
+
+
+def titled(project, words):
+    return project.forge.show(next(item["id"] for item in project.forge.items()["items"] if words in item["title"]))
+
+
+def test_the_demo_has_candidates_and_conflicts_of_every_kind(shop):
+    assert {row.kind for row in shop.forge.rows("inbox")} == {"create", "update", "import"}
+    kinds = {conflict["kind"] for conflict in shop.forge.conflicts()["items"]}
+    assert kinds == {"number", "negation", "choice", "claimed", "doubt", "constraint"}
+
+
+@story
+async def test_a_candidate_shows_its_verdicts_proposer_code_and_neighbours(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.type(["2", "/", *"sign each", "enter"])
+        for text in ("✓ stands alone", "sample-agent/1.0", "Stop forged payment", "def send(event, post):", "Near"):
+            assert text in bench.screen
+
+
+@story
+async def test_a_dropped_hunk_is_not_accepted(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.press("2", "]", "]", "-", "a")
+    body = titled(shop, "Rebuild the search")["body"]
+    assert "within 2 seconds" in body and "or ranked" not in body and shop.git("status", "--porcelain") == ""
+
+
+@story
+async def test_merge_into_turns_a_new_candidate_into_an_update(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.type(["2", "/", *"sign each", "enter"])
+        await bench.type(["m", *"from a queue", "enter"])
+        assert "changes D-" in bench.screen
+        await bench.press("a")
+    assert "forged ones" in titled(shop, "from a queue")["body"]
+
+
+@story
+async def test_a_ruling_is_previewed_and_the_cursor_goes_to_the_next_conflict(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.type(["3", "j", "j", ">"])
+        assert "is superseded by" in bench.screen
+        await bench.type([*"Sales", "enter"])
+        assert "[3 Conflicts 5]" in bench.screen and "The proposer is unsure" in bench.screen
+    assert titled(shop, "10 minutes")["status"] == "active"
+
+
+@story
+async def test_a_ruling_becomes_a_rule_that_settles_and_is_rolled_back(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.press("3", "G", "L")
+        await bench.type([*"accepted", "enter"])
+        await bench.press("+", "+", "+", "+")
+        assert "[merged]" in bench.screen and "has settled 1" in bench.screen and "[3 Conflicts 5]" in bench.screen
+        await bench.press("B")
+        assert "[3 Conflicts 6]" in bench.screen
+
+
+@story
+async def test_keys_for_items_do_nothing_to_a_conflict(shop):
+    head = shop.git("rev-parse", "HEAD")
+    async with workbench(shop.forge) as bench:
+        await bench.type(["3", *"acrdsvfexRzg]-+BL", "space"])
+        assert "[3 Conflicts 6]" in bench.screen
+    assert shop.git("rev-parse", "HEAD") == head
