@@ -16,7 +16,7 @@ from forge_tui.index.catalog import Catalog, Row
 THRESHOLD = 1.0
 NEAR_BEST = (0.6, 0.6, 0.75, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
-_CANDIDATES = 40
+_CANDIDATES = 25
 _NEAR_MISSES = 5
 _TIE_ORDER = ("constraint", "diagnosis", "rationale", "runbook", "model", "navigation")
 _HIT_KEYS = (

@@ -23,6 +23,8 @@ _UNSEEN_ITEMS = 3
 """Added to the store's size, so that words have a rarity in a store of one."""
 _CROWD = 0.2
 """How much the bar rises for each tenfold of items past ten."""
+_CROWDED = 5_000
+"""From here on, words lose rarity as fast as chance matches gain."""
 
 # Bounds on the work, in entries of the text index.
 _RANKED_ENTRIES = 2_500
@@ -42,7 +44,7 @@ class Wording:
             term: weight * self._rarity(self._frequency.get(term, 1)) for term, weight in query.weights.items()
         }
         # Among more items, the best chance match is better.
-        crowd = 1 + _CROWD * math.log10(max(1, self._size / 10))
+        crowd = 1 + _CROWD * math.log10(max(1, min(self._size, _CROWDED) / 10))
         self._scale = 1 / (_BAR * crowd * math.sqrt(sum(self._worth.values()) or 1))
 
     def _rarity(self, frequency: float) -> float:
@@ -59,7 +61,7 @@ class Wording:
         """The most telling words anywhere. Those that too many items have are looked for in the headings alone."""
         rare, common, entries = list[str](), list[str](), 0
         for term in sorted(self._frequency, key=lambda term: (-self._worth[term], term))[:_RANKED_TERMS]:
-            if entries + self._frequency[term] <= _RANKED_ENTRIES:
+            if entries + self._frequency[term] <= max(_RANKED_ENTRIES, self._size // 4):
                 entries += self._frequency[term]
                 rare.append(phrase(term))
             elif len(common) < _COMMON_TERMS:
