@@ -39,8 +39,11 @@ class RulingDialog(Dialog[Json]):
     def _typed(self) -> dict[str, str]:
         return {name: field.value for name, field in self.fields.items()}
 
-    @on(Input.Changed, ".condition")
     def on_mount(self) -> None:
+        self._preview_again()
+
+    @on(Input.Changed, ".condition")
+    def _preview_again(self) -> None:
         in_background(self, self._foresee, replacing="preview")
 
     async def _foresee(self) -> None:

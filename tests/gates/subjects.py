@@ -15,7 +15,7 @@ Upload size is limited to 50 MB | Scanned contracts fail to upload. | Scans run 
 Avatar width is limited to 512 pixels | Profile pages loaded slowly. | No screen shows more.
 
 Access tokens expire after one hour | A stolen token worked for weeks. | Refresh tokens hide the expiry.
-An access token is valid for 60 minutes | Stolen tokens stayed usable for weeks. | Users never notice, thanks to refresh.
+An access token is valid for 60 minutes | Stolen tokens stayed usable for weeks. | Refresh hides it.
 Access tokens expire after 15 minutes | Revoked staff kept access too long. | Audit asks for it.
 Invitation links expire after one week | Old invitations let strangers join. | People answer within days.
 

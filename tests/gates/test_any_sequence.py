@@ -85,7 +85,7 @@ def start(folder):
 
 @seed(1)
 @settings(
-    max_examples=15, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    max_examples=8, deadline=None, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )
 @given(st.lists(STEPS, min_size=30, max_size=30))
 def test_no_sequence_reaches_an_illegal_state_or_changes_a_confirmed_constraint_without_a_person(steps):

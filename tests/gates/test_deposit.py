@@ -69,7 +69,7 @@ def test_markdown_on_the_command_line_is_a_deposit_too(shop):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"summary":', '{"body": 1}', "[" * 5000, '{"recurs": "maybe"}', '{"body": "\\ud800"}']
+    "text", ["", "[]", '{"summary":', '{"body": ["a"]}', "[" * 5000, '{"recurs": "maybe"}', '{"body": "\\ud800"}']
 )
 def test_what_is_no_deposit_is_refused_with_its_place(shop, text):
     with pytest.raises(ForgeError, match=r"^The deposit:\d"):

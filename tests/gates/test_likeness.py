@@ -42,11 +42,24 @@ def test_versions_are_not_decimals():
 @pytest.mark.parametrize(
     ("first", "second", "overlap"),
     [
-        (">=2", "<2", False), (">=2", "<=2", True), (">2", "<=2", False), ("1.x", "^1.4", True), ("~1.4", ">=1.5", False),
-        (">=1.9, <1.10", "1.10", False), ("2", "2.7", True), ("!=2", "2.1", False), ("1 - 3", "2", True), ("3+", "<3", False),
-        ("prod", "staging", False), ("prod | staging", "Staging", True), ("!=prod", "prod", False), ("!=prod", "dev", True),
-        ("when it rains", "when it snows", True), ("any", "prod", True), (">=2", "latest", True),
+        (">=2", "<2", False),
+        (">=2", "<=2", True),
+        (">2", "<=2", False),
+        ("1.x", "^1.4", True),
+        ("~1.4", ">=1.5", False),
+        (">=1.9, <1.10", "1.10", False),
+        ("2", "2.7", True),
+        ("!=2", "2.1", False),
+        ("1 - 3", "2", True),
+        ("3+", "<3", False),
+        ("prod", "staging", False),
+        ("prod | staging", "Staging", True),
+        ("!=prod", "prod", False),
+        ("!=prod", "dev", True),
+        ("when it rains", "when it snows", True),
+        ("any", "prod", True),
+        (">=2", "latest", True),
     ],
-)  # fmt: skip
+)
 def test_conditions_overlap_unless_they_surely_exclude_each_other(first, second, overlap):
     assert can_both_hold({"v": first}, {"V": second}) is can_both_hold({"v": second}, {"v": first}) is overlap

@@ -102,13 +102,18 @@ def apply_ruling(store: Snapshot, change: Change, conflict: Conflict, ruling: Ru
     return done
 
 
+def substance_of(item: Item) -> str:
+    """Its version apart from its history, which grows even when a change is taken back."""
+    return item.with_fields(revisions=None).version
+
+
 def _undo_record(store: Snapshot, step: Change) -> Json:
     """What a rollback needs: each file as it was, and the version that the ruling left."""
     undo = {}
     for path, data in step.writes.items():
         before = store.read_on_disk(path)
         was = Document.from_bytes(before, path).text if before else None
-        left = Item.of(Document.from_bytes(data, path)).version if data else None
+        left = substance_of(Item.of(Document.from_bytes(data, path))) if data else None
         undo[path] = {key: value for key, value in {"before": was, "after": left}.items() if value}
     return undo
 

@@ -10,6 +10,7 @@ from forge_tui.core.records import Conflict, Rule
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import plural
 from forge_tui.gates.conflicts.rules import PREFERENCES, live_rules, preferred, record_of, settle
+from forge_tui.gates.conflicts.ruling import substance_of
 
 
 def preferences_behind(conflict: Conflict) -> list[str]:
@@ -109,7 +110,7 @@ def _reopen(store: Snapshot, change: Change, conflict: Conflict, rule_id: str) -
     undo, why = conflict.meta.ruling.undo if conflict.meta.ruling else {}, f"rule {rule_id} was rolled back"
     now = {path: store.load(Item, path) if store.read(path) else None for path in undo}
     step = Change("rule").put(conflict.with_fields(status="open", ruling=None))
-    if all((item.version if item else None) == undo[path].after for path, item in now.items()):
+    if all((substance_of(item) if item else None) == undo[path].after for path, item in now.items()):
         for path, item in now.items():
             before = undo[path].before
             restored = Item.of(Document.parse(before, path)) if before else None

@@ -20,6 +20,7 @@ _REWRITES = {
     r"(?i)\bby default\b|\bdefaults? to\b": " default ",
     r"(?i)\bby hand\b": "manually",
     r"(?i)\bnon-": "non",
+    r"[❌✗🚫]": " not ",
     r"不超过|不得超过|不能超过|不多于": "最多",
     r"没有|没": "未",
 }

@@ -122,7 +122,7 @@ def _chooses_otherwise(first: Claim, second: Claim, ours: set[str], theirs: set[
     )
     if not any(rest):  # Nothing else differs.
         at_end = all(next(reversed(claim.slots)) in picked for (claim, _), picked in zip(sides, chosen, strict=True))
-        if shared < 1:
+        if all(first.slots[term] == CHOICE for term in first.slots.keys() - ours):  # No subject is named.
             return named and marked and setting.overlap >= _SAME_PROBLEM
         return marked or (
             setting.overlap >= _RELATED_PROBLEM

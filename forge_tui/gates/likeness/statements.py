@@ -39,7 +39,6 @@ class Statement:
     @cached_property
     def headlines(self) -> list[Claim]:
         summary, title = self.item.meta.summary, self.item.title
-        # An imported title may name a topic and claim nothing, which `compare` allows for.
         return [claim_of(text) for text in dict.fromkeys([summary.removeprefix(f"{title}: "), title])]
 
     @cached_property
@@ -84,8 +83,7 @@ def compare(first: Statement, second: Statement) -> Finding:
         Finding(*judge(a, b, setting), a.text, b.text)
         for a in first.headlines
         for b in second.headlines
-        # Two documents whose titles differ in a number or a name are a series more often than a quarrel.
-        if not (_is_topic(first, a) and _is_topic(second, b))
+        if not (_is_topic(first, a) or _is_topic(second, b))
     ]
     best = max(findings, key=lambda f: (f.kind in OPPOSITES, f.kind == REPEAT, f.likeness), default=None)
     best = best or Finding(UNRELATED, 0, first.item.title, second.item.title)
@@ -95,7 +93,9 @@ def compare(first: Statement, second: Statement) -> Finding:
 
 
 def _is_topic(statement: Statement, claim: Claim) -> bool:
-    return bool(statement.item.meta.source) and claim.text == statement.item.title and len(claim.slots) < 3
+    """An imported heading may name a topic, and claim nothing."""
+    source = statement.item.meta.source
+    return bool(source and claim.text == statement.item.title and (source.part or len(claim.slots) < 3))
 
 
 def contradiction(claims: list[Claim], other: Statement, setting: Setting, strict: bool) -> Finding | None:
