@@ -81,7 +81,9 @@ def editable(store: Snapshot, ref: str) -> Json:
         "path": item.path,
         "version": _version_seen(store, item),
         "text": mask_secrets(text),
-        "compared": [_for_comparing(side) for side in (editable_text(store, target), text)] if target else None,
+        "compared": _for_comparing(editable_text(store, target), text, bool(about.verdicts))
+        if about and target
+        else None,
     }
 
 
@@ -91,9 +93,12 @@ def _version_seen(store: Snapshot, item: Item) -> str:
     return item.version + (store.item(about.target, (KNOWLEDGE,)).version if about and about.target else "")
 
 
-def _for_comparing(text: str) -> str:
-    """Without `source`, whose hashes change with every import and tell a reviewer nothing."""
-    return mask_secrets(Document.parse(text, "The text").with_fields({"source": None}).text)
+def _for_comparing(old_text: str, new_text: str, was_gated: bool) -> list[str]:
+    """Without `source`, whose hashes tell a reviewer nothing, or evidence that the gate has added and shows itself."""
+    old, new = (Item.of(Document.parse(text, "The text")) for text in (old_text, new_text))
+    only_added = was_gated and old.body != new.body and set(old.meta.evidence) <= set(new.meta.evidence)
+    hidden = dict.fromkeys(["source", *["evidence"] * only_added])
+    return [mask_secrets(item.doc.with_fields(hidden).text) for item in (old, new)]
 
 
 def edit(

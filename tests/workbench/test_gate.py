@@ -22,8 +22,10 @@ async def test_a_candidate_shows_its_verdicts_proposer_code_and_neighbours(shop)
 @story
 async def test_a_dropped_hunk_is_not_accepted(shop):
     async with workbench(shop.forge) as bench:
-        await bench.press("2", "]", "]", "-", "a")
-    body = titled(shop, "Rebuild the search")["body"]
+        await bench.press("2", "]", "-", "a")
+    item = titled(shop, "Rebuild the search")
+    body = item["body"]
+    assert item["evidence"] == ["src/search/index.py::rebuild"]
     assert "within 2 seconds" in body and "or ranked" not in body and shop.git("status", "--porcelain") == ""
 
 

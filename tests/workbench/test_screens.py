@@ -13,7 +13,7 @@ SCREENS = {
     "diff-unified": (SMALL, ["2"]),
     "diff-side-by-side": (LARGE, ["2"]),
     "new-candidate": (SMALL, ["2", "G"]),
-    "hunk-dropped": (SMALL, ["2", "]", "]", "-"]),
+    "hunk-dropped": (SMALL, ["2", "]", "-"]),
     "conflict-small": (SMALL, ["3"]),
     "conflict-large": (LARGE, ["3", "j", "j"]),
     "ruling": (SMALL, ["3", ">"]),

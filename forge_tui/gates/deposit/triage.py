@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from forge_tui.core.candidates import accept, as_candidate, rejected
 from forge_tui.core.change import Change
+from forge_tui.core.document import Document
 from forge_tui.core.editing import edit, editable
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.hunks import without_hunks
@@ -30,7 +31,7 @@ def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Json:
     near = [n for n in neighbours(store, Statement(candidate), paths) if n.item.id != target_id]
     near = [n for n in near if n.finding.likeness >= _NEAR and n.item.status in IN_FORCE]
     found = {
-        "citations": [check_citation(store, entry)._asdict() for entry in cited[:10]],
+        "citations": [check_citation(store, entry)._asdict() for entry in cited],
         "cautions": candidate.cautions,
         "nearest": [
             {"id": n.item.id, "path": n.item.path, "title": n.item.title, "kind": n.finding.kind} for n in near[:_SHOWN]
@@ -70,5 +71,8 @@ def accept_part(store: Snapshot, ref: str, dropped: Collection[int], seen: list[
         raise ForgeError(
             "nothing_left", "Every hunk is dropped, so nothing would change.", "Reject the candidate instead."
         )
+    if "evidence" not in Document.parse(seen[1], ref).data:  # It was left out of the comparison.
+        evidence = Document.parse(texts["text"], ref).data.get("evidence")
+        text = Document.parse(text, ref).with_fields({"evidence": evidence}).text
     store.assume(edit(store, texts["path"], text))
     return accept(store, [texts["path"]], confirm=confirm)
