@@ -40,10 +40,11 @@ def change(forge: Forge, path: str) -> Json:
 
 
 def _peak_bytes() -> int:
-    status = Path("/proc/self/status")
-    if status.exists():  # On Linux, getrusage starts from the peak of the parent process.
-        return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    """This process's peak and its largest child's together, since a large build has a helper."""
+    helper = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    if sys.platform == "linux":  # Here getrusage counts in KiB, and starts from the peak of the parent process.
+        return (int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) + helper) * 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + helper
 
 
 if __name__ == "__main__":
