@@ -30,10 +30,13 @@ def is_record(name: str) -> bool:
 
 def read_limited(file: Path, name: str) -> bytes:
     try:
-        if not stat.S_ISREG(file.stat().st_mode):
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise BadFile(name, 1, "This is not a regular file.", "Name a text file.")
         with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
+            data = stream.read(min(status.st_size, MAX_FILE_BYTES) + 1)  # A buffer for the limit is slow to make.
+            if len(data) > status.st_size:
+                data += stream.read(MAX_FILE_BYTES)
     except OSError as error:
         raise BadFile(name, 1, f"Cannot read it: {error.strerror}.", "Check the path and its permissions.") from None
     require_size(data, name)

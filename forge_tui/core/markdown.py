@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from forge_tui.core.roles import section_name
@@ -40,6 +41,11 @@ def mark_code(lines: list[str]) -> Iterator[tuple[str, bool]]:
 
 
 def sections(text: str) -> list[Section]:
+    return list(_scan_sections(text))
+
+
+@lru_cache(maxsize=4)  # One body is asked about several times in a row.
+def _scan_sections(text: str) -> list[Section]:
     lines = text.split("\n")
     found: list[Section] = []
     open_ones: list[int] = []

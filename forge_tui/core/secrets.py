@@ -29,9 +29,10 @@ _NEWER = {
     "Basic Auth Credentials": r"://[^\s:/@]{0,100}:([^\s/@]{1,200})@",
 }
 # Loading the rules takes 0.1 s and running them is slow, so only lines that could hold a secret are tried.
-_SUSPECT = re.compile(
-    r"(?<![\w+/-])(?:(?=[\w+/-]{0,200}\d)[\w+/-]{16}|[\w-]{32}|A[KS]IA)|://[^\s/@]{1,300}@|PRIVATE KEY|PuTTY", re.ASCII
-)
+_LONG_TOKEN = re.compile(r"(?=[\w+/-]{0,200}\d)|[\w-]{32}|A[KS]IA", re.ASCII)
+_TOKEN_SHAPE = bytes(ord("a") if chr(code).isalnum() or chr(code) in "_+/-" else ord(" ") for code in range(256))
+_TOKEN_RUN = re.compile(b"a" * 16 + b"a*")
+_MARKS = tuple(map(re.compile, (r"://[^\s/@]{1,300}@", "PRIVATE KEY", "PuTTY")))
 _PLACEHOLDER = re.compile(r"(?i)^(?:[$<{%\[].*|[*x.]+|(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token))$|EXAMPLE")
 _KEY_BODY = re.compile(r"-*(?:\s*(?:[A-Za-z0-9+/=]{16,}|[A-Z][\w-]+: .*|\\n))*(?:\s*[A-Za-z0-9+/=]*\s*-+END[^-\n]*-+)?")
 _TOKEN_REST = re.compile(r"[\w+/=-]*", re.ASCII)
@@ -59,16 +60,26 @@ def _rules() -> list[tuple[str, re.Pattern[str]]]:
     return rules
 
 
+def _suspects(text: str) -> list[tuple[int, int]]:
+    """Each search here starts with a literal, which is many times quicker than trying every position."""
+    shape = text.encode("ascii", "replace").translate(_TOKEN_SHAPE)
+    starts = [run.start() for run in _TOKEN_RUN.finditer(shape)] if b"a" * 16 in shape else []
+    spans = [(start, start + 16) for start in starts if _LONG_TOKEN.match(text, start)]
+    if "@" in text or "P" in text:
+        spans += [found.span() for mark in _MARKS for found in mark.finditer(text)]
+    return sorted(spans)
+
+
 def find_secrets(text: str) -> list[Secret]:
     found: list[Secret] = []
     reached = 0
-    for suspect in _SUSPECT.finditer(text):
-        if suspect.end() <= reached:
+    for suspect, suspect_end in _suspects(text):
+        if suspect_end <= reached:
             continue
         # A window, since some rules are slow on a very long line.
-        line_start = text.rfind("\n", 0, suspect.start()) + 1
-        line_end = text.find("\n", suspect.start()) % (len(text) + 1)
-        start, end = max(line_start, suspect.start() - 200), min(line_end, suspect.start() + 2000)
+        line_start = text.rfind("\n", 0, suspect) + 1
+        line_end = text.find("\n", suspect) % (len(text) + 1)
+        start, end = max(line_start, suspect - 200), min(line_end, suspect + 2000)
         reached = end if end == line_end else end - 400
         if text.find(ALLOW_MARKER, line_start, line_end) < 0:
             found += _in_window(text, start, end)

@@ -17,6 +17,8 @@ from forge_tui.index.terms import symbol_key, terms
 # How many words of the body one word of each field is worth.
 _FIELD_WEIGHTS = {"title": 4.0, "summary": 2.0, "concepts": 4.0, "symbols": 3.0, "triggers": 2.0, "scope": 1.0}
 _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
+_OURS = ("path", "version", "source_hash")
+"""These look enough like secrets to set off the slow rules, and must stay as they are."""
 _GIST = 600
 _OPENING = 100
 """A text says what it is about in its first terms, so these count once more."""
@@ -35,8 +37,7 @@ class Entry(NamedTuple):
 
 def entry_of(path: str, data: bytes) -> Entry:
     record = RECORDS[area_of(path)].of(Document.from_bytes(data, path))
-    # Our own hash looks enough like a secret to set off the slow rules, and most keys are empty.
-    view = {key: mask_values(value) if value and key != "version" else value for key, value in record.view().items()}
+    view = {key: mask_values(value) if value and key not in _OURS else value for key, value in record.view().items()}
     if not isinstance(record, Item):
         disputed = view["sides"].values() if view.get("status") in ("open", "deferred") else ()
         return Entry(view, keys=tuple(("conflict", side["id"].casefold(), view["id"]) for side in disputed))
