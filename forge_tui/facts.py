@@ -39,6 +39,8 @@ def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, st
         ("Applies when", ", ".join(f"{key} {value}" for key, value in (item.get("applies_when") or {}).items())),
         ("Invalid when", item.get("invalid_when")),
         ("Mentions", "  ".join(mentions[:_MENTIONS_SHOWN]) + more),
+        *((f"Check {how}s", pattern) for how, pattern in (item.get("enforce") or {}).items()),
+        ("Graduated to", item.get("graduated_to")),
         ("Owner", item.get("owner")),
         ("Review on", item.get("review_at")),
         ("Expires on", item.get("expires_at")),
@@ -60,3 +62,11 @@ def parse_conditions(text: str) -> dict[str, str]:
             raise ForgeError("usage", f'"{part}" is not a condition.', "Write it as env=prod or version>=2.")
         conditions[found[1]] = found[2].strip().removeprefix("=")
     return conditions
+
+
+def bar_of(value: int, most: int, width: int) -> str:
+    return "█" * -(-value * width // most) if most else ""
+
+
+def sparkline(values: list[int]) -> str:
+    return "".join(" ▁▂▃▄▅▆▇█"[-(-value * 8 // max(*values, 1))] for value in values).replace(" ", "·")

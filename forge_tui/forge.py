@@ -1,6 +1,7 @@
 """The public API, and the only door for front ends. Each method is one operation, and imports what it needs."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -14,10 +15,13 @@ from forge_tui.core.layout import INBOX, KNOWLEDGE, Location
 from forge_tui.gates import browse, budget
 from forge_tui.gates.meaning import Meaning
 from forge_tui.gates.query import Question
-from forge_tui.gates.recall import recall
+from forge_tui.gates.recall import Staleness, recall
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.database import FILE_NAME, Index
+from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.index.sources import CommittedFiles, WorktreeFiles
+from forge_tui.upkeep import usage
+from forge_tui.upkeep.reasons import reasons_for
 
 if TYPE_CHECKING:
     from forge_tui.core.item import Item
@@ -73,7 +77,12 @@ class Forge:
         question = self._question(text, files, symbols, scope, diff)
         index, config, today = self._reader(as_of)
         most, meaning = limit or config.recall_limit, None if as_of else self._meaning
-        answer = index.read(lambda c: recall(c, config, question, today, most, explain, meaning))
+        with self._fingerprints() as prints:
+            # Today's code says nothing about the store as it was.
+            stale: Staleness = (lambda c, view: []) if as_of else (lambda c, view: reasons_for(c, prints, view, today))
+            answer = index.read(lambda c: recall(c, config, question, today, most, explain, meaning, stale))
+        if not (explain or as_of):  # Those are somebody trying it out.
+            usage.record_recall(self.location, question.text, answer)
         return budget.fit_recall(answer, tokens)
 
     def map(self, scope: str | None = None, *, tokens: int | None = None, as_of: str | None = None) -> Json:
@@ -174,6 +183,37 @@ class Forge:
             self.require_person("semantic")
             self._meaning.switch(on, (self.cwd / model).resolve() if model else None)
         return self._read(lambda catalog: self._meaning.status(catalog, progress))
+
+    def due(self, owner: str | None = None, reason: str | None = None, snoozed: bool = False) -> Json:
+        """The items that need a look, most urgent first, each with its `reasons`."""
+        from forge_tui.upkeep.due import due, narrowed
+
+        index, config, today = self._reader()
+        with self._fingerprints() as prints:
+            return {"items": narrowed(index.read(lambda c: due(c, prints, config, today, snoozed)), owner, reason)}
+
+    def drift(self, item: Json) -> list[Json]:
+        """For an item that `due` gave: its code then and now, and the commits between."""
+        from forge_tui.upkeep.drift import drift
+
+        return drift(self.location, item)
+
+    def check(self, base: str | None = None) -> Json:
+        """What is wrong with the store. With `base`, also what the branch has done since it left that commit."""
+        from forge_tui.upkeep.branch import against_base
+        from forge_tui.upkeep.checks import check
+        from forge_tui.upkeep.owners import Owners
+
+        due, owners = self.due(snoozed=True)["items"], Owners(self.location, self.config)
+        branch = self._inspect(lambda store: against_base(store, base)) if base else {}
+        with self._fingerprints() as prints:
+            return self._read(lambda catalog: check(catalog, prints, owners, due, branch))
+
+    def health(self) -> Json:
+        from forge_tui.upkeep.health import health
+
+        due = self.due()["items"]
+        return self._read(lambda catalog: health(catalog, self.location, due, self.clock().date()))
 
     def discover(self) -> "list[Found]":
         """What `import_documents` would read if it were given no path."""
@@ -337,6 +377,44 @@ class Forge:
         question = self._question(text, files, symbols, scope)
         return self._write("golden", lambda store: save_case(store, question, expect))
 
+    def snooze(self, refs: Sequence[str], days: int = 14, why: str = "", versions: Versions = None) -> Json:
+        from forge_tui.upkeep.tending import snooze
+
+        return self._write("snooze", lambda store: snooze(store, refs, days, why, versions))
+
+    def feedback(self, ref: str, verdict: str, why: str = "") -> Json:
+        from forge_tui.upkeep.feedback import feedback
+
+        return self._write("note", lambda store: feedback(store, ref, verdict, why))
+
+    def graduate(self, ref: str, how: str, value: str = "", why: str = "") -> Json:
+        """`how` is forbid or require, with a pattern; skill; or to, with the place of a test or a lint rule."""
+        from forge_tui.upkeep.graduation import graduate
+
+        return self._write("graduate", lambda store: graduate(store, ref, how, value, why))
+
+    def forget(self, ref: str | None, why: str, dry_run: bool = False) -> Json:
+        """Remove an item and its copies, or with no id, whatever is past its retention."""
+        from forge_tui.upkeep.forgetting import forget
+
+        result = self._write("forget", lambda store: forget(store, ref, why), dry_run)
+        if result["removed"] and not dry_run:
+            self._index.discard()
+            usage.drop_usage(self.location, set(result["ids"]))
+        return result
+
+    def reanchor(self) -> Json:
+        """Follow every anchor whose file has moved."""
+        from forge_tui.upkeep.tending import reanchor
+
+        return self._write("reanchor", lambda store: reanchor(store, self.due(snoozed=True)["items"]))
+
+    def anchor_mentions(self, refs: Sequence[str], versions: Versions = None) -> Json:
+        from forge_tui.upkeep.tending import anchor_mentions
+
+        with self._fingerprints() as prints:
+            return self._write("anchor", lambda store: anchor_mentions(store, refs, prints, versions))
+
     def undo(self, skip: bool = False) -> Json:
         from forge_tui.core.housekeeping import undo
 
@@ -400,13 +478,29 @@ class Forge:
 
         return Snapshot(self.location, self.actor, self.clock(), self._ids)
 
+    def _verifying_snapshot(self, prints: Fingerprints) -> "Snapshot":
+        from forge_tui.upkeep.verification import verification
+
+        store = self._snapshot()
+        store.verifier = lambda item: verification(store, item, prints)
+        return store
+
+    @contextmanager
+    def _fingerprints(self) -> Iterator[Fingerprints]:
+        prints = Fingerprints(self.location)
+        try:
+            yield prints
+        finally:
+            prints.save()
+
     def _write(self, op: str, operation: "Operation", dry_run: bool = False) -> Json:
         from forge_tui.core.transaction import transact
 
         try:
             if self._index.watcher:  # A write must not go by an event that is still on its way.
                 self._index.watcher.note_change()
-            return transact(self.location, self._snapshot, op, operation, dry_run)
+            with self._fingerprints() as prints:
+                return transact(self.location, lambda: self._verifying_snapshot(prints), op, operation, dry_run)
         finally:
             if self._index.watcher:
                 self._index.watcher.note_change()

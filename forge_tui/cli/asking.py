@@ -25,12 +25,13 @@ def recall(call: Call) -> Reply:
 
 def _hit_lines(hit: Json) -> list[Line]:
     about = f"  {hit['role']} · {', '.join(hit['scope'])}"
-    stale = ("  needs review", "yellow") if hit["stale"] else ""
+    stale = ("  stale", "yellow") if hit["stale"] else ""
     lines: list[Line] = [[(hit["id"], "cyan"), " ", (hit["title"], "bold"), (about, "dim"), stale]]
     if "left_out" in hit:
         lines.append([(f"  left out: {hit['left_out']}", "yellow")])
     elif gist := gist_of(hit):
         lines.append(f"  {gist}")
+    lines += [[(f"  stale: {detail}", "yellow")] for detail in hit.get("stale_because", ())]
     if hit["applies_when"]:
         lines.append("  when: " + ", ".join(f"{key} {value}" for key, value in hit["applies_when"].items()))
     if "signals" in hit:

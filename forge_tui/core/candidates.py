@@ -86,7 +86,7 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
         }
         item = store.revised(candidate, "import" if is_import else "accept", why, **fields).moved_to(candidate.home)
     if item.status in IN_FORCE:
-        require_complete(item)
+        item = store.verified(require_complete(item))
     if is_import:
         change.imported.add(item.path)
     for old_id in () if is_import or about.target else item.meta.supersedes:
@@ -110,7 +110,7 @@ def accept(
         item = (
             admit(store, batch, found, why)
             if found.area == INBOX
-            else require_complete(moved(store, found, "accept", why))
+            else store.verified(require_complete(moved(store, found, "accept", why)))
         )
         accepted.append(confirmed(store, item) if confirm and item.role == "constraint" else item)
     change = change_of("accept", list({item.path: item for item in accepted}.values()), why)

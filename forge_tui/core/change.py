@@ -18,6 +18,8 @@ class Policy(NamedTuple):
     any_status: bool = False
     """Whether it may set a status that the lifecycle table has no move to."""
     confirms: bool = False
+    purges: bool = False
+    """Whether what it deletes must also leave the undo log and the caches."""
 
 
 POLICIES = {
@@ -32,6 +34,10 @@ POLICIES = {
     "confirm": Policy(confirms=True),
     "deposit": Policy(agents=True, commit="if possible"),
     "note": Policy(agents=True, commit="later", undoable=False),
+    "forget": Policy(undoable=False, purges=True),
+    "snooze": Policy(),
+    "anchor": Policy(),
+    "reanchor": Policy(),
     "scan": Policy(),
     "resolve": Policy(confirms=True),
     "rule-propose": Policy(agents=True),

@@ -22,6 +22,7 @@ class Config(NamedTuple):
     deposit_auto_accept: list[str]
     aliases: dict[str, list[str]]
     owners: dict[str, str]
+    retention: dict[str, int]
 
 
 def _words(value: Any) -> list[str]:
@@ -51,6 +52,13 @@ def _table(read: Callable[[Any], object]) -> Callable[[Any], Json]:
     return lambda table: {key: read(value) for key, value in table.items()}
 
 
+_RETAINED = ("notes", "rejected", "conflicts", "archived", "expired", "superseded")
+
+
+def _retention(table: Any) -> Json:
+    return {str(_one_of(*_RETAINED)(kind)): _count(days) for kind, days in table.items()}
+
+
 def _unguarded_roles(value: Any) -> list[object]:
     return [_one_of(*(role for role in ROLES if role != "constraint"))(word) for word in _words(value)]
 
@@ -64,6 +72,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "recall.limit": (5, _count, "a whole number above 0"),
     "deposit.auto_accept": ([], _unguarded_roles, "a list of roles, without constraint"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
+    "retention": ({}, _retention, f"a table of days for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),
 }
 
@@ -154,4 +163,7 @@ auto_accept = []
 
 [owners]
 # Who to ask about a scope: payments = "@payments-team"
+
+[retention]
+# Days after which `forge-memory forget --expired` removes a kind of record: notes = 90
 """

@@ -44,9 +44,14 @@ def review(store: Snapshot, refs: Sequence[str], why: str = "", versions: Versio
     """Record that items are still true. A date that has passed has then done its job."""
     today, reviewed = store.now.date(), []
     for item in store.items(refs, versions):
+        if item.status == "graduated":  # It stays as it is, and only its code is vouched for again.
+            reviewed.append(store.verified(store.revised(item, "review", why, snoozed_until=None)))
+            continue
         dates = {"review_at": item.meta.review_at, "expires_at": item.meta.expires_at}
         passed = dict.fromkeys(key for key, day in dates.items() if day and day <= today)
-        reviewed.append(require_complete(moved(store, item, "review", why, **passed)))
+        reviewed.append(
+            store.verified(require_complete(moved(store, item, "review", why, snoozed_until=None, **passed)))
+        )
     return change_of("review", reviewed, why)
 
 

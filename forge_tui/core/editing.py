@@ -55,7 +55,7 @@ def new(store: Snapshot, role: str, text: str, name: str, accept: bool | None = 
         raise ForgeError(
             "incomplete", f"{name} lacks {lacks}, so it cannot be {status}.", "Fill that in, or add a draft."
         )
-    change = change_of("new", [item], why)
+    change = change_of("new", [store.verified(item)], why)
     change.subject = f"add {item.id} {item.title}"
     change.warnings += unconfirmed_warning([item])
     if status == "draft":

@@ -74,7 +74,7 @@ def check_change(store: Snapshot, change: Change) -> None:
             and (store.seen.get(path) or record.meta.stage != "proposed")
         ):
             raise for_people_only("advance a rule")
-        if area_of(path) == LOG and store.seen.get(path):
+        if area_of(path) == LOG and store.seen.get(path) and not POLICIES[change.op].purges:
             raise ForgeError("append_only", f"{path} is in the daily log, which is never rewritten.", "Add a note.")
         if area_of(path) == KNOWLEDGE:
             if old := _readable(store, path):

@@ -103,6 +103,11 @@ class Item(Record[ItemFields]):
         return [name for name in ROLES[self.role].required if name not in filled]
 
     @property
+    def steps_taken(self) -> int:
+        """How often its content has been looked at."""
+        return sum(step.op not in ("snooze", "reanchor", "anchor", "flag", "replace") for step in self.meta.revisions)
+
+    @property
     def cautions(self) -> list[str]:
         from forge_tui.core.cautions import cautions_in
 
@@ -153,6 +158,8 @@ class Item(Record[ItemFields]):
             "missing": self.missing_sections,
             "withheld": self.withheld or None,
             "updated_at": meta.revisions[-1].at if meta.revisions else None,
+            "steps_taken": self.steps_taken,
+            "statuses": [[step.at[:10], step.status] for step in meta.revisions if step.status],
             "version": self.version,
         }
 

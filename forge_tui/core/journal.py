@@ -101,6 +101,12 @@ class Journal:
         if folder := next((folder for entry, folder in self.entries() if entry.id == entry_id), None):
             _remove(folder)
 
+    def purge(self, ids: list[str], paths: list[str]) -> None:
+        """Drop every entry that may hold a copy of these records."""
+        for entry, folder in list(self.entries()):
+            if set(ids).intersection(entry.ids) or entry.after.keys() & paths:
+                _remove(folder)
+
     def _folders(self) -> list[Path]:
         return sorted(self.log.glob("[0-9]" * 9), reverse=True)
 

@@ -46,6 +46,22 @@ def status_after(move: str, item_id: str, status: str) -> str:
     return MOVES[move].target
 
 
+URGENCY = (
+    "refuted",
+    "unconfirmed",
+    "missing",
+    "changed",
+    "flagged",
+    "expired",
+    "dependency",
+    "source",
+    "moved",
+    "date",
+)
+"""The reasons for which an item is due, most urgent first."""
+
+FEEDBACK = ("helped", "irrelevant", "refuted")
+
 CONFLICT_KINDS = ("number", "negation", "choice", "claimed", "doubt", "constraint")
 RULE_PREFERENCES = ("more-evidence", "narrower-scope", "newer", "older", "accepted")
 RULE_STAGES = ("proposed", "reviewed", "evaluated", "canary", "merged", "rolled-back")

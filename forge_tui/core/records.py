@@ -34,6 +34,11 @@ class NoteFields(Fields):
     kind: Line = "note"
     task: Line = ""
     why: Line = ""
+    item: Id | None = None
+    steps: int = 0
+    """For a refutation: how many steps people had taken on the item by then."""
+    removed: Texts
+    """For a tombstone: the notes that went with it."""
 
 
 class Note(Record[NoteFields]):

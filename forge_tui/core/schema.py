@@ -134,6 +134,13 @@ class Verification(Fields):
     anchors: dict[str, str] = Field(default_factory=dict)
 
 
+class Enforcement(Fields):
+    """Regular expressions that `check` holds a constraint's files to."""
+
+    forbid: str | None = None
+    require: str | None = None
+
+
 class Revision(Fields):
     at: Line = ""
     by: Line = ""
@@ -185,6 +192,7 @@ class ItemFields(Fields):
     depends_on: Names
     supersedes: Names
     superseded_by: Names
+    enforce: Enforcement | None = None
     graduated_to: Line | None = None
     invalid_when: Annotated[str, BeforeValidator(lambda value: "; ".join(_texts(value)))] | None = None
     applies_when: dict[str, Annotated[str, BeforeValidator(lambda value: " | ".join(_texts(value)))]] = Field(
@@ -192,6 +200,7 @@ class ItemFields(Fields):
     )
     review_at: Day | None = None
     expires_at: Day | None = None
+    snoozed_until: Day | None = None
     index: bool = True
     source: Annotated[Source, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)] | None = None
     confirmed: Confirmation | None = None

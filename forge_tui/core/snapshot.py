@@ -15,6 +15,7 @@ from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.ids import resolve_id
 from forge_tui.core.item import Item, Record
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, STORE, Location, area_of
+from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.text import one_line
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ class Snapshot:
     def __init__(self, location: Location, actor: Actor, now: datetime, random_id: Callable[[], str]) -> None:
         self.location, self.now, self.random_id = location, now, random_id
         self.config: Config = load_config(location)
+        self.verifier: Callable[[Item], Json | None] = lambda item: None
+        """Fingerprints an item's anchors. That takes the index, which the core knows nothing of."""
         self.is_human = actor.is_human
         self._actor = actor
         self._ids: dict[str, dict[str, str]] = {}
@@ -48,6 +51,14 @@ class Snapshot:
     def actor(self) -> str:
         nameless = self.is_human and not self._actor.name
         return one_line(str(Actor.human(self.git.user_name()) if nameless else self._actor))
+
+    @cached_property
+    def head(self) -> str | None:
+        return self.git.commit_of("HEAD")
+
+    def verified(self, item: Item) -> Item:
+        """The item, as vouched for against the code as it is now."""
+        return item.with_fields(verified=self.verifier(item)) if item.status in (*IN_FORCE, "graduated") else item
 
     @property
     def stamp(self) -> Json:

@@ -120,6 +120,8 @@ def _write(store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes
         _recover(store.location, lock, crashed=False)
         raise
     journal.finish(entry)
+    if POLICIES[change.op].purges:
+        journal.purge(change.ids, list(change.writes))
     return commit
 
 

@@ -62,7 +62,9 @@ def rebuild(database):
 LATER = {
     QUEUE_RECORD: FIRST[QUEUE_RECORD].replace("at most 3 times, with backoff.", "at most 5 times, with backoff.")
     + "- An event is given up after a day.\n",
-    "src/payments/webhooks.py": FIRST["src/payments/webhooks.py"].replace("MAX_TRIES = 3", "MAX_TRIES = 5"),
+    "src/payments/webhooks.py": FIRST["src/payments/webhooks.py"]
+    .replace("MAX_TRIES = 3", "MAX_TRIES = 5")
+    .replace("timeout=10", "timeout=3"),
     "docs/adr/0003-search-in-postgres.md": _record(
         "3. Search in Postgres",
         "Accepted",

@@ -1,6 +1,6 @@
 """The read gate: the few items that bear on a task, with reasons, or nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from forge_tui.core.config import Config
@@ -31,6 +31,9 @@ _WITHHELD = {
     "unindexed": "it has `index: false`",
 }
 
+Staleness = Callable[[Catalog, Json], list[Json]]
+"""The reasons for which an item is due."""
+
 
 class Match(NamedTuple):
     row: Row
@@ -50,6 +53,7 @@ def recall(
     limit: int,
     explain: bool = False,
     meaning: Meaning | None = None,
+    staleness: Staleness = lambda catalog, view: [],
 ) -> Json:
     notices: list[str] = []
     similar = meaning.signals(catalog, question.text.strip(), notices) if meaning else {}
@@ -72,6 +76,9 @@ def recall(
     if cut := [match.row.id for match in passed[limit:] if match.row.role == "constraint"]:
         warnings.append(f"More confirmed constraints apply than the limit allows: {', '.join(cut)}.")
     hits = [_hit(catalog, match, explain) for match in passed[:limit]]
+    for hit, match in zip(hits, passed, strict=False):
+        hit["stale_because"] = [entry["detail"] for entry in staleness(catalog, catalog.view(match.row.number))]
+        hit["stale"] |= bool(hit["stale_because"])
     warnings += [
         f"{hit['id']} is in open conflict {conflict}. Go on, but ask a person before a step that cannot be undone."
         for hit in hits

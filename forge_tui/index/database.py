@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Raise this when the tables, the terms or the views change.
-_LAYOUT = 5
+_LAYOUT = 6
 FILE_NAME = f"index-{__version__}-{_LAYOUT}.sqlite"
 
 # `live` has the text of what recall may find, and `rest` of the other items, so that they weigh no word down.
@@ -77,6 +77,12 @@ class Index:
                         self.file = None
                     self._delete()
             return self._answer(question)
+
+    def discard(self) -> None:
+        """Delete the index, in whose free pages old text lingers. The next read builds it again."""
+        with self._lock:
+            self.close()
+            self._delete()
 
     def close(self) -> None:
         with self._lock:

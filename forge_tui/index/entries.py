@@ -17,7 +17,7 @@ from forge_tui.index.terms import symbol_key, terms
 # How many words of the body one word of each field is worth.
 _FIELD_WEIGHTS = {"title": 4.0, "summary": 2.0, "concepts": 4.0, "symbols": 3.0, "triggers": 2.0, "scope": 1.0}
 _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
-_OURS = ("path", "version", "source_hash")
+_OURS = ("path", "version", "source_hash", "verified")
 """These look enough like secrets to set off the slow rules, and must stay as they are."""
 _GIST = 600
 _OPENING = 100
@@ -38,6 +38,8 @@ class Entry(NamedTuple):
 def entry_of(path: str, data: bytes) -> Entry:
     record = RECORDS[area_of(path)].of(Document.from_bytes(data, path))
     view = {key: mask_values(value) if value and key not in _OURS else value for key, value in record.view().items()}
+    if view.get("kind") == "refuted" and view.get("item"):
+        return Entry(view, keys=(("refuted", view["item"].casefold(), view["id"]),))
     if not isinstance(record, Item):
         disputed = view["sides"].values() if view.get("status") in ("open", "deferred") else ()
         return Entry(view, keys=tuple(("conflict", side["id"].casefold(), view["id"]) for side in disputed))

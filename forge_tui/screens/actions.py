@@ -40,7 +40,8 @@ def _allows(move: str) -> Obstacle:
                 break
             if row.area == INBOX and move != "accept":
                 return f"{row.id} is a candidate. Accept or reject it first."
-            if row.area != INBOX and row.status not in MOVES[move].sources:
+            rechecks = move == "review" and row.status == "graduated"
+            if row.area != INBOX and row.status not in MOVES[move].sources and not rechecks:
                 return f"{row.id} is {row.status}. From there you can: {', '.join(moves_from(row.status))}."
         return _needs_row(tab)
 
@@ -92,6 +93,11 @@ def _teaches(tab: Tab) -> str:
     return "" if can else "A rule is made from a settled, low-risk conflict in which one side was kept."
 
 
+def _has_moved(tab: Tab) -> str:
+    kinds = (reason["kind"] for item in tab.session.due.values() for reason in item["reasons"])
+    return "" if "moved" in kinds else "No anchored file has moved."
+
+
 def _on_rule(tab: Tab) -> str:
     return "" if tab.current and tab.current.area == RULES else "Put the cursor on a rule first."
 
@@ -102,6 +108,7 @@ def _move(key: str, name: str, help: str, footer: str = "") -> Action:
 
 GROUPS = {
     "Decide": (
+        Action("v", "still true", "Review it: record that it is still true", handlers.review, _allows("review"), "Due"),
         Action(
             "a", "accept", "Accept a candidate, a draft or a proposal", handlers.accept, _allows("accept"), "Map Inbox"
         ),
@@ -111,10 +118,10 @@ GROUPS = {
             "Confirm a constraint, accepting it first if need be",
             handlers.confirm,
             _unconfirmed,
-            "Map Inbox",
+            "Map Inbox Due",
         ),
         Action("r", "reject", "Reject a candidate, with a reason", handlers.reject, _candidates, "Inbox"),
-        Action("e", "edit", "Edit here", handlers.edit, _needs_file, "Map Inbox"),
+        Action("e", "edit", "Edit here", handlers.edit, _needs_file, "Map Inbox Due"),
         Action("E", "editor", "Edit in $EDITOR", lambda bench: handlers.edit(bench, outside=True), _needs_file),
     ),
     "Take part of a candidate": (
@@ -167,13 +174,17 @@ GROUPS = {
         Action("C", "commit", "Validate and commit hand edits", handlers.commit),
     ),
     "Keep current": (
+        Action("Z", "snooze", "Keep it out of the Due tab for two weeks", handlers.snooze, _allows("expire"), "Due"),
+        Action("M", "re-anchor", "Follow every anchor whose file has moved", handlers.reanchor, _has_moved, "Due"),
+        Action(
+            "@", "anchor", "Make anchors of the paths that it mentions", handlers.anchor_mentions, _allows("expire")
+        ),
         Action("H", "history", "Show revisions and commits", handlers.history, footer="Map"),
-        Action("v", "review", "Record that it is still true", handlers.review, _allows("review")),
         Action("f", "flag", "Flag it as doubtful", handlers.flag, _allows("flag"), "Map"),
-        Action("s", "supersede", "Replace it with another item", handlers.supersede, _one_to_supersede, "Map"),
+        Action("s", "supersede", "Replace it with another item", handlers.supersede, _one_to_supersede, "Map Due"),
         _move("p", "propose", "Put a draft up for discussion"),
         _move("x", "expire", "Retire it, as its time has passed"),
-        _move("d", "archive", "Put it away", "Map"),
+        _move("d", "archive", "Put it away", "Map Due"),
         _move("R", "restore", "Bring it back from the archive, as a proposal", "Map"),
     ),
     "Workbench": (

@@ -35,6 +35,9 @@ def _decide(bench: "Workbench", rows: list[Row], decision: Decision) -> None:
     tab, marks = bench.tab, set(bench.tab.list.marks)
     tab.list.marks.clear()
 
+    if tab.LABEL == "Due":
+        tab.list.action_step(1)
+
     def complain(error: ForgeError) -> None:
         tab.list.marks |= marks
         tab.rebuild(rows[0].path)
@@ -83,6 +86,18 @@ def merge_into(bench: "Workbench") -> Awaitable[object]:
 
 def review(bench: "Workbench") -> None:
     _decide(bench, bench.tab.selection, lambda forge, refs, versions: forge.review(refs, versions=versions))
+
+
+def snooze(bench: "Workbench") -> None:
+    _decide(bench, bench.tab.selection, lambda forge, refs, versions: forge.snooze(refs, versions=versions))
+
+
+def anchor_mentions(bench: "Workbench") -> None:
+    _decide(bench, bench.tab.selection, Forge.anchor_mentions)
+
+
+def reanchor(bench: "Workbench") -> None:
+    bench.session.write(Forge.reanchor)
 
 
 def move(name: str) -> Handler:

@@ -41,9 +41,9 @@ def item_line(row: Row, look: Look, width: int, aside: str = "") -> Text:
     return with_aside(title, aside if state == "active" else state, look, width)
 
 
-def with_aside(line: Text, aside: str, look: Look, width: int) -> Text:
+def with_aside(line: Text, aside: str, look: Look, width: int, style: Style | None = None) -> Text:
     """Add a remark at the right edge, where there is room for it."""
-    remark = text_of((f" {aside}", look.faint))
+    remark = text_of((f" {aside}", style or look.faint))
     if aside and width - remark.cell_len >= min(line.cell_len, 36):
         line.truncate(width - remark.cell_len, overflow="ellipsis", pad=True)
         line.append(remark)

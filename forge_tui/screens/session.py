@@ -12,6 +12,7 @@ from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import printable
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
+from forge_tui.screens.background import in_background
 
 _AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES)
 
@@ -22,6 +23,10 @@ class Session:
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
         self.by_id: dict[str, Row] = {}
+        self.due: dict[str, Json] = {}
+        """By path, most urgent first."""
+        self.health: Json = {}
+        self.wants_health = self._looking = self._look_again = False
         self.heading = ""
         self.status = ""
         self.writing = 0
@@ -48,6 +53,27 @@ class Session:
                 changed = await asyncio.to_thread(self._load)
             if changed:
                 self.on_change()
+                self.look_around()
+
+    def look_around(self) -> None:
+        """Code changes without the store changing, so what depends on it is looked at apart, and less often."""
+        self._look_again = True
+        if not self._looking:
+            self._looking = True
+            in_background(self.app, self._look)
+
+    async def _look(self) -> None:
+        while self._look_again:
+            self._look_again = False
+            try:
+                items = (await asyncio.to_thread(self.forge.due))["items"]
+                health = await asyncio.to_thread(self.forge.health) if self.wants_health else self.health
+            except ForgeError:
+                items, health = [], {}
+            if (items, health) != (list(self.due.values()), self.health):
+                self.due, self.health = {item["path"]: item for item in items}, health
+                self.on_change()
+        self._looking = False
 
     def _load(self) -> bool:
         before = self._revision, self.heading, str(self.failure)
@@ -102,6 +128,8 @@ class Session:
             self.tell("\n".join(outcome["warnings"][:4]), "warning")
         if done:
             done(outcome)
+        if not self.writing:
+            self.look_around()
 
     async def drain(self) -> None:
         """Wait for the writes that are queued, so that quitting loses no decision."""

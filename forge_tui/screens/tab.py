@@ -110,8 +110,16 @@ class Tab(Horizontal):
         words = self.filter.value.casefold().split()
         if not words:
             return rows
-        found = [row for row in rows if _has_all(row, words)]
+        found = [row for row in rows if self._has_all(row, words)]
         return found or [row for row in rows if row.path in self._found_in_text]
+
+    def words_of(self, row: Row) -> str:
+        """What the filter looks in."""
+        return f"{row.id} {row.title} {row.summary} {' '.join(row.scope)} {row.role} {row.status} {row.withheld}"
+
+    def _has_all(self, row: Row, words: Iterable[str]) -> bool:
+        text = self.words_of(row).casefold()
+        return all(word in text for word in words)
 
     def open_filter(self) -> None:
         self.filter.display = True
@@ -132,7 +140,7 @@ class Tab(Horizontal):
 
     async def _search_text(self, text: str) -> None:
         """When no title has the words, look in the bodies and forgive typos."""
-        if not any(_has_all(row, text.casefold().split()) for row in self.rows()):
+        if not any(self._has_all(row, text.casefold().split()) for row in self.rows()):
             try:
                 found = await asyncio.to_thread(self.session.forge.search, text, 100)
             except ForgeError:
@@ -186,8 +194,3 @@ class Tab(Horizontal):
     def present(self, detail: Detail, keep_place: bool) -> None:
         self.pager.border_title = text_of(detail.title)
         self.pager.show(detail.page, detail.lines, keep_place)
-
-
-def _has_all(row: Row, words: Iterable[str]) -> bool:
-    text = f"{row.id} {row.title} {row.summary} {' '.join(row.scope)} {row.role} {row.status} {row.withheld}".casefold()
-    return all(word in text for word in words)

@@ -18,6 +18,8 @@ from forge_tui.screens.actions import ACTIONS, GROUPS, MOVING
 from forge_tui.screens.background import in_background
 from forge_tui.screens.conflicts_tab import ConflictsTab
 from forge_tui.screens.dialogs import Reading
+from forge_tui.screens.due_tab import DueTab
+from forge_tui.screens.health_tab import HealthTab
 from forge_tui.screens.inbox_tab import InboxTab
 from forge_tui.screens.map_tab import MapTab
 from forge_tui.screens.pages import SIGNS
@@ -29,6 +31,7 @@ from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.row_list import Moved
 
 _POLL_SECONDS = 0.5
+_DUE_POLL_SECONDS = 10
 
 
 class Workbench(Screen[None]):
@@ -48,7 +51,7 @@ class Workbench(Screen[None]):
         self.map: MapTab = MapTab(session)
         self.inbox: InboxTab = InboxTab(session)
         self.conflicts: ConflictsTab = ConflictsTab(session)
-        self.tabs: list[Tab] = [self.map, self.inbox, self.conflicts]
+        self.tabs: list[Tab] = [self.map, self.inbox, self.conflicts, DueTab(session), HealthTab(session)]
         self.tab: Tab = self.map
         self.last_reason = ""
 
@@ -62,6 +65,8 @@ class Workbench(Screen[None]):
         self.session.on_change = self.show_store
         self.action_tab(self.tabs.index(self.inbox) if self.start_in_inbox and self.session.rows(INBOX) else 0)
         in_background(self, self.session.poll)
+        self.session.look_around()
+        self.set_interval(_DUE_POLL_SECONDS, self.session.look_around)
         self.set_interval(_POLL_SECONDS, lambda: in_background(self, self.session.poll))
 
     def show_store(self) -> None:

@@ -16,7 +16,7 @@ from forge_tui.core.yaml_text import MAX_DEPTH, normal_key
 
 RELATIONS = ("supplements", "corrects", "contradicts", "unsure")
 # What only the core or a person decides. In a deposit these are dropped.
-_NOT_THE_CALLERS = (*MANAGED, "status", "source", "superseded_by", "graduated_to")
+_NOT_THE_CALLERS = (*MANAGED, "status", "source", "superseded_by", "graduated_to", "snoozed_until", "enforce")
 
 
 class Judgement(Fields):

@@ -1,0 +1,1 @@
+"""Noticing when knowledge has gone stale."""

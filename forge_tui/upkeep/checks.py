@@ -1,0 +1,152 @@
+"""`check`: everything that can be wrong with the store as it stands. Each check is a row of one table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from forge_tui.core.encoding import plain_text
+from forge_tui.core.errors import BadFile, Json, Problem
+from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, Location
+from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.markdown import mark_code
+from forge_tui.core.secrets import ALLOW_MARKER, find_secrets
+from forge_tui.index.catalog import Catalog
+from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.upkeep.graduation import violations
+from forge_tui.upkeep.owners import Owners
+
+
+class Subject(NamedTuple):
+    views: list[Json]
+    """Of the items and the candidates."""
+    due: list[Json]
+    texts: dict[str, str]
+    prints: Fingerprints
+
+
+def _at(view: Json, field: str, why: str, fix: str, severity: str = "error") -> Problem:
+    return Problem(view["path"], 0, why, fix, field, severity)
+
+
+def _duplicate_ids(subject: Subject) -> Iterator[Problem]:
+    by_id = defaultdict(list)
+    for view in subject.views:
+        by_id[view["id"].casefold()].append(view)
+    for views in (views for views in by_id.values() if len(views) > 1):
+        for view in views:
+            others = ", ".join(other["path"] for other in views if other is not view)
+            yield _at(view, "id", f"{others} has the id {view['id']} too.", "Give one of them another id.")
+
+
+def _broken_links(subject: Subject) -> Iterator[Problem]:
+    known = {view["id"].casefold() for view in subject.views}
+    for view in (view for view in subject.views if view["withheld"] != INBOX):
+        for field in ("supersedes", "superseded_by", "depends_on", "links"):
+            for name in view[field]:
+                if name.casefold() not in known and not (field == "links" and re.search(r"[/.]", name)):
+                    yield _at(view, field, f"No item has the id {name}.", "Correct the id, or remove it.")
+
+
+def _cycles(subject: Subject) -> Iterator[Problem]:
+    by_id = {view["id"].casefold(): view for view in subject.views}
+    for field, inverse in (("supersedes", "superseded_by"), ("depends_on", None)):
+        graph = {key: {name.casefold() for name in view[field]} & by_id.keys() for key, view in by_id.items()}
+        for key, view in by_id.items() if inverse else ():
+            for name in {name.casefold() for name in view[str(inverse)]} & by_id.keys():
+                graph[name].add(key)
+        while cycle := _a_cycle(graph):
+            chain = " → ".join(by_id[key]["id"] for key in cycle)
+            yield _at(by_id[cycle[0]], field, f"This goes in a circle: {chain}.", "Remove one of those links.")
+            graph[cycle[0]] = set()
+
+
+def _a_cycle(graph: dict[str, set[str]]) -> list[str]:
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1]))
+    return []
+
+
+def _incomplete(subject: Subject) -> Iterator[Problem]:
+    for view in subject.views:
+        if view["status"] in IN_FORCE and view["withheld"] == "incomplete":
+            yield _at(
+                view, "status", f"It lacks {', '.join(view['missing'])}, so recall withholds it.", "Fill that in."
+            )
+
+
+def _staleness(subject: Subject) -> Iterator[Problem]:
+    for view in subject.due:
+        review = f"`forge-memory review {view['id']}`"
+        for entry in view["reasons"]:
+            why = f"{entry['detail']}."
+            if entry["kind"] == "missing":
+                field = entry.get("field") or ("symbols" if "::" in entry["anchor"] else "related_files")
+                yield _at(view, field, why, "Correct the anchor, or archive the item.")
+            elif entry["kind"] == "moved":
+                yield _at(view, "related_files", why, "Run `forge-memory check --fix`.")
+            elif entry["kind"] == "expired":
+                yield _at(view, "expires_at", why.capitalize(), f"Run {review}, or expire it.")
+            elif entry["kind"] == "changed":
+                yield _at(view, "verified", why, f"If the item still holds, run {review}.", "warning")
+            elif entry["kind"] == "unconfirmed":
+                severity = "error" if view["confirmation"] == "voided" else "warning"
+                yield _at(view, "confirmed", why.capitalize(), f"Run `forge-memory confirm {view['id']}`.", severity)
+
+
+def _enforced(subject: Subject) -> Iterator[Problem]:
+    for view in subject.views:
+        if view["enforce"] and view["status"] in IN_FORCE and view["withheld"] != INBOX:
+            yield from violations(view, subject.prints)
+
+
+def _in_the_text(subject: Subject) -> Iterator[Problem]:
+    for path, text in subject.texts.items():
+        for secret in find_secrets(text):
+            fix = f"Remove it and revoke it. If it is no secret, add `{ALLOW_MARKER}` to the line."
+            yield Problem(path, secret.line, f"This looks like a secret ({secret.kind}).", fix)
+        for number, (line, is_code) in enumerate(mark_code(text.split("\n")), 1) if "<<<<<<<" in text else ():
+            if line.startswith("<<<<<<< ") and not is_code:
+                yield Problem(path, number, "A merge left its markers here.", "Finish the merge.")
+
+
+_CHECKS: tuple[Callable[[Subject], Iterator[Problem]], ...] = (
+    _duplicate_ids, _broken_links, _cycles, _incomplete, _staleness, _enforced, _in_the_text,
+)  # fmt: skip
+
+
+def check(catalog: Catalog, prints: Fingerprints, owners: Owners, due: list[Json], branch: Json) -> Json:
+    """`branch` is the report of `check --base`, or empty."""
+    subject = Subject(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), due, dict(_texts(prints.location)), prints)
+    views = {view["path"]: view for view in subject.views}
+    problems = {
+        (p.file, p.line, p.why): p
+        for p in (*catalog.problems(), *branch.get("problems", ()), *(p for run in _CHECKS for p in run(subject)))
+    }
+    placed = [
+        problem._replace(
+            line=problem.line or _line_of(subject.texts.get(problem.file, ""), problem.field),
+            owner=owners.of(views[problem.file])
+            if problem.file in views
+            else problem.owner or owners.of_path(problem.file),
+        )
+        for problem in problems.values()
+    ]
+    placed.sort(key=lambda problem: (problem.severity, problem.file, problem.line))
+    return branch | {"problems": [problem._asdict() for problem in placed]}
+
+
+def _texts(location: Location) -> Iterator[tuple[str, str]]:
+    for path in (path for area in AREAS for path, _ in location.walk(area)):
+        try:
+            yield path, plain_text(location.read_stored(path) or b"", path)
+        except BadFile:
+            continue  # The index reports it.
+
+
+def _line_of(text: str, field: str | None) -> int:
+    found = re.search(rf"(?im)^{field}:", text) if field else None
+    return text.count("\n", 0, found.start()) + 1 if found else 1

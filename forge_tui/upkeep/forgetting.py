@@ -1,0 +1,108 @@
+"""Removing knowledge for good: one item, or whatever is past its retention."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from forge_tui.core.change import Change
+from forge_tui.core.dates import parse_date
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.item import Item, Record
+from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, area_of
+from forge_tui.core.notes import new_note
+from forge_tui.core.records import Conflict, GoldenCase, Note
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import digest, plural
+
+_LINKS = ("supersedes", "superseded_by", "depends_on", "links")
+
+
+def forget(store: Snapshot, ref: str | None, why: str) -> Change:
+    """With no `ref`, apply the retention of the settings."""
+    if not why.strip():
+        raise ForgeError("no_reason", "Forgetting needs a reason.", "Say why: it is all that the tombstone keeps.")
+    doomed = (
+        [store.find(Note, ref, LOG) if store.is_taken(ref, (LOG,)) else store.item(ref, ITEM_AREAS)]
+        if ref
+        else [*_past_retention(store)]
+    )
+    ids = [record.meta.id for record in doomed]
+    # The subject names no title: that may be the very thing to be forgotten.
+    change = Change("forget", f"forget {ids[0] if len(ids) == 1 else plural(len(ids), 'record')}", ids, why)
+    change.report = {"removed": [], "history": "", "purge": None}
+    if not doomed:
+        return change
+    change.delete(*doomed, *_copies(store, set(ids)))
+    for item in (record for record in doomed if isinstance(record, Item)):
+        if area_of(skill := item.meta.graduated_to or "") == SKILLS and store.read(skill) is not None:
+            change.writes[skill] = None
+        if item.meta.source and (store.location.root / item.meta.source.path).exists():
+            change.warnings.append(f"{item.meta.source.path} still has the text, and `import` would offer it again.")
+    removed = sorted(change.writes)
+    _unlink(store, change, set(ids))
+    hashes = "".join(f"- {record.meta.id} {digest(record.doc.text)}\n" for record in doomed)
+    tombstone = new_note(store, hashes, kind="tombstone", why=why)
+    change.put(tombstone.with_fields(removed=[path for path in removed if area_of(path) == LOG] or None))
+    change.report = {"removed": removed} | _what_git_keeps(store, ids, removed)
+    return change
+
+
+def _copies(store: Snapshot, ids: set[str]) -> Iterator[Record[Any]]:
+    """The records that hold an item's text, or are about nothing else."""
+    yield from (i for i in store.all(Item, INBOX, REJECTED) if i.meta.candidate and i.meta.candidate.target in ids)
+    yield from (c for c in store.all(Conflict, CONFLICTS) if any(side.id in ids for side in c.meta.sides.values()))
+    yield from (note for note in store.all(Note, LOG) if note.meta.item in ids)
+    yield from (case for case in store.all(GoldenCase, GOLDEN) if ids.intersection(case.meta.expect))
+
+
+def _unlink(store: Snapshot, change: Change, ids: set[str]) -> None:
+    for item in (item for item in store.all(Item, KNOWLEDGE) if item.path not in change.writes):
+        links = {key: getattr(item.meta, key) for key in _LINKS if ids.intersection(getattr(item.meta, key))}
+        if links:
+            change.put(
+                item.with_fields(**{key: [n for n in names if n not in ids] or None for key, names in links.items()})
+            )
+
+
+def _what_git_keeps(store: Snapshot, ids: list[str], removed: list[str]) -> dict[str, str | None]:
+    from shlex import join
+
+    # Under every name that it has had: in the inbox, and in the folder of another role.
+    patterns = [f":(literal){path}" for path in removed] + [
+        f":(glob).forge/**/{i}{tail}" for i in ids for tail in (".md", "-*.md")
+    ]
+    log = store.git.attempt(
+        "log", "--all", "--format=%x01", "--name-only", "--no-renames", "-z", "--", *patterns[:600]
+    ).text
+    names = sorted({name.strip("\x01\n") for name in log.split("\0")} - {""})
+    if not names:
+        return {"history": "It was never committed, so Git's history has no copy of its files.", "purge": None}
+    history = (
+        f"Git's history still holds the text, in {plural(log.count(chr(1)), 'commit')} whose messages may name its "
+        "title, and so does every clone. Purging rewrites history: everyone must then clone again."
+    )
+    return {
+        "history": history,
+        "purge": join(["git", "filter-repo", "--invert-paths", *(f"--path={n}" for n in names)]),
+    }
+
+
+def _past_retention(store: Snapshot) -> Iterator[Record[Any]]:
+    def is_past(kind: str, since: str) -> bool:
+        try:
+            return parse_date(since) + timedelta(days=store.config.retention[kind]) < store.now.date()
+        except (KeyError, ValueError, OverflowError):  # With no retention or no date, it is kept.
+            return False
+
+    yield from (n for n in store.all(Note, LOG) if n.meta.kind in ("note", "skip") and is_past("notes", n.meta.at))
+    yield from (i for i in store.all(Item, REJECTED) if i.meta.rejected and is_past("rejected", i.meta.rejected.at))
+    for conflict in store.all(Conflict, CONFLICTS):
+        if (
+            conflict.meta.status == "resolved"
+            and conflict.meta.ruling
+            and is_past("conflicts", conflict.meta.ruling.at)
+        ):
+            yield conflict
+    yield from (
+        i for i in store.all(Item, KNOWLEDGE) if i.meta.revisions and is_past(i.status, i.meta.revisions[-1].at)
+    )

@@ -1,0 +1,106 @@
+"""Mature knowledge becomes a check, a skill or a test, and the item stays as its provenance."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from forge_tui.core.change import Change, change_of
+from forge_tui.core.curation import moved, require_accepted
+from forge_tui.core.document import Document
+from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.item import Item
+from forge_tui.core.layout import SKILLS, STORE, read_limited
+from forge_tui.core.lifecycle import status_after
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import one_line, printable, slug
+from forge_tui.gates.deposit.evidence import FOUND, check_citation
+from forge_tui.index.fingerprints import Fingerprints
+
+_SECONDS_A_FILE = 1
+_REPORTED = 20
+
+
+def graduate(store: Snapshot, ref: str, how: str, value: str, why: str = "") -> Change:
+    """`how` is forbid or require, with a pattern; skill; or to, with an existing test or lint rule."""
+    item = require_accepted(store.item(ref), "graduate")
+    status_after("graduate", item.id, item.status)
+    if how in ("forbid", "require"):
+        return change_of("graduate", [_as_check(store, item, how, value, why)], why)
+    if how == "skill":
+        return _as_skill(store, item, why)
+    citation = check_citation(store, value)
+    if how != "to" or citation.state != FOUND or not citation.path:
+        raise ForgeError("not_found", f'"{value}" is not a file or a name in one.', "Give `path` or `path::name`.")
+    if item.role == "constraint":  # An agent should still hear of the rule before a test fails on it.
+        return change_of("graduate", [store.revised(item, "graduate", why, graduated_to=value)], why)
+    return change_of("graduate", [moved(store, store.verified(item), "graduate", why, graduated_to=value)], why)
+
+
+def _as_check(store: Snapshot, item: Item, how: str, pattern: str, why: str) -> Item:
+    if item.confirmation != "confirmed" or not item.meta.related_files:
+        fix = "It must be a confirmed constraint with `related_files`."
+        raise ForgeError("cannot_graduate", f"{item.id} cannot become a check.", fix)
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise ForgeError("invalid", f"That is not a regular expression: {error}.", "Correct it.") from None
+    return store.revised(item, "graduate", why, enforce=(item.doc.data.get("enforce") or {}) | {how: pattern})
+
+
+def _as_skill(store: Snapshot, item: Item, why: str) -> Change:
+    if item.role != "runbook":
+        raise ForgeError("cannot_graduate", f"{item.id} is a {item.role}.", "Only a runbook becomes a skill.")
+    name = re.sub(r"[^a-z0-9]+", "-", slug(item.title)).strip("-") or re.sub(
+        r"[^a-z0-9]+", "-", f"runbook-{item.id.lower()}"
+    ).strip("-")
+    path = f"{STORE}/{SKILLS}/{name}/SKILL.md"
+    if store.read(path) is not None:
+        raise ForgeError("exists", f"{path} is there already.", "Give the runbook another title, or remove that file.")
+    body = f"# {item.title}\n\n{item.body.strip()}\n\nFrom the runbook {item.id}.\n"
+    fields = {"name": name, "description": _inert(one_line(item.meta.summary, 1000))}
+    change = change_of("graduate", [moved(store, store.verified(item), "graduate", why, graduated_to=path)], why)
+    change.writes[path] = Document.build(fields, _inert(body), path).to_bytes()
+    change.warnings.append(
+        f"Link {path.rpartition('/')[0]} into your agent's folder of skills, such as .claude/skills/."
+    )
+    return change
+
+
+def _inert(text: str) -> str:
+    """When a skill loads, "!`command`" and a fence marked "!" are run, and `@path` is read in."""
+    text = re.sub(r"(?m)(`{3,}|~{3,})[ \t]*!", r"\1", printable(text)).replace("!`", "! `")
+    return re.sub(r"(?<!\S)@(?=[~/.])", r"\\@", text)
+
+
+def violations(view: Json, prints: Fingerprints) -> Iterator[Problem]:
+    """Where the code breaks a constraint that has become a check."""
+    paths = sorted(
+        {path for a in view["related_files"] for path in (prints.under(a) if prints.is_many(a) else prints.named_by(a))}
+    )
+    found = []
+    try:
+        for path, text in _texts(prints, [path for path in paths if not path.startswith(f"{STORE}/")]):
+            found += _in_file(view, path, text)
+    except (regex.error, TimeoutError) as error:
+        yield Problem(view["path"], 0, f"The pattern cannot be used: {error}.", "Write a simpler one.", "enforce")
+    yield from found[:_REPORTED]
+
+
+def _texts(prints: Fingerprints, paths: list[str]) -> Iterator[tuple[str, str]]:
+    for path in paths:
+        try:
+            data = read_limited(file, path) if (file := prints.location.inside(path)) else b"\0"
+        except BadFile:
+            continue
+        if b"\0" not in data:
+            yield path, data.decode("utf-8", "replace").replace("\r\n", "\n")
+
+
+def _in_file(view: Json, path: str, text: str) -> Iterator[Problem]:
+    forbid, require = view["enforce"]["forbid"], view["enforce"]["require"]
+    broken, fix = f"This breaks {view['id']}: {view['summary']}.", f"See `forge-memory show {view['id']}`."
+    for found in regex.finditer(forbid, text, regex.MULTILINE, timeout=_SECONDS_A_FILE) if forbid else ():
+        yield Problem(path, text.count("\n", 0, found.start()) + 1, broken, fix, owner=view["owner"])
+    if require and not regex.search(require, text, regex.MULTILINE, timeout=_SECONDS_A_FILE):
+        yield Problem(path, 1, f"{broken} The file lacks /{require}/.", fix, owner=view["owner"])

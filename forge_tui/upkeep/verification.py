@@ -1,0 +1,64 @@
+"""What is recorded of an item's anchors when a person vouches for it.
+
+The keys of `verified.anchors` are a file's path, `path::symbol`, a folder or glob, or `source`.
+"""
+
+import zlib
+
+from forge_tui.core.errors import Json
+from forge_tui.core.item import Item
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
+from forge_tui.index.terms import symbol_key
+from forge_tui.upkeep.reasons import FILE_SET, SOURCE, source_hash
+
+_SAMPLE = 12
+_SEARCHED_FILES = 20
+
+
+def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | None:
+    meta, anchors = item.meta, dict[str, str]()
+    files = [path for anchor in meta.related_files for path in prints.named_by(anchor)]
+    for symbol in meta.symbols:
+        homes = [path for path in files if prints.of(path, symbol)] or _defining(store, prints, item, symbol)
+        anchors |= {f"{path}::{symbol}": str(prints.of(path, symbol)) for path in homes}
+    narrowed = {key.partition("::")[0] for key in anchors}
+    anchors |= {path: found for path in files if path not in narrowed and (found := prints.of(path))}
+    for anchor in meta.related_files:
+        if prints.is_many(anchor) and (covered := prints.under(anchor)):
+            anchors[anchor] = sketch(covered)
+    # A review accepts a source as it is now, whether or not its change was imported.
+    if meta.source and (now := source_hash(store.location, meta.source.path)) != meta.source.hash:
+        anchors[SOURCE] = now
+    if not anchors:
+        return None
+    commit = {"commit": store.head[:12]} if store.head else {}
+    return store.stamp | commit | {"algorithm": ALGORITHM, "anchors": anchors}
+
+
+def _defining(store: Snapshot, prints: Fingerprints, item: Item, symbol: str) -> list[str]:
+    """Where a symbol is defined, within the item's folders and globs, or anywhere if it has none."""
+    name = symbol_key(symbol).rpartition(".")[2]
+    listed = store.git.attempt("grep", "-lIwFz", "--untracked", "-e", name, "--", ".", ":!.forge").text if name else ""
+    within = {path for anchor in item.meta.related_files for path in prints.under(anchor)}
+    paths = [path for path in listed.split("\0") if path and (path in within or not item.meta.related_files)]
+    return [path for path in paths[: _SEARCHED_FILES * 10] if prints.of(path, symbol)][:_SEARCHED_FILES]
+
+
+def _marks(paths: list[str]) -> set[str]:
+    return {f"{zlib.crc32(path.encode('utf-8', 'surrogatepass')):08x}" for path in paths}
+
+
+def sketch(paths: list[str]) -> str:
+    """How many files there are, and a fair sample of their names."""
+    return " ".join([FILE_SET, str(len(paths)), *sorted(_marks(paths))[:_SAMPLE]])
+
+
+def reshaped(recorded: str, paths: list[str]) -> str:
+    """How a folder has changed, if it is enough to matter. Edits inside its files never are: they happen every day."""
+    count, *sample = recorded.split()[1:] or ["0"]
+    if sample and len(_marks(paths).intersection(sample)) * 2 < len(sample):
+        return "most of its files have been removed or renamed"
+    if count.isdigit() and len(paths) >= 2 * int(count) + 5:
+        return f"it has grown from {count} to {len(paths)} files"
+    return ""

@@ -1,0 +1,22 @@
+from tests.workbench.driver import story, workbench
+
+
+@story
+async def test_a_due_item_stands_with_its_codes_diff_and_one_key_clears_it(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.type(["4", "/", *"changed", "enter"])
+        for text in ("paid twice", "timeout=10", "timeout=3", "Retry longer", "Demo Maintainer"):
+            assert text in bench.screen
+        await bench.press("v")
+        assert "Nothing matches" in bench.screen
+    assert shop.forge.due(reason="changed")["items"] == []
+
+
+@story
+async def test_a_health_figure_opens_its_items(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.press("5")
+        await bench.until("last 12 weeks")
+        await bench.type(["/", *"no check", "enter", "enter"])
+        await bench.type([*"cents", "enter"])
+        assert "[1 Map]" in bench.screen and "Never use a float" in bench.screen
