@@ -400,6 +400,7 @@ class Forge:
         result = self._write("forget", lambda store: forget(store, ref, why), dry_run)
         if result["removed"] and not dry_run:
             self._index.discard()
+            self._meaning.discard()
             usage.drop_usage(self.location, set(result["ids"]))
         return result
 

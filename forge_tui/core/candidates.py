@@ -91,6 +91,11 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
         change.imported.add(item.path)
     for old_id in () if is_import or about.target else item.meta.supersedes:
         if store.is_taken(old_id, (KNOWLEDGE,)) and (old := store.item(old_id, (KNOWLEDGE,))).status in IN_FORCE:
+            if old.meta.confirmed and change.op != "resolve":
+                fix = (
+                    f"Remove `supersedes` from it, accept it, and then run `forge-memory supersede {old.id} {item.id}`."
+                )
+                raise ForgeError("confirmed", f"{item.id} would replace {old.id}, which has been confirmed since.", fix)
             old, item = replaced(store, old, item, why)
             change.put(old)
     if store.read(candidate.path) is not None:

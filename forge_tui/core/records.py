@@ -56,6 +56,8 @@ class Side(Fields):
     date: Line = ""
     scope: Scopes
     evidence: Texts
+    checked: int = 0
+    """How many of the files and commits that it cites were found."""
     claim: Line = ""
     text: str = ""
 

@@ -85,7 +85,9 @@ def _open_conflict(tab: Tab) -> str:
 def _mergeable(tab: Tab) -> str:
     if INBOX not in tab.AREAS:
         return _open_conflict(tab)
-    return "" if len(tab.selection) == 1 and tab.selection[0].kind != "update" else "Merge one new candidate at a time."
+    if len(tab.selection) != 1:
+        return "Merge one candidate at a time."
+    return "This is an update of an item already." if tab.selection[0].kind == "update" else ""
 
 
 def _teaches(tab: Tab) -> str:

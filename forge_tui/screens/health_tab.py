@@ -78,7 +78,7 @@ class HealthTab(Tab):
 
     def choose(self) -> None:
         bars = self._figures[self.list.current.key]["bars"] if self.list.current else []
-        choices = {key: (key, bar["label"][:12], self.session.name_of(key)) for bar in bars for key in bar["ids"]}
+        choices = {key: (key, self.session.name_of(key), bar["label"][:24]) for bar in bars for key in bar["ids"]}
         bench = cast("Workbench", self.screen)
         if choices:
             Picker("Go to", list(choices.values())).open(self, lambda key: bench.reveal([key]))

@@ -78,7 +78,7 @@ def violations(view: Json, prints: Fingerprints) -> Iterator[Problem]:
     paths = sorted(
         {path for a in view["related_files"] for path in (prints.under(a) if prints.is_many(a) else prints.named_by(a))}
     )
-    found = []
+    found: list[Problem] = []
     try:
         for path, text in _texts(prints, [path for path in paths if not path.startswith(f"{STORE}/")]):
             found += _in_file(view, path, text)

@@ -41,23 +41,33 @@ def health(catalog: Catalog, location: Location, due: list[Json], today: date) -
         advice: [s["id"] for s in suggestions if s["advice"] == advice] for advice in ("keep", "demote", "retire")
     }
     figures = [
-        _figure("roles", "In force, by role", str(len(live)), [_over_time(views, "role", role, today) for role in ROLES]),
+        _figure(
+            "roles", "In force, by role", str(len(live)), [_over_time(views, "role", role, today) for role in ROLES]
+        ),
         _figure("statuses", "By status", str(len(views)), [_over_time(views, "status", s, today) for s in STATUSES]),
         _figure(
-            "evidence", "With evidence", f"{len(cited) / len(live):.0%}" if live else "–",
+            "evidence",
+            "With evidence",
+            f"{len(cited) / len(live):.0%}" if live else "–",
             [_bar("with", cited), _bar("without", [view["id"] for view in live if not view["evidence"]])],
         ),
         _figure("overdue", "Due", str(len(due)), [_bar(kind, ids) for kind, ids in by_reason.items()]),
         _figure("inbox", "Waiting in the inbox", str(len(inbox)), _inbox_ages(inbox, today)),
         _figure(
-            "unanswered", "Questions that found nothing", str(usage.unanswered.total()),
+            "unanswered",
+            "Questions that found nothing",
+            str(usage.unanswered.total()),
             [_bar(question, [], count) for question, count in usage.unanswered.most_common(_LISTED)],
         ),
         _figure("use", "Use against usefulness", str(usage.counts["recalled"].total()), _use(live, usage)),
-        _figure("unchecked", "Constraints with no check", f"{len(unchecked)} of {len(rules)}", [_bar("no check", unchecked)]),
+        _figure(
+            "unchecked", "Constraints with no check", f"{len(unchecked)} of {len(rules)}", [_bar("no check", unchecked)]
+        ),
         _figure("gaps", "Busy folders with no knowledge", str(len(gaps)), gaps),
-        _figure("suggestions", "Suggestions", str(len(suggestions)), [_bar(name, ids) for name, ids in advised.items()]),
-    ]  # fmt: skip
+        _figure(
+            "suggestions", "Suggestions", str(len(suggestions)), [_bar(name, ids) for name, ids in advised.items()]
+        ),
+    ]
     return {"figures": figures, "suggestions": suggestions}
 
 

@@ -135,7 +135,7 @@ def test_a_canary_settles_a_stable_share_and_suggests_on_the_rest(shop):
 def test_a_rollback_reopens_what_the_rule_settled(shop):
     rule = rule_in(shop, "merge")
     first = dispute(shop)
-    second = dispute(shop, 7, evidence=[CODE, f"{CODE}:1"])
+    second = dispute(shop, 7, evidence=[CODE, f"commit {shop.git('rev-parse', 'HEAD').strip()}"])
     assert not shop.forge.conflicts()["items"] and shop.forge.show("D1")["status"] == "superseded"
     assert shop.forge.advance_rule("rollback", rule)["reopened"] == [second, first]
     assert shop.recall("", CODE) == ["D1"] and shop.git("status", "--porcelain") == ""
@@ -168,3 +168,34 @@ def test_a_rule_edited_after_its_review_settles_nothing(shop):
     file = shop.root / f".forge/rules/{rule_in(shop, 'merge')}.md"
     file.write_text(file.read_text().replace("more-evidence", "accepted"))
     assert shop.forge.conflict(dispute(shop))["status"] == "open"
+
+
+@pytest.mark.parametrize("keys", [{"evidence": [CODE, f"{CODE}:1", "trust me"]}, {"supersedes": ["D2"]}])
+def test_padded_evidence_and_a_third_item_leave_a_conflict_to_a_person(shop, keys):
+    shop.add("D2", "Zebras graze at noon")
+    if "evidence" in keys:
+        shop.forge.edit("D1", settings={"evidence": CODE})
+    rule_in(shop, "merge")
+    assert shop.forge.conflict(dispute(shop, **keys))["status"] == "open"
+
+
+def test_a_deposit_cannot_date_itself(shop):
+    assert shop.forge.conflict(dispute(shop, date="2099-01-01"))["sides"]["B"]["date"].startswith("2026-03-02")
+
+
+def test_a_second_conflict_follows_the_winner_of_the_first(shop):
+    first, second = dispute(shop, 9), dispute(shop, 1)
+    shop.forge.resolve(first, "keep", "Measured", keep="B")
+    assert "9 times" in shop.forge.conflict(second)["sides"]["A"]["claim"]
+    winner = shop.forge.resolve(second, "keep", "Measured again", keep="B")["ids"][1]
+    assert [row.id for row in shop.forge.rows("knowledge") if row.role == "rationale" and row.status == "active"] == [
+        winner
+    ]
+
+
+def test_a_supplement_that_contradicts_replaces_only_that_section_and_the_summary(shop):
+    deposit = change("D1", "supplements", f"## Decision\n\n{RETRY.replace('3', '9')}.\n\n## Why\n\nDisks got faster.\n")
+    shop.forge.resolve(shop.agent.deposit(deposit)["id"], "keep", "Measured", keep="B")
+    item = shop.forge.show("D1")
+    assert "9 times" in item["summary"] and "3 times" not in item["body"]
+    assert "Later tries never succeed.\n\nDisks got faster." in item["body"]

@@ -210,3 +210,48 @@ def test_notes_and_curated_deposits_wait_and_notes_get_a_commit_of_their_own(sho
     shop.forge.accept([new["id"]])
     assert shop.git("log", "-1", "--format=%s", "HEAD~1") == "docs(knowledge): record 2 journal updates\n"
     assert shop.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("stored", "offered"),
+    [
+        ("Lock the account row before the ledger row", "Lock the ledger row before the account row"),
+        ("Prefer composition over inheritance", "Prefer inheritance over composition"),
+        ("Copy rows from staging to production", "Copy rows from production to staging"),
+        ("Alert when free disk < 10%", "Alert when free disk > 10%"),
+        ("Use 3 workers and 5 threads", "Use 5 workers and 3 threads"),
+        ("Uploads must be scanned", "Uploads may be scanned"),
+        ("Require a badge and a PIN", "Require a badge or a PIN"),
+        ("Set the offset to -5", "Set the offset to 5"),
+        ("Limit bandwidth to 10 Mb", "Limit bandwidth to 10 MB"),
+        ("Only admins may delete a workspace", "Any admin may delete a workspace"),
+    ],
+)
+def test_a_turn_of_order_sign_or_one_small_word_is_a_conflict(shop, stored, offered):
+    shop.agent.deposit(proposal(stored, "It came up.", "It is so."))
+    assert shop.agent.deposit(proposal(offered, "It came up.", "It is so."))["outcome"] == "conflict"
+
+
+def test_a_reworded_decision_is_never_dropped_from_its_update(shop):
+    update = shop.agent.deposit(proposal("A failed webhook is retried at most three times"))
+    assert "retried at most three times" in shop.forge.show(update["id"])["body"]
+
+
+def test_a_supplement_keeps_the_keys_that_it_gives(shop):
+    shop.forge.edit("D1", settings={"invalid_when": "Never"})
+    shop.forge.accept(
+        [shop.agent.deposit(change("D1", "supplements", "", invalid_when="We leave", scope="mail"))["id"]]
+    )
+    assert [shop.forge.show("D1")[key] for key in ("invalid_when", "scope")] == ["We leave", ["pay", "mail"]]
+
+
+def test_a_constraint_confirmed_since_is_not_replaced_by_a_waiting_candidate(shop):
+    shop.add("C2", "Mask card numbers", role="constraint")
+    new = shop.agent.deposit(proposal(*SIGN, supersedes=["C2"]))["id"]
+    shop.forge.confirm(["C2"])
+    with pytest.raises(ForgeError, match="confirmed since"):
+        shop.forge.accept([new])
+
+
+def test_a_remark_after_a_citation_and_a_products_name_are_no_missing_files(shop):
+    assert shop.agent.deposit(proposal(*SIGN, evidence=[f"{CODE}::send is slow", "Node.js"]))["outcome"] == "create"

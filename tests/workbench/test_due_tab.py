@@ -19,4 +19,4 @@ async def test_a_health_figure_opens_its_items(shop):
         await bench.until("last 12 weeks")
         await bench.type(["/", *"no check", "enter", "enter"])
         await bench.type([*"cents", "enter"])
-        assert "[1 Map]" in bench.screen and "Never use a float" in bench.screen
+        assert "[1 Map]" in bench.screen and "Keep and pass every amount" in bench.screen

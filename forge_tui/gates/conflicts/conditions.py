@@ -13,7 +13,7 @@ Version = tuple[int, ...]
 
 
 class Range(NamedTuple):
-    """From `low`, up to but not including `high`. A last place beyond the typed ones stands for "just above"."""
+    """From `low`, up to but not including `high`."""
 
     low: Version = (0,)
     high: Version = (1 << 62,)
@@ -71,9 +71,9 @@ def _comparison(operator: str, digits: str, suffix: str) -> list[Range]:
     end = next_at(len(typed) - 1)  # "2" takes in 2.7.
     return {
         ">=": [Range(low=exact)],
-        ">": [Range(low=(*exact, 1))],
+        ">": [Range(low=end)],
         "<": [Range(high=exact)],
-        "<=": [Range(high=(*exact, 1))],
+        "<=": [Range(high=end)],
         "!=": [Range(high=exact), Range(low=end)],
         "^": [Range(exact, next_at(next((at for at, part in enumerate(typed) if part), len(typed) - 1)))],
         "~": [Range(exact, next_at(min(1, len(typed) - 1)))],

@@ -34,6 +34,13 @@ def conflict(store: Snapshot, ref: str) -> Json:
     for name, side in view["sides"].items():
         item = side_item(store, found, name)
         about = item.meta.candidate if item else None
+        if item and item.id != side["id"]:
+            side |= {
+                "id": item.id,
+                "claim": item.meta.summary,
+                "evidence": item.meta.evidence,
+                "source": f"replaced {side['id']}",
+            }
         side |= {"body": item.body if item else side["text"], "title": item.title if item else side["claim"]}
         side |= {"status": "gone" if not item else "proposed" if about else item.confirmation or item.status}
         side |= {"applies_when": item.meta.applies_when if item else {}, "cautions": item.cautions if item else []}

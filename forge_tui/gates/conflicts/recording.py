@@ -10,6 +10,7 @@ from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import one_line
 from forge_tui.gates.conflicts.conditions import can_both_hold
+from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.gates.likeness.statements import Finding
 
 KINDS = {
@@ -47,6 +48,10 @@ def are_linked(first: Item, second: Item) -> bool:
 def new_conflict(store: Snapshot, old: Item, new: Item, finding: Finding, is_deposit: bool = False) -> Conflict:
     """Side A is what was there, and side B what came later. `finding.first` is B's sentence."""
     sides = {"A": _side(old, finding.second, False), "B": _side(new, finding.first, is_deposit)}
+    # An update carries its target's evidence along, and that does not speak for it.
+    inherited = old.meta.evidence if new.meta.candidate and new.meta.candidate.target else []
+    sides["A"]["checked"] = _checked(store, old.meta.evidence)
+    sides["B"]["checked"] = _checked(store, [cited for cited in new.meta.evidence if cited not in inherited])
     high = "constraint" in (old.role, new.role) or finding.kind == "doubt"
     conflict_id = store.new_id("K", (CONFLICTS,))
     fields = {"id": conflict_id, "type": "conflict", "summary": one_line(old.title, 120), "kind": finding.kind}
@@ -54,6 +59,12 @@ def new_conflict(store: Snapshot, old: Item, new: Item, finding: Finding, is_dep
     body = "".join(f"- {name} ({side['id']}): {side['claim']}\n" for name, side in sides.items())
     fields = mask_values(fields | {"sides": sides})
     return Conflict.build(f"{STORE}/{CONFLICTS}/{conflict_id}.md", fields, mask_values(body))
+
+
+def _checked(store: Snapshot, evidence: list[str]) -> int:
+    """How many different files and commits some evidence really points to."""
+    citations = (check_citation(store, cited) for cited in evidence[:50])
+    return len({citation.path or citation.detail for citation in citations if citation.state == FOUND})
 
 
 def _side(item: Item, claim: str, is_deposit: bool) -> Json:
@@ -64,7 +75,8 @@ def _side(item: Item, claim: str, is_deposit: bool) -> Json:
         "layer": "deposit" if is_deposit else "inbox" if item.area == INBOX else "project",
         "role": item.role,
         "source": meta.source.path if meta.source else about.by if about else first_step.by if first_step else None,
-        "date": meta.date or (about.at if about else meta.revisions[-1].at if meta.revisions else None),
+        "date": (meta.source and meta.date)
+        or (about.at if about else meta.revisions[-1].at if meta.revisions else None),
         "scope": item.scope,
         "evidence": meta.evidence,
         "claim": one_line(claim, 400),

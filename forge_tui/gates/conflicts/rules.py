@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from forge_tui.core.change import Change
 from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.layout import CONFLICTS, RULES
+from forge_tui.core.item import Item
+from forge_tui.core.layout import CONFLICTS, INBOX, RULES
 from forge_tui.core.records import Conflict, Rule, Side
 from forge_tui.core.scopes import is_within
 from forge_tui.core.snapshot import Snapshot
@@ -32,7 +33,7 @@ class Preference(NamedTuple):
 
 
 PREFERENCES = {
-    "more-evidence": Preference(lambda side: len(side.evidence), max, "the side with more evidence"),
+    "more-evidence": Preference(lambda side: side.checked, max, "the side with more evidence"),
     "narrower-scope": Preference(_depth, max, "the side with the narrower scope"),
     "newer": Preference(_age, max, "the newer side"),
     "older": Preference(_age, min, "the older side"),
@@ -80,6 +81,11 @@ def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[Json]:
     ]
 
 
+def _is_for_a_rule(item: Item) -> bool:
+    reaches_further = item.area == INBOX and item.meta.supersedes
+    return item.role != "constraint" and not item.cautions and not reaches_further
+
+
 def settle(store: Snapshot, change: Change, conflicts: Iterable[Conflict], rules: list[Rule]) -> list[str]:
     """Let the rules settle what they may. Where they disagree with each other, a person decides."""
     settled = []
@@ -90,9 +96,9 @@ def settle(store: Snapshot, change: Change, conflicts: Iterable[Conflict], rules
             continue
         rule, side = acting[0]
         try:
-            items = [side_item(store, conflict, name) for name in conflict.meta.sides]
+            items = [(side_item(store, conflict, name), side.id) for name, side in conflict.meta.sides.items()]
             # The record may be old, so today's items are asked too.
-            if all(item and item.role != "constraint" and not item.cautions for item in items):
+            if all(item and item.id == recorded and _is_for_a_rule(item) for item, recorded in items):
                 why = f"rule {rule.meta.id}: {rule.meta.summary}"
                 apply_ruling(store, change, conflict, Ruling("keep", why, side), rule.meta.id)
                 settled.append(conflict.meta.id)

@@ -33,7 +33,17 @@ def side_item(store: Snapshot, conflict: Conflict, name: str) -> Item | None:
     """A side as it is today: in the store, in the inbox, or only in the conflict's record. None if it is gone."""
     side = conflict.meta.sides[name]
     if store.is_taken(side.id, (KNOWLEDGE, INBOX)):
-        return store.item(side.id)
+        item, seen = store.item(side.id), {other.id for other in conflict.meta.sides.values()}
+        # If another ruling has replaced it meanwhile, the dispute is now with its successor.
+        while conflict.meta.status != "resolved" and item.status == "superseded":
+            successor = next(
+                (new for new in item.meta.superseded_by if new not in seen and store.is_taken(new, (KNOWLEDGE,))), None
+            )
+            if not successor:
+                break
+            seen.add(successor)
+            item = store.item(successor)
+        return item
     return Item.of(Document.parse(side.text, f"{STORE}/{INBOX}/{side.id}.md")) if side.layer == "deposit" else None
 
 
@@ -129,6 +139,8 @@ def _admitted(store: Snapshot, step: Change, item: Item, why: str) -> Item:
         step.details.append(f"{item.id} stays in force.")
         return item
     result = admit(store, step, item, why, "active" if not _target_of(item) else None)
+    retired = item.meta.supersedes if not _target_of(item) else []
+    step.details += [f"{old} is superseded by {result.id}." for old in retired]
     step.details.append(f"{result.id} takes the proposed text." if _target_of(item) else f"{result.id} is accepted.")
     store.assume(step)
     return result

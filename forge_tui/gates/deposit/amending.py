@@ -7,7 +7,7 @@ from forge_tui.core.item import Item
 from forge_tui.core.markdown import has_text, sections
 from forge_tui.gates.likeness.statements import Statement, sentences
 
-_LISTS = ("evidence", "related_files", "symbols", "concepts", "triggers", "links", "depends_on")
+LISTS = ("evidence", "related_files", "symbols", "concepts", "triggers", "links", "depends_on")
 
 
 def parts_of(body: str) -> Iterator[tuple[str, str, str]]:
@@ -48,8 +48,8 @@ def amended(item: Item, fields: Json, body: str, replace: bool) -> Item:
         if has_text(content):
             text = _with_section(text, name, heading, content, replace)
     proposed = item.with_fields(**fields).meta
-    changes = {key: value for key, value in fields.items() if replace or not item.doc.data.get(key)}
-    for key in (key for key in _LISTS if key in fields):
+    changes = dict(fields)
+    for key in (key for key in (*LISTS, *["scope"] * (not replace)) if key in fields):
         grown = list(dict.fromkeys([*getattr(item.meta, key), *getattr(proposed, key)]))
         changes.pop(key, None)
         if grown != getattr(item.meta, key):

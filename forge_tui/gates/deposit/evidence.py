@@ -36,17 +36,19 @@ def check_citation(store: Snapshot, cited: str) -> Citation:
             )
         return Citation(cited, MISSING, "there is no such commit here")
     # The whole text may be a path with spaces, or its first word a path with a remark after it.
-    for text in dict.fromkeys([cited, cited.partition(" ")[0].rstrip(",;:")]):
-        place = _PLACE.fullmatch(text.replace("`", "")[:1000])
-        if place and (citation := _check_place(store, cited, place, is_whole=text == cited)):
-            return citation
-    return Citation(cited, UNVERIFIED, "free text")
+    texts = dict.fromkeys([cited, cited.partition(" ")[0].rstrip(",;:")])
+    places = ((text, _PLACE.fullmatch(text.replace("`", "")[:1000])) for text in texts)
+    readings = [
+        c for text, place in places if place and (c := _check_place(store, cited, place, is_whole=text == cited))
+    ]
+    return min(readings, key=lambda c: c.state != FOUND, default=Citation(cited, UNVERIFIED, "free text"))
 
 
 def _check_place(store: Snapshot, cited: str, place: re.Match[str], is_whole: bool) -> Citation | None:
     path, name, first, last = place.groups()
     path = path.replace("\\", "/")
     is_path = bool(_LOOKS_LIKE_PATH.fullmatch(path)) and (is_whole or "/" in path)
+    is_path &= not re.fullmatch(r"[A-Z][a-z]+\.js", place[0])  # Node.js
     try:
         file = store.location.inside(path)
         exists = bool(file and file.exists() and file != store.location.root)

@@ -12,14 +12,15 @@ from forge_tui.core.schema import ItemFields, validate
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import one_line
 from forge_tui.gates.conflicts.recording import KINDS, apply_together, is_standing
-from forge_tui.gates.deposit.amending import amended, parts_of, unsaid
+from forge_tui.gates.deposit.amending import LISTS, amended, parts_of, unsaid
 from forge_tui.gates.deposit.proposal import Proposal
 from forge_tui.gates.deposit.questions import Skip
 from forge_tui.gates.likeness.claims import claim_of
-from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, Setting
+from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, Setting, overlap
 from forge_tui.gates.likeness.nearest import Neighbour, Shortlist, neighbours
-from forge_tui.gates.likeness.statements import Finding, Statement, compare, contradiction, sentences
+from forge_tui.gates.likeness.statements import Finding, Statement, compare, compare_claims, contradiction, sentences
 
+_SAME_REASONS = 0.25
 _SURE = 0.6
 """The likeness from which a repeat of something waiting or rejected is skipped, and not shown to a person."""
 
@@ -85,8 +86,12 @@ def _skip_if_proposed(statement: Statement, neighbour: Neighbour) -> None:
     had = {name for name, _, text in parts_of(other.body) if text}
     reworded = all(name in had for name, _, text in parts_of(fresh) if text)
     not_longer = len(statement.sentences) <= len(neighbour.statement.sentences)
+    same_reasons = overlap(statement.reasons, neighbour.statement.reasons) >= _SAME_REASONS
     is_update = bool(other.meta.candidate and other.meta.candidate.target)
-    if not fresh or (neighbour.finding.likeness >= _SURE and reworded and not_longer and not is_update):
+    is_verbatim = not fresh and neighbour.statement.says(statement.item.meta.summary)
+    if is_verbatim or (
+        neighbour.finding.likeness >= _SURE and same_reasons and reworded and not_longer and not is_update
+    ):
         raise _repeat_of(other)
 
 
@@ -115,8 +120,9 @@ def _skip_if_disputed(store: Snapshot, statement: Statement) -> None:
 
 def _supplement(store: Snapshot, proposal: Proposal, known: Statement, statement: Statement) -> Answer:
     target, fresh = known.item, unsaid(proposal.body, known)
-    if not known.says(statement.item.meta.summary) and not fresh:
-        fresh = statement.item.meta.summary
+    summary = statement.item.meta.summary
+    if not known.says(summary) and summary not in fresh and (not fresh or summary not in proposal.body):
+        fresh = f"{summary}\n\n{fresh}".strip()
     if not fresh:
         raise Skip(
             f"It repeats {target.id}: {target.title}.",
@@ -139,11 +145,20 @@ def _about_target(store: Snapshot, proposal: Proposal, target: Item) -> Answer:
     opposed = contradiction(claims, known, Setting(set(), set(), 1.0), strict=False)
     appends = relation == "supplements" and not opposed
     body = unsaid(proposal.body, known) if appends else proposal.body
-    item = amended(target, fields, body, replace=not appends)
+    if opposed and "summary" not in fields and compare_claims(opposed.first, target.meta.summary) in OPPOSITES:
+        fields["summary"] = opposed.first.rstrip(".")  # Else the summary would go on saying the opposite.
+    item = target
+    if opposed and relation == "supplements":  # Only the section that is contradicted is replaced.
+        for _, heading, text in parts_of(proposal.body):
+            contradicts = opposed.first in sentences(text)
+            part = f"## {heading}\n\n{text}" if heading else text
+            item = amended(item, {}, part if contradicts else unsaid(part, known), replace=contradicts)
+    item = amended(item, fields, "" if item is not target else body, replace=not appends)
     if item.doc.with_fields({"evidence": target.doc.data.get("evidence")}).text == target.doc.text:
         raise Skip(f"{target.id} says that already.", "Nothing more is needed.", target)
+    restates = any(key not in LISTS and target.doc.data.get(key) not in (None, value) for key, value in fields.items())
     if relation == "corrects" or appends:
-        return _update(store, target, item, relation, body)._replace(clean=relation == "supplements")
+        return _update(store, target, item, relation, body)._replace(clean=relation == "supplements" and not restates)
     _skip_if_disputed(store, Statement(item))
     _skip_if_update_proposed(store, target, item)
     kind = "doubt" if relation == "unsure" else opposed.kind if opposed else "claimed"

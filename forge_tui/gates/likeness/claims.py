@@ -51,6 +51,14 @@ def weight(terms: set[str]) -> float:
     return sum(0.5 if len(term) == 1 and not term.isascii() else 1 for term in terms)
 
 
+def wording_of(sentence: str) -> tuple[str, ...]:
+    """Its words and signs in order, without articles, the first capital or the full stop."""
+    tokens = re.findall(rf"[{CJK}]|-*[^\W{CJK}]+|[<>=!]+|\S", sentence.strip().rstrip(".。"))
+    return tuple(
+        t if at else t.lower() for at, t in enumerate(t for t in tokens if t.lower() not in ("a", "an", "the"))
+    )
+
+
 def content_terms(text: str) -> set[str]:
     return {term for token in _TOKEN.findall(_rewritten(text)) for term in _terms(token)}
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from forge_tui.gates.likeness import lexicon
-from forge_tui.gates.likeness.claims import CHOICE, SUBJECT, Claim, weight
+from forge_tui.gates.likeness.claims import CHOICE, SUBJECT, Claim, weight, wording_of
 from forge_tui.gates.likeness.quantities import amounts_differ
 
 REPEAT, UNRELATED = "repeat", "unrelated"
@@ -50,7 +50,38 @@ def _one_word(first: str, second: str) -> bool:
     return first.startswith(second) or second.startswith(first) or fuzz.ratio(first, second) >= 82
 
 
+def _slight_turn(first: Claim, second: Claim) -> str:
+    """Two sentences that are the same but for one small word, or for two things having changed places."""
+    ours, theirs = wording_of(first.text), wording_of(second.text)
+    differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b] if len(ours) == len(theirs) else []
+    if len(differing) == 1:
+        ((a, b),) = differing
+        in_sign_or_unit = a.lstrip("-") == b.lstrip("-") or (len(a) <= 2 and a.lower() == b.lower())
+        is_opposite = any({a.lower(), b.lower()} <= group for group in lexicon.SMALL_OPPOSITES)
+        return "number" if in_sign_or_unit else "negation" if is_opposite else ""
+    if not differing or sorted(map(str.lower, ours)) != sorted(map(str.lower, theirs)):
+        return ""
+    if all(a[0].isdigit() for a, _ in differing):
+        return "number"
+    moved = {a for a, _ in differing}
+    places = [at for at, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
+    return "negation" if lexicon.RELATIONS.intersection(ours[places[0] : places[-1]]) - moved else ""
+
+
+def _is_a_range(first: Claim, second: Claim) -> bool:
+    """ "At least 10" and "at most 50" hold together."""
+    by_pole = {claim.poles.get(lexicon.BOUND_AXIS): claim.amounts for claim in (first, second)}
+    if by_pole.keys() != {0, 1}:
+        return False
+    pairs = [(a, b) for key in by_pole[0].keys() & by_pole[1].keys() for a in by_pole[0][key] for b in by_pole[1][key]]
+    return bool(pairs) and all(a.count(".") < 2 and b.count(".") < 2 and float(a) < float(b) for a, b in pairs)
+
+
 def judge(first: Claim, second: Claim, setting: Setting) -> Judgement:
+    if turn := _slight_turn(first, second):
+        return Judgement(turn, 1.0)
+    if _is_a_range(first, second):
+        return Judgement(UNRELATED, 0.5)
     ours, theirs = unmatched(set(first.slots), set(second.slots)), unmatched(set(second.slots), set(first.slots))
     prefixed = {(a, b) for a in ours for b in theirs if _negates(a, b) or _negates(b, a)}
     ours, theirs = ours - {a for a, _ in prefixed}, theirs - {b for _, b in prefixed}
@@ -60,7 +91,12 @@ def judge(first: Claim, second: Claim, setting: Setting) -> Judgement:
     likeness = shared / (shared + (weight(ours) + weight(theirs)) / 2 or 1)
     # A word that the other text has anywhere is likely a rewording. One that it lacks is a real difference.
     strays = unmatched(ours, setting.second_terms), unmatched(theirs, setting.first_terms)
-    swapped = all(strays)
+    # "A private repository" and "a deleted repository": a pole that the other lacks is a word like any other.
+    lone = [
+        a.poles.keys() - b.poles.keys() - {lexicon.ORDER_AXIS, lexicon.BOUND_AXIS}
+        for a, b in ((first, second), (second, first))
+    ]
+    swapped = all(own or poles for own, poles in zip(strays, lone, strict=True)) and any(strays)
     same_problem = setting.overlap >= _SAME_PROBLEM
     same_subject = (shared >= 1.5 or not ours | theirs or (same_problem and not swapped)) and (
         (likeness >= 0.5 and not swapped and (likeness >= 0.75 or setting.overlap >= _RELATED_PROBLEM))

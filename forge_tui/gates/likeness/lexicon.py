@@ -60,6 +60,7 @@ _AXES = (
     ("up", "down"),
     ("true", "false"),
     ("open", "closed"),
+    ("only", "any anyone everyone"),
 )
 ORDER_AXIS, BOUND_AXIS = 0, 18
 POLES = {
@@ -69,6 +70,11 @@ POLES = {
     for word in words.split()
     for form in ((word, f"{word}s", f"{word}d", f"{word}ed") if len(word) > 3 and word.isascii() else (word,))
 }
+RELATIONS = _set("before after over from to than into above below then inside 先 前 后 从 比")
+"""With one of these, the same words in another order say something else."""
+SMALL_OPPOSITES = [
+    _set(pair) for pair in ("< > <= >=", "= == !=", "must may", "all some", "and or", "always sometimes")
+]
 NEGATING_PREFIXES = ("un", "non", "in", "im", "dis")
 
 CHINESE_WORDS = sorted(

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from forge_tui.core.item import Item
 from forge_tui.core.markdown import paragraphs, plain, section_text
-from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight
-from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setting, judge, overlap, unmatched
-from forge_tui.gates.likeness.quantities import take_amounts
+from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight, wording_of
+from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setting, judge, overlap
 
 _DECIDING = ("Decision", "Rule", "Steps", "Root cause")
 _MAX_CLAIMS = 24
@@ -61,20 +60,12 @@ class Statement:
         return content_terms(" ".join([s for s in self.sentences if s.rstrip(".") not in deciding][:8]))
 
     def says(self, sentence: str) -> bool:
-        """Whether it has this already. In doubt it has not, so that nothing new is lost."""
-        terms, claim = content_terms(take_amounts(sentence)[0]), claim_of(sentence)
-        if unmatched(terms, self.terms):
-            return False
-        known = (claim_of(own) for own in (self.item.meta.summary, *self.sentences))
-        return (
-            any(
-                overlap(set(claim.slots), set(own.slots)) >= 0.7
-                and (own.negated, own.poles) == (claim.negated, claim.poles)
-                and all(values <= own.amounts.get(key, frozenset()) for key, values in claim.amounts.items())
-                for own in known
-            )
-            or sentence in self.sentences
-        )
+        """Whether it has this already, word for word. A rewording may turn the sense, so that is for a person."""
+        return wording_of(sentence) in self._wordings
+
+    @cached_property
+    def _wordings(self) -> set[tuple[str, ...]]:
+        return {wording_of(own) for own in (self.item.title, self.item.meta.summary, *self.sentences)}
 
 
 def compare(first: Statement, second: Statement) -> Finding:
@@ -90,6 +81,11 @@ def compare(first: Statement, second: Statement) -> Finding:
     if best.kind in OPPOSITES:
         return best
     return contradiction([*first.headlines[:1], *first.details], second, setting, strict=best.kind != REPEAT) or best
+
+
+def compare_claims(first: str, second: str) -> str:
+    """How two sentences about one item relate."""
+    return judge(claim_of(first), claim_of(second), Setting(set(), set(), 1.0)).kind
 
 
 def _is_topic(statement: Statement, claim: Claim) -> bool:
