@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -83,6 +84,12 @@ class Meaning:
             return found | {"items": self.vectors(folder).refresh(catalog, progress)} if folder else found
         except ForgeError as error:
             return found | {"warnings": [f"{error.message} {error.fix}"]}
+
+    def discard(self) -> None:
+        """Delete the vectors. They are made again when they are next needed."""
+        self._loaded = None
+        with suppress(OSError):
+            self._cache.unlink(missing_ok=True)
 
     def _set(self, folder: Path | None) -> None:
         from forge_tui.core.files import write_atomically

@@ -18,6 +18,9 @@ SCREENS = {
     "conflict-large": (LARGE, ["3", "j", "j"]),
     "ruling": (SMALL, ["3", ">"]),
     "rule": (SMALL, ["3", "G", "k", "k"]),
+    "due-small": (SMALL, ["4"]),
+    "due-large": (LARGE, ["4"]),
+    "health": (SMALL, ["5"]),
     "help": (SMALL, ["question_mark"]),
 }
 

@@ -60,7 +60,7 @@ _AXES = (
     ("up", "down"),
     ("true", "false"),
     ("open", "closed"),
-    ("only", "any anyone everyone"),
+    ("only restricted", "any anyone everyone"),
 )
 ORDER_AXIS, BOUND_AXIS = 0, 18
 POLES = {
