@@ -3,7 +3,6 @@
 import json
 import shutil
 import sys
-import sysconfig
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,9 +11,10 @@ from typing import NamedTuple
 
 from benchmarks import probe
 from benchmarks.peers import PEERS
-from benchmarks.processes import Failed, Sandbox, Search, Timing, race
+from benchmarks.processes import PROGRAM, Failed, Sandbox, Search, Timing, race
 from benchmarks.questions import as_agents_ask, by_title
 from benchmarks.store import generate, write_store
+from benchmarks.upkeep import ITEMS, Upkeep, measure_upkeep
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import Location
 
@@ -32,21 +32,21 @@ class Figures(NamedTuple):
     build_megabytes: float
     watched: Json
     parses: int
+    upkeep: Upkeep | None
 
 
 def measure(folder: Path, size: int, seed: int, rounds: int, peers: Sequence[str]) -> Figures:
     _tell(size, "generating")
     items, ours = generate(size, seed), Sandbox(folder / "forge")
     write_store(ours.work, items)
-    program = str(Path(sysconfig.get_path("scripts")) / "forge-memory")
-    ours.run(program, "recall", "compile the modules")
+    ours.run(PROGRAM, "recall", "compile the modules")
 
     _tell(size, "building the index")
     builds = [_build(ours, size) for _ in range(_BUILDS)]
 
     searches: dict[str, Search] = {
         BARE: lambda _: ours.run(sys.executable, "-c", "pass"),
-        RECALL: lambda question: ours.run(program, "recall", question.text),
+        RECALL: lambda question: ours.run(PROGRAM, "recall", question.text),
     }
     questions, notes = by_title(items, rounds, seed), {}
     for name in peers:
@@ -66,8 +66,12 @@ def measure(folder: Path, size: int, seed: int, rounds: int, peers: Sequence[str
     changed = _probe(ours, "change", questions[0].item.path)
     if not changed["seen"]:
         raise Failed("The index missed a changed file.")
+    upkeep = None
+    if size == ITEMS:
+        _tell(size, "timing due and check")
+        upkeep = measure_upkeep(folder / "upkeep", seed, rounds)
     seconds, megabytes = zip(*builds, strict=True)
-    return Figures(size, timings, notes, median(seconds), max(megabytes), watched, changed["parsed"])
+    return Figures(size, timings, notes, median(seconds), max(megabytes), watched, changed["parsed"], upkeep)
 
 
 def _build(ours: Sandbox, size: int) -> tuple[float, float]:

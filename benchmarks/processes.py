@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sysconfig
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from benchmarks.questions import Question
 
+PROGRAM = str(Path(sysconfig.get_path("scripts")) / "forge-memory")
 _PATIENCE_SECONDS = 1800
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from benchmarks.measure import BARE, RECALL, WATCHED_QUESTIONS, Figures
 from benchmarks.peers import PEERS
+from benchmarks.upkeep import COMMANDS, FILES, TARGET_SECONDS
 
 # Below this, a search was quick at something other than finding.
 _FOUND_SHARE = 0.9
@@ -56,6 +57,10 @@ def _when_large(figures: Figures, limit: int) -> int | None:
     return limit if figures.size == 10_000 else None
 
 
+def _upkeep(command: str, figures: Figures) -> Cell:
+    return _limited(figures.upkeep.seconds[command], ".2f", TARGET_SECONDS, " s") if figures.upkeep else Cell("-")
+
+
 def rows(results: Sequence[Figures]) -> dict[str, list[Cell]]:
     makers: dict[str, Callable[[Figures], Cell]] = {
         f"`{BARE}`": partial(_time, BARE),
@@ -74,6 +79,7 @@ def rows(results: Sequence[Figures]) -> dict[str, list[Cell]]:
         "its peak memory": lambda f: _limited(f.build_megabytes, ".0f", _when_large(f, 300), " MB"),
         "parses after one changed file": lambda f: Cell(str(f.parses), "1", f.parses == 1),
     }
+    makers |= {f"`{name}`, whole process, {FILES:,} files": partial(_upkeep, name) for name in COMMANDS}
     return {label: [make(figures) for figures in results] for label, make in makers.items()}
 
 

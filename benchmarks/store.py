@@ -16,7 +16,7 @@ _SUPERSEDED_SHARE = 0.08
 _ITEMS_PER_SCOPE = 50
 
 
-def generate(size: int, seed: int) -> list[Item]:
+def generate(size: int, seed: int, superseded_share: float = _SUPERSEDED_SHARE) -> list[Item]:
     random = Random(seed)
     vocabulary = Vocabulary(random)
     scopes = ["/".join(vocabulary.terms(random.randint(1, 2))) for _ in range(max(3, size // _ITEMS_PER_SCOPE))]
@@ -27,7 +27,7 @@ def generate(size: int, seed: int) -> list[Item]:
         _fields(f"{role.letter}-{number:05}", role, *random.choice(files), vocabulary, random)
         for number, role in enumerate(roles)
     ]
-    _relate(drafts, random)
+    _relate(drafts, random, superseded_share)
     return [_item(fields, _body(role, vocabulary, random)) for role, fields in zip(roles, drafts, strict=True)]
 
 
@@ -65,11 +65,11 @@ def _symbol(vocabulary: Vocabulary, random: Random) -> str:
     return random.choice(["_".join(parts), "".join(part.title() for part in parts)])
 
 
-def _relate(drafts: list[Json], random: Random) -> None:
+def _relate(drafts: list[Json], random: Random, superseded_share: float) -> None:
     latest: dict[str, Json] = {}
     for new in drafts:
         old = latest.get(new["knowledge_role"])
-        if old and random.random() < _SUPERSEDED_SHARE:
+        if old and random.random() < superseded_share:
             old |= {"status": "superseded", "superseded_by": [new["id"]]}
             new["supersedes"] = [old["id"]]
         elif old and random.random() < 0.2:
