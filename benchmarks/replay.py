@@ -69,8 +69,8 @@ def replay(repository: Path, folder: Path, seed: int, shares: dict[str, float] =
             for anchor in sorted(set(_anchors(root, touched)) - seen):
                 seen.add(anchor)
                 # A draw of its own, so that later commits leave the earlier sample as it was.
-                if Random(f"{seed} {anchor}").random() < shares[anchor.kind]:
-                    kinds[_add(forge, anchor)] = anchor.kind
+                if Random(f"{seed} {anchor}").random() < shares[anchor.kind] and (added := _add(forge, anchor)):
+                    kinds[added] = anchor.kind
                     counts[anchor.kind]["items"] += 1
     return Replay(commits, counts, cases)
 
@@ -85,11 +85,15 @@ def _anchors(root: Path, paths: list[str]) -> Iterator[Anchor]:
             yield from (Anchor("folder", f"{folder}/") for folder in PurePosixPath(path).parents[:-1])
 
 
-def _add(forge: Forge, anchor: Anchor) -> str:
+def _add(forge: Forge, anchor: Anchor) -> str | None:
     fields = {"related_files": [anchor.path], "symbols": [anchor.symbol] if anchor.symbol else []}
     front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
     text = f"---\n{front}---\n# About one {anchor.kind}\n\n## Responsibilities\n\nIt does one job.\n"
-    return str(forge.new("model", text, accept=True)["ids"][0])
+    try:
+        return str(forge.new("model", text, accept=True)["ids"][0])
+    except ForgeError as error:  # A name may look like a secret.
+        print(f"No item for {anchor.symbol} in {anchor.path}: {error}", file=sys.stderr)
+        return None
 
 
 def _reasons(item: Json) -> set[str]:
