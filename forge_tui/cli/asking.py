@@ -20,7 +20,7 @@ def recall(call: Call) -> Reply:
     if answer.get("near_misses"):
         lines += [[("Left out", "bold")], *(line for miss in answer["near_misses"] for line in _hit_lines(miss))]
     lines += [[(f"! {warning}", "yellow")] for warning in answer["warnings"]]
-    return Reply(answer, lines, [] if answer["hits"] else ["Nothing in the store bears on this."])
+    return Reply(answer, lines, [] if answer["hits"] or answer["warnings"] else ["Nothing in the store bears on this."])
 
 
 def _hit_lines(hit: Json) -> list[Line]:

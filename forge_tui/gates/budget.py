@@ -33,8 +33,10 @@ def _fitted(whole: Json, most: int, cut_to: Callable[[int], Json], budget: int |
 
 def fit_recall(answer: Json, budget: int | None) -> Json:
     def cut_to(count: int) -> Json:
-        cut = ", ".join(hit["id"] for hit in answer["hits"][count:])
-        warnings = answer["warnings"] + [f"Over the budget: {cut}."] * bool(cut)
+        cut = [hit["id"] for hit in answer["hits"][count:]]
+        warnings = [warning for warning in answer["warnings"] if warning.partition(" is in open")[0] not in cut]
+        cut += ["the near misses"] * bool(answer.get("near_misses"))
+        warnings += [f"Over the budget: {', '.join(cut)}."] * bool(cut)
         return {"hits": answer["hits"][:count], "warnings": warnings}
 
     return _fitted(answer, len(answer["hits"]), cut_to, budget)

@@ -2,14 +2,16 @@
 
 import re
 
+from forge_tui.core.errors import BadFile
 from forge_tui.core.git import Git
-from forge_tui.core.layout import STORE, Location
+from forge_tui.core.layout import STORE, Location, read_limited
 from forge_tui.gates.query import Question
 
 _DEFINITION = re.compile(
     r"\b(?:def|class|fn|func|function|interface|struct|enum|trait|type)\s+(?:\([^()]*\)\s*)?([A-Za-z_]\w*)"
     r"|\b(?:public|private|protected)\s[\w<>\[\], ]*?(\w+)\("
 )
+_NEW_FILES = 200
 _EMPTY_TREE_OF = ("hash-object", "-t", "tree", "--stdin")
 
 
@@ -23,9 +25,18 @@ def with_changes(question: Question, location: Location, ref: str) -> Question:
         base = git.attempt("merge-base", commit, "HEAD").text or commit
     code = ("--", ".", f":(exclude){STORE}")
     files = git.paths("diff", "--name-only", "--no-renames", "-z", base, *code)
-    files += git.paths("ls-files", "-z", "--others", "--exclude-standard", *code)
+    untracked = git.paths("ls-files", "-z", "--others", "--exclude-standard", *code)
     patch = git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, *code).text
-    return question._replace(files=[*question.files, *files], symbols=[*question.symbols, *_touched_symbols(patch)])
+    symbols = _touched_symbols("\n".join([patch, *(_as_patch(location, path) for path in untracked[:_NEW_FILES])]))
+    return question._replace(files=[*question.files, *files, *untracked], symbols=[*question.symbols, *symbols])
+
+
+def _as_patch(location: Location, path: str) -> str:
+    try:
+        data = read_limited(file, path) if (file := location.inside(path)) else b""
+    except BadFile:
+        return ""
+    return "" if b"\0" in data else "@@\n+" + data.decode("utf-8", "replace").replace("\n", "\n+")
 
 
 def _touched_symbols(patch: str) -> list[str]:

@@ -22,7 +22,11 @@ def save_case(store: Snapshot, question: Question, expect: Sequence[str]) -> Cha
     case_id = store.new_id("G", (GOLDEN,))
     fields = {"id": case_id, "type": "golden", "files": [*question.files], "symbols": [*question.symbols]}
     case = GoldenCase.build(f"{STORE}/{GOLDEN}/{case_id}-{slug(asked)}.md", fields, question.text.strip() + "\n")
-    case = case.with_fields(in_scope=question.scope, expect=[store.item(ref, (KNOWLEDGE,)).id for ref in expect])
+    expected = [store.item(ref, (KNOWLEDGE,)) for ref in expect]
+    if withheld := next((item for item in expected if item.withheld), None):
+        fix = f"Expect {' or '.join(withheld.meta.superseded_by) or 'an item that is in force'} instead."
+        raise ForgeError("withheld", f"Recall never gives {withheld.id}: it is {withheld.withheld}.", fix)
+    case = case.with_fields(in_scope=question.scope, expect=[item.id for item in expected])
     return Change("golden", f"add golden case {case_id} {asked}", [case_id]).put(case)
 
 
@@ -49,6 +53,8 @@ def _run(catalog: Catalog, config: Config, today: str, case: Json, meaning: Mean
     question = Question(case["body"], case["files"], case["symbols"], case["in_scope"])
     hits = recall(catalog, config, question, today, config.recall_limit, meaning=meaning)["hits"]
     found = {hit["id"].casefold(): rank for rank, hit in enumerate(hits, 1)}
+    # A successor answers for the item that it replaced.
+    found = {old.casefold(): rank for rank, hit in enumerate(hits, 1) for old in hit["supersedes"]} | found
     ranks = {wanted: found.get(wanted.casefold()) for wanted in case["expect"]}
     alarms = [hit["id"] for rank, hit in enumerate(hits, 1) if rank not in ranks.values()]
     return {

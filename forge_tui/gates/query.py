@@ -27,7 +27,8 @@ internal introduce issue keep lib like lint main make md merge minor missing mov
 refactor remove rename review set src still suggestion support test two typo update use util way wip work
 """
 _ROUTINE = frozenset(terms(_ROUTINE_WORDS))
-_PATH = re.compile(r"[\w.@+\[\]/-]+")
+_GREETING = r"(?i)\W*(?:hi|hello|hey|good \w+|thanks|thank you|ok|okay|你好|こんにちは)\b[ ,]*\w*\W*"
+_PATH = re.compile(r"(?:[\w.@+\[\]/-]|(?<=/)\([\w.-]+\)(?=/))+")
 _CODE_NAME = re.compile(r"`([\w.:#]+)(?:\(\))?`|(?<![\w/.])([A-Za-z_]\w*(?:(?:\.|::|#)[A-Za-z_]\w*)*)(\()?|, in (\w+)")
 
 
@@ -58,9 +59,19 @@ def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
     text = question.text.strip()
     if len(text) > _MAX_TEXT:
         text = f"{text[: _MAX_TEXT // 2]}\n{text[-_MAX_TEXT // 2 :]}"
-    question = question._replace(text=text, files=list(dict.fromkeys(question.files))[:_MAX_FILES])
+    question = question._replace(text=text, files=[*dict.fromkeys(map(_without_line, question.files))])
     lines = list(dict.fromkeys(text.splitlines()))
-    query = Query(question, {}, {}, {}, _paths_in("\n".join(lines)), set(map(symbol_key, question.symbols)))
+    if len(lines) > 1 and re.fullmatch(_GREETING, lines[0]):
+        lines = [line for line in lines[1:] if line.strip()]
+    spaced = apart_from_cjk("\n".join(lines))
+    query = Query(
+        question,
+        {},
+        {},
+        {},
+        _paths_in("\n".join([*lines, *[spaced] * (not spaced.isascii())])),
+        set(map(symbol_key, question.symbols)),
+    )
     said = Counter[str]()
     symbols = question.symbols[:_MAX_FILES]
     # A stack trace states its error last, so the last lines are read before the middle ones.
@@ -74,7 +85,7 @@ def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
         query.weights[term] *= 1 + _REPEATS * math.log(min(count, 10))
     # With no text, the paths are all of the question.
     _read_paths(query, _PATH_WORDS if said else 1.0)
-    for quoted, name, called, frame in set(_CODE_NAME.findall("\n".join(lines))):
+    for quoted, name, called, frame in set(_CODE_NAME.findall(spaced)):
         looks_like_code = called or not (name.isalpha() and name[1:] == name[1:].lower())
         query.symbols.update(map(symbol_key, filter(None, [quoted, frame, name if looks_like_code else ""])))
     _add_aliases(query, aliases)
@@ -107,13 +118,13 @@ def _read_line(query: Query, line: str, weight: float) -> list[str]:
 
 def _add_pairs(query: Query, found: list[str], weight: float) -> None:
     for first, second in pairwise(found):
-        if first != second:
+        if first != second and not (second[-1].isdigit() and second.startswith(first)):  # `EC2` is no phrase.
             query.pairs.setdefault((first, second), weight)
 
 
 def _read_paths(query: Query, weight: float) -> None:
     found = Counter[str]()
-    for path in query.question.files:
+    for path in query.question.files[:_MAX_FILES]:
         folder, _, name = without_extension(path).rpartition("/")
         named = _spell(query, name)
         _add_pairs(query, named, weight)
@@ -123,9 +134,23 @@ def _read_paths(query: Query, weight: float) -> None:
         query.weights[term] = more + less / 2
 
 
+def apart_from_cjk(text: str) -> str:
+    """Chinese and Japanese put no space around a path, a name or an error's text."""
+    return text if text.isascii() else re.sub(r"(?<=[!-~])(?=[\u2e80-\uffff])|(?<=[\u2e80-\uffff])(?=[!-~])", " ", text)
+
+
+def _without_line(path: str) -> str:
+    name, colon, line = path.partition(":")
+    return name if colon and line.replace(":", "").isdigit() else path
+
+
 def _paths_in(text: str) -> list[str]:
     tokens = (token.rstrip(".").strip("[]") for token in dict.fromkeys(_PATH.findall(text.replace("\\", "/"))))
-    paths = [token.removeprefix("./") for token in tokens if "/" in token.strip("/") or "." in token[1:]]
+    paths = [
+        token.removeprefix("./")
+        for token in tokens
+        if "/" in token.strip("/") or "." in token[1:] or token.endswith("file")
+    ]
     return [path for path in dict.fromkeys(paths) if len(path) < 400]
 
 

@@ -84,6 +84,8 @@ def recall(
         for hit in hits
         for conflict in hit["conflicts"]
     ]
+    if question.scope and not _is_known(catalog, question.scope):
+        warnings.append(f'No item has the scope "{question.scope}", so only project-wide items were considered.')
     warnings += [f"Left out, as it cannot be read: {problem.message}" for problem in catalog.problems()[:3]]
     answer: Json = {"hits": hits, "warnings": warnings + notices}
     if explain:
@@ -158,6 +160,12 @@ def _follow_links(catalog: Catalog, matches: dict[int, Match]) -> None:
             if match.row.id.casefold() in linked and number != hit.row.number:
                 link = Signal("link", f"linked from {hit.row.id}", min(0.3 * THRESHOLD, match.score / 2))
                 matches[number] = Match(match.row, [*match.signals, link], match.score + link.score)
+
+
+def _is_known(catalog: Catalog, scope: str) -> bool:
+    name = scope.casefold().strip("/")
+    outer = ["/".join(name.split("/")[: depth + 1]) for depth in range(name.count("/") + 1)]
+    return name == "project" or bool(catalog.keys_among("scope", outer) or catalog.keyed_under("scope", name))
 
 
 def _in_scope(row: Row, scope: str | None) -> bool:

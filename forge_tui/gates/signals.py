@@ -1,14 +1,17 @@
 """Exact evidence that an item bears on a task: anchors, symbols, triggers, scope and mentions."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from forge_tui.gates.query import Query
+from forge_tui.gates.query import Query, apart_from_cjk
 from forge_tui.index.anchors import anchor_key, covers, is_glob, keys_for, names_file, without_extension
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.terms import symbol_key, terms, words
+
+_OTHERS_CODE = {"site-packages", "dist-packages", "node_modules"}
 
 
 class Signal(NamedTuple):
@@ -45,13 +48,22 @@ def _shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], 
 
 def _tails(catalog: Catalog, paths: list[str]) -> Iterator[str]:
     """A trace has another machine's paths, so any tail of one may be ours, if it starts as some anchor does."""
-    split = [path.strip("/").split("/") for path in paths]
+    # What is left of a URL starts with two slashes.
+    split = [path.strip("/").split("/") for path in paths if not path.startswith("//")]
+    split = [parts for parts in split if _OTHERS_CODE.isdisjoint(parts)]
     names = {part for parts in split for part in parts}
     roots = catalog.keys_among("root", {"", *names, *map(without_extension, names)})
     for parts in split:
         for start in range(max(1, len(parts) - 1)):
             if parts[start] in roots or without_extension(parts[start]) in roots or ("" in roots and not start):
                 yield "/".join(parts[start:])
+    # A file at the root has no folder to know it by, so only an absolute path may end in one.
+    absolute = (
+        path.rpartition("/")[2]
+        for path in paths
+        if re.match("/[^/]", path) and _OTHERS_CODE.isdisjoint(path.split("/"))
+    )
+    yield from (name for name in absolute if name in roots and "." in name)
 
 
 def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
@@ -70,7 +82,7 @@ def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
             score = (5.0 if exact else min(1.8, 0.4 + 0.45 * depth)) * rarity
             detail = f"anchored to {anchor}" + ("" if exact else f", which covers {covered[0]}")
             yield from ((number, Signal("anchor", detail, score, True)) for number in numbers)
-    for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2]):
+    for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2][1:]):
         for anchor, numbers, rarity in _shared(catalog.keyed_under("anchor", folder)):
             signal = Signal("anchor", f"anchored to {anchor}, inside {folder}", 0.8 * rarity, True)
             yield from ((number, signal) for number in numbers)
@@ -104,7 +116,7 @@ def _triggers(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
 
 
 def _flat(text: str) -> str:
-    return f" {' '.join(words(text.casefold()))} "
+    return f" {' '.join(words(apart_from_cjk(text.casefold())))} "
 
 
 def _scopes(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:

@@ -66,4 +66,6 @@ def _matches(pattern: list[re.Pattern[str] | None], parts: list[str]) -> bool:
             reached = {at + 1 for at in reached if at < len(parts) and step.match(parts[at])}
         if not reached:
             return False
-    return len(parts) in reached
+    # `proto/*/v1` names folders, and a folder covers what is in it. `src/*` stays at one level.
+    names_folder = pattern[-1] is not None and not pattern[-1].match(parts[max(reached) - 1] + "\0")
+    return len(parts) in reached or (names_folder and "." not in parts[max(reached) - 1])

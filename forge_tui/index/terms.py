@@ -74,7 +74,7 @@ def _foreign_terms(word: str) -> tuple[str, ...]:
     found: list[str] = []
     for run in re.findall(f"[^\0-{_CJK_START}]+|[\0-{_CJK_START}]+", word):
         if run[0] > _CJK_START:
-            found += [run[at : at + 2] for at in range(max(1, len(run) - 1))]
+            found += [pair for at in range(max(1, len(run) - 1)) if not _is_grammar(pair := run[at : at + 2], run)]
         elif run.isascii():
             found += word_terms(run)
         else:
@@ -82,6 +82,14 @@ def _foreign_terms(word: str) -> tuple[str, ...]:
                 bare = "".join(c for c in unicodedata.normalize("NFD", part) if not unicodedata.combining(c))
                 found += word_terms(bare) if bare.isascii() else [bare]
     return tuple(found)
+
+
+def _is_grammar(pair: str, run: str) -> bool:
+    """Among kanji or katakana, hiragana are particles and endings, which any two sentences share."""
+    hiragana = [character for character in pair if "ぁ" <= character <= "ゖ"]
+    if not hiragana or all("ぁ" <= character <= "ゖ" for character in run):
+        return False
+    return len(hiragana) == len(pair) or hiragana[0] in "のをにはがでとへも"
 
 
 def is_cjk(term: str) -> bool:

@@ -161,7 +161,9 @@ GROUPS = {
         Action("u", "undo", "Undo your latest change, as a new commit", handlers.undo, footer="Inbox Conflicts"),
     ),
     "Find": (
-        Action("/", "filter", "Filter as you type", lambda bench: bench.tab.open_filter(), footer="Map Inbox"),
+        Action(
+            "/", "filter", "Filter as you type", lambda bench: bench.tab.open_filter(), footer="Map Inbox Due Health"
+        ),
         Action("A", "ask", "Ask what an agent would be told for a task", handlers.ask, footer="Map"),
         Action("g", "group", "Group by role or by scope", lambda bench: bench.map.regroup(), _only_on("Map"), "Map"),
         Action(

@@ -83,7 +83,7 @@ def _anchor_drift(anchor: Json, look: Look, width: int) -> Iterator[RenderableTy
         yield text_of(
             (commit["commit"], look.code),
             f" {commit['subject']}",
-            (f"  {commit['author']}, {commit['at']}", look.muted),
+            (f"  {commit['author']}", look.muted),
         )
     if anchor["then"] is not None:
         yield from diff_rows(aligned(anchor["then"], anchor["now"]), ("when verified", "now"), look, width)

@@ -146,7 +146,7 @@ class Workbench(Screen[None]):
             label = f"{number + 1} {tab.LABEL}" + (f" {count}" if count else "")
             text = text_of((f"[{label}]", look.heading)) if tab is self.tab else text_of(f" {label} ")
             tabs.append((text + " ", f"tab({number})"))
-        name = text_of((" Forge Memory  ", look.strong), (self.session.heading, look.muted))
+        name = text_of((" Forge Memory  " if width >= 100 else " ", look.strong), (self.session.heading, look.muted))
         name.truncate(max(0, width - sum(text.cell_len for text, _ in tabs)), overflow="ellipsis", pad=True)
         return [(name, ""), *tabs]
 

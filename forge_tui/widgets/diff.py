@@ -18,7 +18,7 @@ from forge_tui.core.hunks import lines_of, runs
 from forge_tui.core.text import CJK, plural, printable
 from forge_tui.widgets.look import Look, text_of
 
-SIDE_BY_SIDE_WIDTH = 76
+SIDE_BY_SIDE_WIDTH = 80
 HUNK_CURSOR = "▸"
 _CONTEXT = 2
 _ALIKE = 50
