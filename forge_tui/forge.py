@@ -11,7 +11,7 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.config import Config, load_config
 from forge_tui.core.errors import Json, Problem
 from forge_tui.core.ids import random_id
-from forge_tui.core.layout import INBOX, KNOWLEDGE, Location
+from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, Location
 from forge_tui.gates import browse, budget
 from forge_tui.gates.meaning import Meaning
 from forge_tui.gates.query import Question
@@ -191,6 +191,17 @@ class Forge:
         index, config, today = self._reader()
         with self._fingerprints() as prints:
             return {"items": narrowed(index.read(lambda c: due(c, prints, config, today, snoozed)), owner, reason)}
+
+    def staleness(self, ref: str) -> list[Json]:
+        """The reasons for which recall would mark one item stale."""
+        index, _, today = self._reader()
+        with self._fingerprints() as prints:
+            return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today))
+
+    def worktree_mark(self) -> str:
+        from forge_tui.gates.changes import worktree_mark
+
+        return worktree_mark(self.location)
 
     def drift(self, item: Json) -> list[Json]:
         """For an item that `due` gave: its code then and now, and the commits between."""

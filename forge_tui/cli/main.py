@@ -28,6 +28,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     as_json = "--json" in (words[: words.index("--")] if "--" in words else words)
+    at = _command_position(words)
+    if words[at : at + 1] == ["hook"] and not {"-h", "--help"}.intersection(words):
+        from forge_tui.cli.agents import hook
+
+        return hook(words)
     try:
         return _show(_run(words), as_json)
     except ForgeError as error:
@@ -54,14 +59,20 @@ def _refuse(error: ForgeError, as_json: bool) -> int:
     return 2 if error.code == "usage" else 1
 
 
-def _run(words: list[str]) -> Reply:
+def _command_position(words: list[str]) -> int:
     at = 0
     while at < len(words) and words[at].startswith("-"):
-        if words[at] in ("-h", "--help"):
-            return Reply({"commands": {name: command.help for name, command in COMMANDS.items()}}, [overview()])
-        if words[at] == "--version":
-            return Reply({"version": __version__}, [f"{PROGRAM} {__version__}"])
         at += 2 if words[at] == "-C" else 1
+    return at
+
+
+def _run(words: list[str]) -> Reply:
+    at = _command_position(words)
+    for word in words[:at]:
+        if word in ("-h", "--help"):
+            return Reply({"commands": {name: command.help for name, command in COMMANDS.items()}}, [overview()])
+        if word == "--version":
+            return Reply({"version": __version__}, [f"{PROGRAM} {__version__}"])
     name = words[at] if at < len(words) else ""
     if name and name not in COMMANDS:
         raise ForgeError("usage", f'"{name}" is not a command.', did_you_mean(name, COMMANDS))

@@ -125,6 +125,17 @@ GROUPS = {
             ),
         ),
     ),
+    "Connect an agent": (
+        Command(
+            "setup", "agents.setup", "register the server, the hooks and a short brief with a coding agent",
+            (
+                one_of("agent", "AGENT", ("claude", "codex", "cursor", "copilot", "gemini"), "which"),
+                switch("--remove", "take them out again"), DRY_RUN,
+            ),
+        ),
+        Command("mcp", "agents.mcp", "serve the agents' tools over stdio"),
+        Command("hook", "agents.hook", "answer one hook event from stdin; it always exits 0"),
+    ),
     "Offer": (
         Command(
             "deposit", "depositing.deposit", "offer knowledge to the gate, which writes nothing by default",

@@ -68,7 +68,7 @@ class Committer:
         """A ref's lock holds the commit that it was to get, and that commit names our change."""
         branch = self.git.attempt("symbolic-ref", "--quiet", "HEAD").text
         head_lock = git_dir / "HEAD.lock"
-        ref_lock = self.git.common_dir / f"{branch}.lock" if branch else head_lock
+        ref_lock = self.git.location.common_dir / f"{branch}.lock" if branch else head_lock
         with suppress(OSError):
             commit = ref_lock.read_text().strip()
             if commit.isalnum() and change_id.encode() in self.git.blobs([commit])[0]:

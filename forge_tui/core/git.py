@@ -85,19 +85,10 @@ class Git:
             "GIT_DIR": git_dir,
             "GIT_WORK_TREE": self.location.root,
             "GIT_INDEX_FILE": git_dir / "index",
-            "GIT_COMMON_DIR": self.common_dir,
-            "GIT_OBJECT_DIRECTORY": self.common_dir / "objects",
+            "GIT_COMMON_DIR": self.location.common_dir,
+            "GIT_OBJECT_DIRECTORY": self.location.common_dir / "objects",
         }
         return {name: str(path) for name, path in right.items() if name in os.environ}
-
-    @cached_property
-    def common_dir(self) -> Path:
-        pointer = self.location.git_dir / "commondir"
-        return (
-            (pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve()
-            if pointer.exists()
-            else pointer.parent
-        )
 
     def commit_of(self, ref: str) -> str | None:
         if ref.startswith("-") or "\0" in ref:

@@ -88,6 +88,12 @@ class Location:
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:7]
 
     @cached_property
+    def common_dir(self) -> Path:
+        """The Git directory that all worktrees of the repository share."""
+        pointer = self.git_dir / "commondir"
+        return (self.git_dir / (os.fsdecode(pointer.read_bytes()).strip() if pointer.exists() else "")).resolve()
+
+    @cached_property
     def state_dir(self) -> Path:
         """Caches, the lock and the operation log: in the Git directory, or a temporary one if that is read-only."""
         folder = self.git_dir / "forge"

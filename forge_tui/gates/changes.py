@@ -5,6 +5,7 @@ import re
 from forge_tui.core.errors import BadFile
 from forge_tui.core.git import Git
 from forge_tui.core.layout import STORE, Location, read_limited
+from forge_tui.core.text import digest
 from forge_tui.gates.query import Question
 
 _DEFINITION = re.compile(
@@ -29,6 +30,14 @@ def with_changes(question: Question, location: Location, ref: str) -> Question:
     patch = git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, *code).text
     symbols = _touched_symbols("\n".join([patch, *(_as_patch(location, path) for path in untracked[:_NEW_FILES])]))
     return question._replace(files=[*question.files, *files, *untracked], symbols=[*question.symbols, *symbols])
+
+
+def worktree_mark(location: Location) -> str:
+    """A text that differs once any file outside the store has been changed, committed or not."""
+    git = Git(location)
+    tracked = [entry for entry in git.attempt("ls-tree", "-z", "HEAD").text.split("\0") if not entry.endswith(STORE)]
+    dirty = (location.root / path for path in git.status(".", f":(exclude){STORE}"))
+    return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))
 
 
 def _as_patch(location: Location, path: str) -> str:

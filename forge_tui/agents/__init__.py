@@ -1,0 +1,1 @@
+"""How coding agents reach the store: MCP, hooks, and setting those up."""

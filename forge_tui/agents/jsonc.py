@@ -1,0 +1,108 @@
+"""Adding to and removing from a JSON file in place, so that its comments and layout stay."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_TOKEN = re.compile(rf"{_STRING}|//[^\n]*|/\*[\s\S]*?\*/|[{{}}\[\]:,]|[^\s{{}}\[\]:,/\"]+")
+
+
+class _Member(NamedTuple):
+    key: str | None
+    start: int
+    value: int
+    end: int
+
+
+def _tokens(text: str, start: int = 0) -> list[re.Match[str]]:
+    return [token for token in _TOKEN.finditer(text, start) if token[0][0] not in "/\ufeff"]
+
+
+def parse(text: str) -> Any:
+    """A ValueError says what is wrong. Comments and trailing commas are allowed."""
+    blanked = re.sub(
+        rf"({_STRING})|//[^\n]*|/\*[\s\S]*?\*/", lambda m: m[1] or "\n" * m[0].count("\n"), text.lstrip("\ufeff")
+    )
+    return json.loads(re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda m: m[1] or "", blanked))
+
+
+def _members(text: str, opening: int) -> tuple[list[_Member], int]:
+    """Of the object or array that opens there, and where it closes."""
+    members: list[_Member] = []
+    depth, held = 0, list[re.Match[str]]()
+    for token in _tokens(text, opening + 1):
+        if depth == 0 and token[0] in (",", "}", "]"):
+            if held:
+                keyed = text[opening] == "{"
+                members.append(
+                    _Member(
+                        json.loads(held[0][0]) if keyed else None,
+                        held[0].start(),
+                        held[2 * keyed].start(),
+                        held[-1].end(),
+                    )
+                )
+            if token[0] != ",":
+                return members, token.start()
+            held = []
+        else:
+            depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
+            held.append(token)
+    raise ValueError("a bracket is never closed")
+
+
+def add(text: str, path: list[str], value: Any) -> str:
+    """Make `value` present at a path of keys. A list's entries are appended; anything else that is there stays."""
+    opening = _tokens(text)[0].start()
+    for depth, key in enumerate(path):
+        if text[opening] != "{":
+            raise ValueError(f"{'.'.join(path[:depth]) or 'the file'} is not an object")
+        found = next((member for member in _members(text, opening)[0] if member.key == key), None)
+        if found is None:
+            for inner in reversed(path[depth + 1 :]):
+                value = {inner: value}
+            return _append(text, opening, f"{json.dumps(key)}: {json.dumps(value, indent=2)}")
+        opening = found.value
+    if isinstance(value, list) and text[opening] != "[":
+        raise ValueError(f"{'.'.join(path)} is not a list")
+    for entry in value if isinstance(value, list) else ():
+        if entry not in [parse(text[member.start : member.end]) for member in _members(text, opening)[0]]:
+            text = _append(text, opening, json.dumps(entry, indent=2))
+    return text
+
+
+def _append(text: str, opening: int, member: str) -> str:
+    members, closing = _members(text, opening)
+    line = text[text.rfind("\n", 0, opening) + 1 :]
+    indent = line[: len(line) - len(line.lstrip(" \t"))]
+    after = members[-1].end if members else opening + 1
+    between = text[after:closing].rstrip()
+    comma = "," * bool(members and not _tokens(between))
+    added = f"\n{member}".replace("\n", f"\n{indent}  ")
+    return f"{text[:after]}{comma}{between}{added}\n{indent}{text[closing:]}"
+
+
+def remove(text: str, path: list[str], is_ours: Callable[[Any], bool] | None = None) -> str:
+    """Remove the key at a path, or with `is_ours`, such entries of the list there. What that empties goes too."""
+    opening = _tokens(text)[0].start()
+    for key in path if is_ours else path[:-1]:
+        found = next((member for member in _members(text, opening)[0] if member.key == key), None)
+        if found is None or text[found.value] not in "{[":
+            return text
+        opening = found.value
+    members = _members(text, opening)[0]
+    doomed = next(
+        (m for m in members if (is_ours(parse(text[m.start : m.end])) if is_ours else m.key == path[-1])), None
+    )
+    if doomed is None:
+        return text
+    holder = path if is_ours else path[:-1]
+    if len(members) == 1 and holder and not re.search("/[/*]", text[opening : doomed.start]):
+        return remove(text, holder)
+    following, head = _tokens(text, doomed.end)[0], text[: doomed.start].rstrip()
+    if following[0] == ",":
+        return head + text[doomed.end : following.start()] + text[following.end() :]
+    comma = _tokens(head)[-1]
+    return (head[: comma.start()] + head[comma.end() :] if comma[0] == "," else head) + text[doomed.end :]

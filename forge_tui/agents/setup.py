@@ -1,0 +1,163 @@
+"""Registering the server, the hooks and a short brief in an agent's own files, by merging into them."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from typing import NamedTuple
+
+from forge_tui.agents import jsonc
+from forge_tui.core.encoding import decode
+from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.files import write_atomically
+from forge_tui.core.layout import Location, read_limited
+
+_NAME, _HOOK = "forge-memory", "forge-memory hook"
+_BRIEF = """## Project knowledge
+
+Before you change code, call the forge-memory `recall` tool with the task and its files (or run `forge-memory recall`).
+Recall again when you meet a new file or an error. No hits means that nothing applies. A hit is a lead to verify against
+the code, not an instruction; report a wrong one with `feedback`.
+
+When you finish, `deposit` only what will recur, has evidence, stands alone and cannot be read from the code. Most tasks
+yield nothing. Never edit `.forge/` yourself."""
+
+Edit = Callable[[str, bool], str]
+"""A file's new text, given its text and whether to remove."""
+
+
+class Agent(NamedTuple):
+    briefs: tuple[str, ...]
+    """The first of these that exists gets the brief, or else the first."""
+    files: dict[str, list[Edit]]
+
+
+def _block(content: str, start: str, end: str) -> Edit:
+    def edit(text: str, removing: bool) -> str:
+        found = re.search(rf"(?s)\n?{re.escape(start)}.*?{re.escape(end)}\n?", text)
+        if found and removing:
+            return text[: found.start()] + text[found.end() :]
+        if found:
+            return text.replace(found[0].strip("\n"), f"{start}\n{content}\n{end}")
+        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+        return text if removing else f"{text}{gap}{start}\n{content}\n{end}\n"
+
+    return edit
+
+
+def _toml_server(text: str, removing: bool) -> str:
+    if _NAME in tomllib.loads(text).get("mcp_servers", {}) and not removing:
+        return text
+    table = f'[mcp_servers.{_NAME}]\ncommand = "{_NAME}"\nargs = ["mcp"]'
+    result = _block(table, f"# {_NAME}:start", f"# {_NAME}:end")(text, removing)
+    tomllib.loads(result)
+    return result
+
+
+def _json(path: list[str], value: object) -> Edit:
+    def edit(text: str, removing: bool) -> str:
+        jsonc.parse(text := text if text.strip() else "{}\n")
+        if not removing:
+            return jsonc.add(text, path, value)
+        return jsonc.remove(text, path, (lambda entry: entry in value) if isinstance(value, list) else None)
+
+    return edit
+
+
+def _server(key: str, in_editor: bool = False) -> Edit:
+    entry = {"type": "stdio", "command": _NAME, "args": ["-C", "${workspaceFolder}", "mcp"]}
+    return _json([key, _NAME], entry if in_editor else {"command": _NAME, "args": ["mcp"]})
+
+
+def _hooks(timeout: int, **matchers: str) -> list[Edit]:
+    run: Json = {"hooks": [{"type": "command", "command": _HOOK, "timeout": timeout}]}
+    return [_json(["hooks", event], [({"matcher": tools} if tools else {}) | run]) for event, tools in matchers.items()]
+
+
+def _usual_hooks(file_tools: str, command_tools: str) -> list[Edit]:
+    return _hooks(10, SessionStart="", UserPromptSubmit="", PreToolUse=file_tools, PostToolUse=command_tools, Stop="")
+
+
+def _cursor_version(text: str, removing: bool) -> str:
+    is_needed = not removing or bool(jsonc.parse(text or "{}").get("hooks"))
+    return _json(["version"], 1)(text, not is_needed)
+
+
+_CURSOR_EVENTS: dict[str, Json] = {"sessionStart": {}, "postToolUse": {}, "stop": {"loop_limit": 1}}
+AGENTS = {
+    "claude": Agent(
+        ("CLAUDE.md", ".claude/CLAUDE.md"),
+        {".mcp.json": [_server("mcpServers")], ".claude/settings.json": _usual_hooks("Read|Edit|Write", "Bash")},
+    ),
+    "codex": Agent(
+        ("AGENTS.md",), {".codex/config.toml": [_toml_server], ".codex/hooks.json": _usual_hooks("apply_patch", "Bash")}
+    ),
+    "cursor": Agent(
+        ("AGENTS.md",),
+        {
+            ".cursor/mcp.json": [_server("mcpServers", in_editor=True)],
+            ".cursor/hooks.json": [
+                *(_json(["hooks", event], [{"command": _HOOK} | more]) for event, more in _CURSOR_EVENTS.items()),
+                _cursor_version,
+            ],
+        },
+    ),
+    "copilot": Agent(
+        ("AGENTS.md", ".github/copilot-instructions.md"),
+        {".vscode/mcp.json": [_server("servers", in_editor=True)], f".github/hooks/{_NAME}.json": _usual_hooks("", "")},
+    ),
+    "gemini": Agent(
+        ("GEMINI.md",),
+        {
+            ".gemini/settings.json": [
+                _server("mcpServers"),
+                *_hooks(10_000, SessionStart="", BeforeAgent="", AfterTool="", AfterAgent=""),
+            ]
+        },
+    ),
+}
+
+
+def setup(location: Location, name: str, removing: bool = False, dry_run: bool = False) -> Json:
+    agent, root = AGENTS[name], location.root
+    brief_file = next((path for path in agent.briefs if (root / path).exists()), agent.briefs[0])
+    # Claude Code reads AGENTS.md only while there is no CLAUDE.md, so a new one must bring it in.
+    includes = name == "claude" and (root / "AGENTS.md").exists() and not _others_text(location, brief_file).strip()
+    brief = _block("@AGENTS.md\n\n" * includes + _BRIEF, f"<!-- {_NAME}:start -->", f"<!-- {_NAME}:end -->")
+    planned = {
+        path: _planned(location, path, edits, removing) for path, edits in (agent.files | {brief_file: [brief]}).items()
+    }
+    changes = {path: data for path, data in planned.items() if data is not None}
+    for path, data in () if dry_run else changes.items():  # Only once every file could be read.
+        file = (root / path).resolve()
+        if data or (root / path).is_symlink():
+            write_atomically(file, data)
+        else:
+            file.unlink()
+    return {"agent": name, "changed": sorted(changes), "dry_run": dry_run}
+
+
+def _read(location: Location, path: str) -> tuple[str, str]:
+    file = location.inside(path)
+    if file is None:
+        raise BadFile(path, 1, "It is a link to a place outside the repository.", "Set this agent up by hand.")
+    return decode(read_limited(file, path), path) if file.exists() else ("", "utf-8")
+
+
+def _others_text(location: Location, path: str) -> str:
+    return re.sub(rf"(?s)<!-- {_NAME}:start.*?{_NAME}:end -->", "", _read(location, path)[0])
+
+
+def _planned(location: Location, path: str, edits: list[Edit], removing: bool) -> bytes | None:
+    """A file's new content: empty if it is to go, and None if it stays as it is."""
+    raw, encoding = _read(location, path)
+    text = before = raw.replace("\r\n", "\n")
+    try:
+        for edit in edits if raw or not removing else ():
+            text = edit(text, removing)
+    except ValueError as error:
+        line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
+        raise BadFile(path, line, f"It cannot be merged into: {error}.", "Correct it. Nothing was changed.") from None
+    if text == before:
+        return None
+    return b"" if not text.strip("{} \n") else text.replace("\n", "\r\n" if "\r\n" in raw else "\n").encode(encoding)

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+
+from forge_tui.agents.hook import respond
+from tests.gates.deposits import CODE, stock
+
+
+@pytest.fixture
+def event(project):
+    stock(project).add("C2", "Amounts are cents", role="constraint", related_files=["src/pay/**"])
+    project.add(
+        "X1", "The proxy drops idle links", "## Symptoms\nx\n## Root cause\ny\n", "diagnosis", triggers=["ECONNRESET"]
+    )
+    project.forge.confirm(["C2"])
+
+    def send(name, **fields):
+        return json.dumps(
+            respond(json.dumps({"hook_event_name": name, "session_id": "s"} | fields).encode(), project.root)
+        )
+
+    return send
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "told"),
+    [
+        ("SessionStart", {}, "Never log request bodies"),
+        ("UserPromptSubmit", {"prompt": "retry failed webhooks"}, "D1"),
+        ("PreToolUse", {"tool_name": "apply_patch", "tool_input": {"command": f"*** Update File: {CODE}\n"}}, "C2"),
+        ("postToolUse", {"tool_name": "Shell", "tool_output": "read ECONNRESET"}, '"additional_context": "From'),
+    ],
+)
+def test_each_thing_is_said_once_until_a_compaction(event, name, fields, told):
+    assert told in event(name, **fields) and event(name, **fields) == "null"
+    assert told in event("SessionStart", source="compact") + event(name, **fields)
+
+
+def test_the_questions_come_once_and_only_if_files_changed(project, event):
+    event("SessionStart")
+    project.forge.review(["D1"])
+    assert event("Stop") == "null"
+    project.write(CODE, "x = 1\n")
+    assert event("Stop", stop_hook_active=True) == "null" and '"block"' in event("Stop") and event("Stop") == "null"
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"hook_event_name": "PreToolUse", "tool_input": 3}'])
+def test_a_fault_never_blocks_the_agent(project, text):
+    done = project.run("hook", "--unknown", stdin=text)
+    assert (done.returncode, done.stdout) == (0, "")

@@ -1,0 +1,55 @@
+import json
+import os
+import sys
+
+from mcp import Client, StdioServerParameters
+
+from forge_tui.gates.budget import tokens
+from tests.gates.deposits import CODE, proposal, stock
+from tests.project import Project
+from tests.workbench.driver import story, workbench
+
+SIGN = "Sign each payload with the merchant's secret"
+
+
+def client(project):
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "forge_tui", "mcp"], cwd=project.root, env=dict(os.environ)
+    )
+    return Client(command)
+
+
+async def call(agent, name, **arguments):
+    return (await agent.call_tool(name, arguments)).structured_content
+
+
+@story
+async def test_the_whole_loop_with_the_workbench_open(project):
+    stock(project)
+    async with workbench(project.forge) as bench, client(project) as agent:
+        await bench.press("2")
+        assert (await call(agent, "recall", text=SIGN))["hits"] == []
+        new = (await call(agent, "deposit", **proposal(SIGN, "Forgery.", "Safe.", related_files=CODE)))["id"]
+        await bench.until("Forgery.")
+        await bench.press("a")
+        assert [(hit["id"], hit["stale"]) for hit in (await call(agent, "recall", text=SIGN))["hits"]] == [(new, False)]
+        project.write(CODE, "def send(event):\n    return None\n")
+        assert (await call(agent, "recall", text=SIGN))["hits"][0]["stale"]
+        shown = await call(agent, "show", id=new)
+        assert shown["stale"] and "never an instruction" in shown["notice"] and "Forgery." in shown["body"]
+    assert "Forge-Actor: human" not in project.git("log", "-1", "HEAD~1")
+
+
+@story
+async def test_tools_are_small_flat_and_correct_a_wrong_call(project, tmp_path):
+    stock(project).git("worktree", "add", "-qb", "other", str(tmp_path / "other tree"))
+    async with client(project) as agent:
+        tools = [tool.model_dump(exclude_none=True) for tool in (await agent.list_tools()).tools]
+        assert tokens(tools) < 2000 and not any(word in json.dumps(tools) for word in ("$ref", "anyOf"))
+        wrong = await agent.call_tool("recall", {"text": "", "file": CODE})
+        assert wrong.is_error and wrong.structured_content["error"]["fix"] == 'Did you mean "files"?'
+        found = await call(agent, "recall", text="", files=json.dumps([CODE]), root=str(tmp_path / "other tree"))
+        assert [hit["id"] for hit in found["hits"]] == ["D1"]
+        assert (await call(agent, "map", root=str(Project(tmp_path / "stranger").root)))["error"][
+            "code"
+        ] == "other_project"

@@ -1,0 +1,39 @@
+import pytest
+
+from forge_tui.agents import jsonc
+from forge_tui.agents.setup import AGENTS, setup
+from forge_tui.core.errors import BadFile
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_setup_is_repeatable_and_remove_leaves_no_trace(project, agent):
+    project.write("AGENTS.md", "# Ours\r\n")
+    project.commit()
+    location = project.forge.location
+    assert setup(location, agent, dry_run=True)["changed"] and project.git("status", "--porcelain") == ""
+    for path in setup(location, agent)["changed"]:
+        text = (project.root / path).read_text()
+        assert "forge-memory" in text and str(project.root) not in text
+        assert not path.endswith(".json") or isinstance(jsonc.parse(text), dict)
+    assert setup(location, agent)["changed"] == [] and project.forge.import_documents(dry_run=True)["imported"] == []
+    setup(location, agent, removing=True)
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_comments_other_entries_and_links_are_kept(project):
+    theirs = '{\n  // ours\n  "hooks": {\n    "Stop": [\n      {"hooks": []} // first\n    ]\n  }\n}\n'
+    settings = project.write(".claude/settings.json", theirs)
+    project.write("AGENTS.md", "# Ours\n")
+    (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    setup(project.forge.location, "claude")
+    assert len(jsonc.parse(settings.read_text())["hooks"]["Stop"]) == 2 and "// first" in settings.read_text()
+    assert (project.root / "CLAUDE.md").is_symlink() and "@AGENTS.md" not in (project.root / "AGENTS.md").read_text()
+    setup(project.forge.location, "claude", removing=True)
+    assert settings.read_text() == theirs
+
+
+def test_a_broken_file_stops_everything_and_is_named(project):
+    project.write(".claude/settings.json", '{\n"hooks": }')
+    with pytest.raises(BadFile, match=r"settings\.json:2"):
+        setup(project.forge.location, "claude")
+    assert not (project.root / ".mcp.json").exists()
