@@ -419,7 +419,8 @@ class Forge:
         """Follow every anchor whose file has moved."""
         from forge_tui.upkeep.tending import reanchor
 
-        return self._write("reanchor", lambda store: reanchor(store, self.due(snoozed=True)["items"]))
+        with self._fingerprints() as prints:
+            return self._write("reanchor", lambda store: reanchor(store, self.due(snoozed=True)["items"], prints))
 
     def anchor_mentions(self, refs: Sequence[str], versions: Versions = None) -> Json:
         from forge_tui.upkeep.tending import anchor_mentions

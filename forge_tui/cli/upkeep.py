@@ -74,7 +74,10 @@ def check(call: Call) -> Reply:
             _annotation(problem) if call.args.format == "github" else [(f"{problem.severity}: ", tone), str(problem)]
         )
     if call.args.format == "markdown":
-        lines = [answer.get("markdown", ""), *(["", "```", *map(str, problems), "```"] if problems else [])]
+        lines = [
+            answer.get("markdown", ""),
+            *(["", "```", *(f"{p.severity}: {p}" for p in problems), "```"] if problems else []),
+        ]
     elif call.args.base:
         lines += [""] * bool(lines) + [answer["markdown"]]
     total = f"{plural(errors, 'error')} and {plural(len(problems) - errors, 'warning')}."

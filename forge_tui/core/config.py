@@ -72,7 +72,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "recall.limit": (5, _count, "a whole number above 0"),
     "deposit.auto_accept": ([], _unguarded_roles, "a list of roles, without constraint"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
-    "retention": ({}, _retention, f"a table of days for: {', '.join(_RETAINED)}"),
+    "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),
 }
 

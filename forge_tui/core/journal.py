@@ -81,7 +81,7 @@ class Journal:
                 continue
             if path not in copies:
                 file.unlink(missing_ok=True)
-                self._prune(file.parent)
+                self.prune(file.parent)
             elif copies[path].exists():
                 put_back(copies[path], file)
         self.abandon()
@@ -113,7 +113,7 @@ class Journal:
     def _save(self, entry: Entry) -> None:
         write_atomically(self.pending / "entry.json", json.dumps(asdict(entry)).encode())
 
-    def _prune(self, folder: Path) -> None:
+    def prune(self, folder: Path) -> None:
         with suppress(OSError):
             while folder != self.location.root:
                 folder.rmdir()

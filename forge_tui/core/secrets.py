@@ -93,6 +93,8 @@ def find_secrets(text: str) -> list[Secret]:
 def _in_window(text: str, start: int, end: int) -> Iterator[Secret]:
     for kind, rule in _rules():
         for match in rule.finditer(text[start:end]):
+            if match[0].startswith("gh") and "_" in match[0][4:]:  # A name such as "outweighs_a_…", and no token.
+                continue
             only_group = match.lastindex == 1 and (kind.startswith("Basic") or len(match[1]) >= 16)
             first, last = match.span(1 if only_group else 0)
             first += len(match[0]) - len(match[0].lstrip(' =:"')) if not only_group else 0

@@ -122,6 +122,8 @@ def _write(store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes
     journal.finish(entry)
     if POLICIES[change.op].purges:
         journal.purge(change.ids, list(change.writes))
+        for path in change.writes:  # A skill's folder is named after its item.
+            journal.prune(store.location.stored(path).parent)
     return commit
 
 

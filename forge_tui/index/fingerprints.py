@@ -13,7 +13,7 @@ from forge_tui.index.anchors import anchor_key, covers, is_glob, without_extensi
 from forge_tui.index.sources import is_settled, stamp_of
 from forge_tui.index.terms import symbol_key
 
-ALGORITHM = 1
+ALGORITHM = 2
 """Raise this when a fingerprint of the same code would differ. Older ones then stop counting, and are not "changed"."""
 
 Prints = dict[str, tuple[str, int, int]]

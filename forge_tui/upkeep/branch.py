@@ -92,6 +92,8 @@ def _constraint_changes(old: Item | None, new: Item | None) -> Iterator[str]:
             yield from [f"set to expire on {new.meta.expires_at}"] * (
                 new.meta.expires_at not in (None, old.meta.expires_at)
             )
+            for key in ("invalid_when", "graduated_to", "superseded_by", "depends_on", "owner"):
+                yield from [f"its {key} was changed"] * (getattr(old.meta, key) != getattr(new.meta, key))
             yield from ["its check was changed"] * (old.meta.enforce not in (None, new.meta.enforce))
     if new and new.meta.confirmed and new.meta.confirmed != (old and old.meta.confirmed):
         yield f"newly confirmed by {new.meta.confirmed.by}"

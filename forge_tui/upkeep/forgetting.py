@@ -52,10 +52,13 @@ def _copies(store: Snapshot, ids: set[str]) -> Iterator[Record[Any]]:
     yield from (i for i in store.all(Item, INBOX, REJECTED) if i.meta.candidate and i.meta.candidate.target in ids)
     yield from (c for c in store.all(Conflict, CONFLICTS) if any(side.id in ids for side in c.meta.sides.values()))
     yield from (note for note in store.all(Note, LOG) if note.meta.item in ids)
-    yield from (case for case in store.all(GoldenCase, GOLDEN) if ids.intersection(case.meta.expect))
+    yield from (case for case in store.all(GoldenCase, GOLDEN) if case.meta.expect and ids >= set(case.meta.expect))
 
 
 def _unlink(store: Snapshot, change: Change, ids: set[str]) -> None:
+    for case in store.all(GoldenCase, GOLDEN):
+        if case.path not in change.writes and ids.intersection(case.meta.expect):
+            change.put(case.with_fields(expect=[name for name in case.meta.expect if name not in ids]))
     for item in (item for item in store.all(Item, KNOWLEDGE) if item.path not in change.writes):
         links = {key: getattr(item.meta, key) for key in _LINKS if ids.intersection(getattr(item.meta, key))}
         if links:

@@ -112,7 +112,7 @@ def _suggestions(live: list[Json], due: list[Json], usage: Usage) -> list[Json]:
         item["id"]: r["detail"]
         for item in due
         for r in item["reasons"]
-        if r["kind"] in ("refuted", "missing", "expired")
+        if r["kind"] in ("refuted", "missing", "expired") and "field" not in r
     }
     found = []
     for view in live:

@@ -1,10 +1,13 @@
 """Where a file that is gone has moved to."""
 
+from collections import Counter
 from functools import cached_property
 
 from forge_tui.core.git import Git
-from forge_tui.index.anchors import without_extension
+from forge_tui.index.anchors import anchor_key, without_extension
 from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.upkeep.reasons import FILE_SET
+from forge_tui.upkeep.verification import marks
 
 _COMMITS = 300
 _COMPARED = 200
@@ -30,9 +33,29 @@ class Moves:
                 place = new if place == old else without_extension(new)
             elif old.startswith(f"{place}/") and new.endswith(rest := old[len(place) :]):
                 place = new.removesuffix(rest)
-        if place != anchor and (self.prints.named_by(place) or self.prints.is_many(place)):
+        sketches = [
+            value for key, value in recorded.items() if anchor_key(key) == anchor and value.startswith(FILE_SET)
+        ]
+        if sketches:
+            return self._by_names(anchor, set(sketches[0].split()[2:]), place)
+        # One file that left a folder for its parent does not make the parent its new name.
+        if place != anchor and (
+            self.prints.named_by(place) or (self.prints.is_many(place) and not anchor.startswith(f"{place}/"))
+        ):
             return place
         return self._by_content(anchor, recorded)
+
+    def _by_names(self, folder: str, sample: set[str], by_git: str) -> str | None:
+        """The folder that has most of the sampled files, under the same names."""
+        having = Counter(
+            path[:at]
+            for path in self.prints.all_files
+            for at in range(len(path))
+            if path[at] == "/" and not sample.isdisjoint(marks([folder + path[at:]]))
+        )
+        fitting = [name for name, count in having.items() if count * 2 > len(sample)]
+        # One name alone, such as `__init__.py`, proves nothing without Git's word.
+        return by_git if by_git in fitting else fitting[0] if len(fitting) == 1 and len(sample) > 1 else None
 
     def _by_content(self, anchor: str, recorded: dict[str, str]) -> str | None:
         """With no history to go by, as in a shallow clone: the one file nearby that has the same fingerprints."""

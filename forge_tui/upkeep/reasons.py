@@ -32,7 +32,7 @@ def recorded_anchors(view: Json) -> dict[str, str]:
 
 def reasons_for(catalog: Catalog, prints: Fingerprints, view: Json, today: str) -> list[Json]:
     if view["status"] == "graduated" and view["role"] != "runbook":  # A test watches its code now.
-        return list(_by_artefact(prints.location, view))
+        return [*_by_refutation(catalog, view), *_by_artefact(prints.location, view)]
     found = [
         *_by_state(view, today),
         *_by_code(prints, view),
@@ -46,7 +46,7 @@ def reasons_for(catalog: Catalog, prints: Fingerprints, view: Json, today: str) 
 
 def _by_state(view: Json, today: str) -> Iterator[Json]:
     if view["confirmation"] == "voided":
-        yield reason("unconfirmed", "it was reworded after it was confirmed")
+        yield reason("unconfirmed", "its wording or anchors changed after it was confirmed")
     elif view["confirmation"] == "unconfirmed":
         yield reason("unconfirmed", "nobody has confirmed it yet")
     if view["status"] == "needs-review":

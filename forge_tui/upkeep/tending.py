@@ -8,7 +8,10 @@ from forge_tui.core.change import Change, change_of
 from forge_tui.core.curation import Versions, require_accepted
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.snapshot import Snapshot
+from forge_tui.index.anchors import without_extension
 from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.upkeep.reasons import FILE_SET
+from forge_tui.upkeep.verification import sketch
 
 
 def snooze(store: Snapshot, refs: Sequence[str], days: int, why: str = "", versions: Versions = None) -> Change:
@@ -18,21 +21,25 @@ def snooze(store: Snapshot, refs: Sequence[str], days: int, why: str = "", versi
     return change_of("snooze", [store.revised(item, "snooze", why, snoozed_until=until) for item in items], why)
 
 
-def reanchor(store: Snapshot, due: list[Json]) -> Change:
+def reanchor(store: Snapshot, due: list[Json], prints: Fingerprints) -> Change:
     """Follow every file that has moved. Fingerprints go with it, so a change on the way still shows."""
     items, voided = [], []
     for view in due:
         if moves := {entry["anchor"]: entry["to"] for entry in view["reasons"] if entry["kind"] == "moved"}:
             old = store.item(view["path"], version=view["version"])
             fields: Json = {
-                key: [_moved(entry, moves) for entry in getattr(old.meta, key)] for key in ("related_files", "evidence")
+                key: [_moved(store, entry, moves) for entry in getattr(old.meta, key)]
+                for key in ("related_files", "evidence")
             }
             fields = {key: value for key, value in fields.items() if value != getattr(old.meta, key)}
             if old.meta.verified:
-                anchors = {_moved(key, moves): value for key, value in old.meta.verified.anchors.items()}
-                # A folder's sample is of its files' old names.
-                anchors = {k: v for k, v in anchors.items() if k in old.meta.verified.anchors or " " not in v}
-                fields["verified"] = old.doc.data["verified"] | {"anchors": anchors}
+                anchors = {_moved(store, key, moves): value for key, value in old.meta.verified.anchors.items()}
+                # A folder's sample is of its files' old names, so it is taken again.
+                folders = (
+                    k for k, v in anchors.items() if k not in old.meta.verified.anchors and v.startswith(FILE_SET)
+                )
+                anchors |= {key: sketch(prints.under(key)) for key in folders}
+                fields["verified"] = old.meta.verified.model_dump(exclude_none=True) | {"anchors": anchors}
             items.append(
                 store.revised(old, "reanchor", "; ".join(f"{was} is now {now}" for was, now in moves.items()), **fields)
             )
@@ -42,9 +49,14 @@ def reanchor(store: Snapshot, due: list[Json]) -> Change:
     return change
 
 
-def _moved(text: str, moves: dict[str, str]) -> str:
+def _moved(store: Snapshot, text: str, moves: dict[str, str]) -> str:
     for was, now in moves.items():
-        if text.startswith(was) and text[len(was) : len(was) + 1] in ("", ":", "/", "#", "."):
+        # An anchor without its extension takes its file along, and a folder takes no sibling such as `pay.old`.
+        its_file = (
+            without_extension(text.partition(":")[0]) == was
+            and not store.location.root.joinpath(text.partition(":")[0]).exists()
+        )
+        if text.startswith(was) and (text[len(was) : len(was) + 1] in ("", ":", "/", "#") or its_file):
             return now + text[len(was) :]
     return text
 

@@ -10,7 +10,7 @@ from forge_tui.core.item import Item
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 from forge_tui.index.terms import symbol_key
-from forge_tui.upkeep.reasons import FILE_SET, SOURCE, source_hash
+from forge_tui.upkeep.reasons import FILE_SET, SOURCE, recorded_anchors, source_hash
 
 _SAMPLE = 12
 _SEARCHED_FILES = 20
@@ -27,6 +27,12 @@ def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | No
     for anchor in meta.related_files:
         if prints.is_many(anchor) and (covered := prints.under(anchor)):
             anchors[anchor] = sketch(covered)
+    # Vouching for an item does not bring back what it is anchored to: that stays missing until the anchor is mended.
+    found_symbols = {key.partition("::")[2] for key in anchors}
+    for key, value in recorded_anchors(item.view()).items() if meta.verified else ():
+        path, _, symbol = key.partition("::")
+        if key != SOURCE and (symbol not in found_symbols if symbol else path not in files and key not in anchors):
+            anchors[key] = value
     # A review accepts a source as it is now, whether or not its change was imported.
     if meta.source and (now := source_hash(store.location, meta.source.path)) != meta.source.hash:
         anchors[SOURCE] = now
@@ -45,19 +51,19 @@ def _defining(store: Snapshot, prints: Fingerprints, item: Item, symbol: str) ->
     return [path for path in paths[: _SEARCHED_FILES * 10] if prints.of(path, symbol)][:_SEARCHED_FILES]
 
 
-def _marks(paths: list[str]) -> set[str]:
+def marks(paths: list[str]) -> set[str]:
     return {f"{zlib.crc32(path.encode('utf-8', 'surrogatepass')):08x}" for path in paths}
 
 
 def sketch(paths: list[str]) -> str:
     """How many files there are, and a fair sample of their names."""
-    return " ".join([FILE_SET, str(len(paths)), *sorted(_marks(paths))[:_SAMPLE]])
+    return " ".join([FILE_SET, str(len(paths)), *sorted(marks(paths))[:_SAMPLE]])
 
 
 def reshaped(recorded: str, paths: list[str]) -> str:
     """How a folder has changed, if it is enough to matter. Edits inside its files never are: they happen every day."""
     count, *sample = recorded.split()[1:] or ["0"]
-    if sample and len(_marks(paths).intersection(sample)) * 2 < len(sample):
+    if sample and len(marks(paths).intersection(sample)) * 2 < len(sample):
         return "most of its files have been removed or renamed"
     if count.isdigit() and len(paths) >= 2 * int(count) + 5:
         return f"it has grown from {count} to {len(paths)} files"

@@ -53,7 +53,7 @@ def test_a_removed_symbol_is_missing_but_an_old_algorithm_is_not_a_change(shop):
     shop.write(HOOKS, CODE.replace("send", "deliver"))
     assert kinds(shop) == {"D1": ["missing"]}
     file = shop.root / shop.forge.show("D1")["path"]
-    file.write_text(file.read_text().replace("algorithm: 1", "algorithm: 0"))
+    file.write_text(file.read_text().replace("algorithm: 2", "algorithm: 0"))
     assert kinds(shop) == {}
 
 
@@ -87,7 +87,7 @@ def test_the_other_reasons_come_most_urgent_first_and_can_be_filtered_and_snooze
 
 
 def test_a_damaged_cache_of_fingerprints_fails_no_read(shop):
-    shop.write(".git/forge/fingerprints-1.sqlite", "rubbish" * 200)
+    shop.write(".git/forge/fingerprints-2.sqlite", "rubbish" * 200)
     assert kinds(shop) == {}
 
 
@@ -118,3 +118,36 @@ def test_check_names_the_file_line_and_owner_of_each_problem(shop):
         github := shop.run("check", "--format", "github").stdout
     )
     assert "(ask @ledger)" in github
+
+
+@pytest.fixture
+def folder(shop):
+    shop.write("src/pay/money.py", "CENTS = 100\n")
+    shop.write("src/pay.old/a.py", "")
+    shop.add("M1", "Payments stands alone", related_files=["src/pay/**", "src/pay.old/a.py"])
+    shop.commit()
+    shop.forge.review(["M1"])
+    return shop
+
+
+def test_a_review_does_not_silence_an_anchor_that_is_gone(folder):
+    folder.git("mv", "src/pay/money.py", "src/money.py")
+    folder.git("rm", "-rq", "src/pay")
+    folder.commit()
+    folder.forge.review(["M1", "D1"])
+    assert kinds(folder) == {"D1": ["missing"], "M1": ["missing"]}
+
+
+def test_a_moved_folder_is_followed_alone_and_is_still_watched(folder):
+    folder.git("mv", "src/pay", "src/billing")
+    folder.commit()
+    folder.forge.reanchor()
+    assert kinds(folder) == {} and folder.forge.show("M1")["related_files"] == ["src/billing/**", "src/pay.old/a.py"]
+    folder.git("rm", "-rq", "src/billing")
+    assert kinds(folder)["M1"] == ["missing"]
+
+
+def test_a_long_name_is_not_taken_for_a_token(shop):
+    name = "test_a_specific_anchor_outweighs_a_broad_one_and_a_rare_one_a_shared_one"
+    shop.forge.edit("D1", settings={"symbols": name})
+    assert shop.forge.show("D1")["symbols"] == [name]

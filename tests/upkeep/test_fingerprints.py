@@ -73,3 +73,34 @@ def test_what_only_looks_like_formatting_counts(first, second):
 
 def test_another_language_is_taken_whole_but_for_line_ends_and_blank_lines():
     assert fingerprint("a.sql", "a\nb\n") == fingerprint("a.sql", "a  \r\n\r\nb") != fingerprint("a.sql", "a\nc\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "symbol", "code", "old", "new"),
+    [
+        ("a.py", "f", 'def f(a): return f"{a:.2f}"', "2", "0"),
+        ("a.py", "f", "def f(a): return a[1,]", "1,", "1"),
+        ("a.rs", "f", '#[get("/a")]\n// why\nfn f() {}', "get", "post"),
+        ("a.rs", "f", "fn f() { vec![0;5]; }", "0;", "0,"),
+        ("a.ts", "A.f", "class A { @Get('a') f() {} }", "Get", "Post"),
+        ("a.js", "f", "exports.f = function () { const [, s] = x }", "[, ", "["),
+        ("a.js", "f", "const o = {f: () => { for(;a();){} }}", ";a();", ";;a()"),
+        ("a.go", "B", "package a\nconst (\nA = iota\nB\nC\n)\n", "B\nC", "C\nB"),
+        ("a.go", "", "//go:build linux\npackage a\n", "linux", "darwin"),
+        ("A.java", "RED", "enum A { RED(1), BLUE(2) }", "1", "3"),
+    ],
+)
+def test_a_change_at_the_edge_of_the_syntax_counts(path, symbol, code, old, new):
+    assert [] != fingerprint(path, code, symbol) != fingerprint(path, code.replace(old, new), symbol)
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "second"),
+    [
+        ("a.py", "class A(): x = ('a' 'b', 0XFF, .5, 1.)", 'class A:\n    x = ("ab", 0xFF, 0.5, 1.0)'),
+        ("a.ts", "type T = A | B; x = {'a': 1.50}", "type T =\n  | A\n  | B;\nx = { a: 1.5 };"),
+        ("a.rs", "use a::{c, b};\nfn f() { g(|x| x + 1) }", "use a::{b, c};\nfn f() {\n g(|x| {\n x + 1\n })\n}"),
+    ],
+)
+def test_what_formatters_rewrite_does_not_count(path, first, second):
+    assert fingerprint(path, first) == fingerprint(path, second)
