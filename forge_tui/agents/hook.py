@@ -104,6 +104,8 @@ def _has(hit: Json, kind: str) -> bool:
 
 
 def _at_stop(forge: Forge, talk: Conversation, event: Json) -> bool:
+    if event.get("status") in ("aborted", "error"):
+        return False
     if event.get("stop_hook_active") or event.get("loop_count") or "asked" in talk.known:
         return False
     changed = (

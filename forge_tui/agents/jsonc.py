@@ -28,6 +28,11 @@ def parse(text: str) -> Any:
     return json.loads(re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda m: m[1] or "", blanked))
 
 
+def is_blank(text: str) -> bool:
+    """Whether there is nothing but comments."""
+    return not _tokens(text)
+
+
 def _members(text: str, opening: int) -> tuple[list[_Member], int]:
     """Of the object or array that opens there, and where it closes."""
     members: list[_Member] = []
@@ -53,8 +58,8 @@ def _members(text: str, opening: int) -> tuple[list[_Member], int]:
     raise ValueError("a bracket is never closed")
 
 
-def add(text: str, path: list[str], value: Any) -> str:
-    """Make `value` present at a path of keys. A list's entries are appended; anything else that is there stays."""
+def add(text: str, path: list[str], value: Any, is_ours: Callable[[Any], bool]) -> str:
+    """Put `value` at a path of keys. What is there stays, and a list gets our entries unless it has one of ours."""
     opening = _tokens(text)[0].start()
     for depth, key in enumerate(path):
         if text[opening] != "{":
@@ -68,7 +73,7 @@ def add(text: str, path: list[str], value: Any) -> str:
     if isinstance(value, list) and text[opening] != "[":
         raise ValueError(f"{'.'.join(path)} is not a list")
     for entry in value if isinstance(value, list) else ():
-        if entry not in [parse(text[member.start : member.end]) for member in _members(text, opening)[0]]:
+        if not any(is_ours(parse(text[member.start : member.end])) for member in _members(text, opening)[0]):
             text = _append(text, opening, json.dumps(entry, indent=2))
     return text
 
@@ -84,25 +89,30 @@ def _append(text: str, opening: int, member: str) -> str:
     return f"{text[:after]}{comma}{between}{added}\n{indent}{text[closing:]}"
 
 
-def remove(text: str, path: list[str], is_ours: Callable[[Any], bool] | None = None) -> str:
-    """Remove the key at a path, or with `is_ours`, such entries of the list there. What that empties goes too."""
-    opening = _tokens(text)[0].start()
-    for key in path if is_ours else path[:-1]:
+def remove(text: str, path: list[str], is_ours: Callable[[Any], bool], entries: bool = False) -> str:
+    """Remove the value at a path if it is ours, or such `entries` of the list there. What that empties goes too."""
+    opening, holder = _tokens(text)[0].start(), path if entries else path[:-1]
+    for key in holder:
         found = next((member for member in _members(text, opening)[0] if member.key == key), None)
         if found is None or text[found.value] not in "{[":
             return text
         opening = found.value
-    members = _members(text, opening)[0]
+    members, closing = _members(text, opening)
     doomed = next(
-        (m for m in members if (is_ours(parse(text[m.start : m.end])) if is_ours else m.key == path[-1])), None
+        (m for m in members if (entries or m.key == path[-1]) and is_ours(parse(text[m.value : m.end]))), None
     )
     if doomed is None:
         return text
-    holder = path if is_ours else path[:-1]
-    if len(members) == 1 and holder and not re.search("/[/*]", text[opening : doomed.start]):
-        return remove(text, holder)
-    following, head = _tokens(text, doomed.end)[0], text[: doomed.start].rstrip()
+    if (
+        len(members) == 1
+        and holder
+        and not re.search("/[/*]", text[opening : doomed.start] + text[doomed.end : closing])
+    ):
+        return remove(text, holder, lambda _: True)
+    following, head, tail = _tokens(text, doomed.end)[0], text[: doomed.start].rstrip(), text[doomed.end :]
     if following[0] == ",":
-        return head + text[doomed.end : following.start()] + text[following.end() :]
-    comma = _tokens(head)[-1]
-    return (head[: comma.start()] + head[comma.end() :] if comma[0] == "," else head) + text[doomed.end :]
+        tail = text[doomed.end : following.start()] + text[following.end() :]
+    elif (comma := _tokens(head)[-1])[0] == ",":
+        head = head[: comma.start()] + head[comma.end() :]
+    after_comment = "//" in head.rpartition("\n")[2] and not tail.lstrip(" \t").startswith("\n")
+    return head + "\n" * after_comment + tail

@@ -73,6 +73,8 @@ async def _serve(stores: _Stores) -> None:
             result = await asyncio.to_thread(stores.call, actor, call.name, call.arguments or {})
         except ForgeError as error:
             result = {"error": mask_values(error.as_json())}
+        except OSError as error:
+            result = {"error": ForgeError("system", f"{error.strerror}.", "Check the paths that you gave.").as_json()}
         text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
         return types.CallToolResult(content=[text], structured_content=result, is_error="error" in result)
 

@@ -34,32 +34,61 @@ class Agent(NamedTuple):
 
 def _block(content: str, start: str, end: str) -> Edit:
     def edit(text: str, removing: bool) -> str:
-        found = re.search(rf"(?s)\n?{re.escape(start)}.*?{re.escape(end)}\n?", text)
+        if (text.count(start), text.count(end)) not in ((0, 0), (1, 1)) or text.find(start) > text.find(end):
+            raise ValueError(f"it must have `{start}` and then `{end}`, once each")
+        before, found, rest = text.partition(start)
+        after, block = rest.partition(end)[2], f"{start}\n{content}\n{end}"
         if found and removing:
-            return text[: found.start()] + text[found.end() :]
+            return (before[:-1] if before.endswith("\n\n") else before) + after.removeprefix("\n")
         if found:
-            return text.replace(found[0].strip("\n"), f"{start}\n{content}\n{end}")
+            return before + block + after
         gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        return text if removing else f"{text}{gap}{start}\n{content}\n{end}\n"
+        return text if removing else f"{text}{gap}{block}\n"
 
     return edit
 
 
 def _toml_server(text: str, removing: bool) -> str:
-    if _NAME in tomllib.loads(text).get("mcp_servers", {}) and not removing:
+    def apart(toml: str) -> tuple[Json, Json, bool]:
+        settings = tomllib.loads(toml)
+        servers = settings.pop("mcp_servers", {})
+        if not isinstance(servers, dict):
+            raise ValueError("mcp_servers is not a table")
+        return settings, servers, servers.pop(_NAME, None) is not None
+
+    if apart(text)[2] and not removing:
         return text
     table = f'[mcp_servers.{_NAME}]\ncommand = "{_NAME}"\nargs = ["mcp"]'
     result = _block(table, f"# {_NAME}:start", f"# {_NAME}:end")(text, removing)
-    tomllib.loads(result)
+    if apart(result)[:2] != apart(text)[:2]:
+        raise ValueError(f"other settings stand between the {_NAME} markers")
     return result
 
 
 def _json(path: list[str], value: object) -> Edit:
+    def is_ours(found: object) -> bool:
+        """Ours even if its timeout has been edited, and not if a person has set it to run something else."""
+        if isinstance(value, dict):
+            return isinstance(found, dict) and found.get("command") == _NAME
+        hooks = found.get("hooks", [found]) if isinstance(found, dict) else None
+        return found == value or (
+            isinstance(hooks, list) and [isinstance(h, dict) and h.get("command") for h in hooks] == [_HOOK]
+        )
+
     def edit(text: str, removing: bool) -> str:
-        jsonc.parse(text := text if text.strip() else "{}\n")
-        if not removing:
-            return jsonc.add(text, path, value)
-        return jsonc.remove(text, path, (lambda entry: entry in value) if isinstance(value, list) else None)
+        if jsonc.is_blank(text):
+            if removing:
+                return text
+            text = f"{text.rstrip()}\n{{}}\n".lstrip()
+        if not isinstance(jsonc.parse(text), dict):
+            raise ValueError("it is not a JSON object")
+        result = (
+            jsonc.remove(text, path, is_ours, isinstance(value, list))
+            if removing
+            else jsonc.add(text, path, value, is_ours)
+        )
+        jsonc.parse(result)
+        return result
 
     return edit
 
@@ -79,7 +108,7 @@ def _usual_hooks(file_tools: str, command_tools: str) -> list[Edit]:
 
 
 def _cursor_version(text: str, removing: bool) -> str:
-    is_needed = not removing or bool(jsonc.parse(text or "{}").get("hooks"))
+    is_needed = not removing or (not jsonc.is_blank(text) and bool(jsonc.parse(text).get("hooks")))
     return _json(["version"], 1)(text, not is_needed)
 
 

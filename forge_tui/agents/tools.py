@@ -116,7 +116,7 @@ def checked_arguments(name: str, arguments: Json) -> Json:
         raise ForgeError("usage", f'There is no tool "{name}".', did_you_mean(name, TOOLS))
     properties = TOOLS[name].schema["properties"]
     given = {key: value for key, value in arguments.items() if value is not None}
-    if unknown := next((key for key in given if key not in properties), None):
+    if (unknown := next((key for key in given if key not in properties), None)) is not None:
         raise ForgeError("usage", f'{name} has no argument "{unknown}".', did_you_mean(unknown, properties))
     if missing := [key for key in TOOLS[name].required if key not in given]:
         raise ForgeError("usage", f"{name} needs {', '.join(missing)}.", "Call it again with that.")

@@ -41,6 +41,7 @@ def test_the_questions_come_once_and_only_if_files_changed(project, event):
     project.forge.review(["D1"])
     assert event("Stop") == "null"
     project.write(CODE, "x = 1\n")
+    assert event("stop", status="aborted") == "null"
     assert event("Stop", stop_hook_active=True) == "null" and '"block"' in event("Stop") and event("Stop") == "null"
 
 

@@ -37,3 +37,48 @@ def test_a_broken_file_stops_everything_and_is_named(project):
     with pytest.raises(BadFile, match=r"settings\.json:2"):
         setup(project.forge.location, "claude")
     assert not (project.root / ".mcp.json").exists()
+
+
+OURS = '"forge-memory": {"command": "forge-memory"}'
+
+
+@pytest.mark.parametrize(
+    ("servers", "left"),
+    [
+        (f'"a": {{}}, // mine\n {OURS}', ["a"]),
+        (f'// mine\n {OURS}, "b": {{}}', ["b"]),
+        (f"{OURS}\n // mine\n", []),
+        ('// mine\n "forge-memory": {"command": "uvx"}', ["forge-memory"]),
+    ],
+)
+def test_remove_takes_only_what_is_ours(project, servers, left):
+    file = project.write(".vscode/mcp.json", f'{{"servers": {{\n {servers}}}}}')
+    setup(project.forge.location, "copilot", removing=True)
+    assert list(jsonc.parse(file.read_text())["servers"]) == left and "// mine" in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("AGENTS.md", "<!-- forge-memory:start -->\nold\n\n# My rules\n"),
+        (".codex/config.toml", '# forge-memory:start\n[mcp_servers.other]\ncommand = "y"\n# forge-memory:end\n'),
+        (".codex/config.toml", "mcp_servers = 1\n"),
+        (".codex/hooks.json", "[]"),
+    ],
+)
+@pytest.mark.parametrize("removing", [False, True])
+def test_a_file_that_would_lose_something_is_refused(project, path, text, removing):
+    file = project.write(path, text)
+    with pytest.raises(BadFile):
+        setup(project.forge.location, "codex", removing)
+    assert file.read_text() == text
+
+
+def test_an_edited_hook_is_still_ours_and_the_lines_around_a_block_stay_apart(project):
+    brief = project.write("CLAUDE.md", "before\n<!-- forge-memory:start -->\n<!-- forge-memory:end -->\nafter\n")
+    setup(project.forge.location, "claude")
+    settings = project.root / ".claude/settings.json"
+    settings.write_text(settings.read_text().replace("10", "30"))
+    assert setup(project.forge.location, "claude")["changed"] == []
+    setup(project.forge.location, "claude", removing=True)
+    assert not settings.exists() and brief.read_text() == "before\nafter\n"

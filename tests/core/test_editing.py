@@ -7,7 +7,7 @@ def test_new_keeps_what_was_typed_and_is_a_draft(project):
     result = project.forge.new("rationale", f"---\n# mine\nsummary: Fix: retry\nversion: 1.10\n---\n{BODY}")
     item = project.forge.show(result["ids"][0])
     assert (item["status"], item["path"]) == ("draft", ".forge/knowledge/rationale/D-00007-fix-retry.md")
-    assert "# mine\nsummary: Fix: retry\nversion: 1.10\n" in (project.root / item["path"]).read_text()
+    assert "# mine\nsummary: 'Fix: retry'\nversion: 1.10\n" in (project.root / item["path"]).read_text()
     assert "draft" in result["warnings"][0]
 
 

@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
@@ -11,8 +12,12 @@ SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSH
 
 
 @pytest.fixture
-def shop(tmp_path):
-    project = Project(build_demo(tmp_path / "shop", lambda: NOW), git_init=False)
+def shop(tmp_path, monkeypatch):
+    with monkeypatch.context() as fixed:  # The screens show commit hashes, so those must be the same each time.
+        fixed.setattr("os.urandom", Random(1).randbytes)
+        fixed.setenv("GIT_AUTHOR_DATE", NOW.isoformat())
+        fixed.setenv("GIT_COMMITTER_DATE", NOW.isoformat())
+        project = Project(build_demo(tmp_path / "shop", lambda: NOW), git_init=False)
     yield project
     project.forge.close()
 
