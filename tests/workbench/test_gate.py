@@ -67,3 +67,16 @@ async def test_keys_for_items_do_nothing_to_a_conflict(shop):
         await bench.type(["3", *"acrdsvfexRzg]-+BL", "space"])
         assert "[3 Conflicts 6]" in bench.screen
     assert shop.git("rev-parse", "HEAD") == head
+
+
+@story
+async def test_a_merge_and_a_ruling_with_conditions_go_through_their_dialogs(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.type(["3", "j", "j", "m", *"Halfway", "enter", "ctrl+s"])
+        assert "markers" in bench.screen
+        bench.app.screen.area.text = "## Problem\n\nLoad.\n\n## Decision\n\nCache for 2 minutes.\n"
+        await bench.press("ctrl+s")
+        await bench.type(["j", "b", *"env=prod", "enter", *"env=dev", "enter", *"Both do", "enter"])
+        assert "[3 Conflicts 4]" in bench.screen
+    assert "2 minutes" in titled(shop, "60 seconds")["body"]
+    assert titled(shop, "carts in Redis")["applies_when"] == {"env": "dev"}
