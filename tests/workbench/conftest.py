@@ -1,5 +1,5 @@
 from pathlib import Path
-from random import Random
+from types import SimpleNamespace
 
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
@@ -14,7 +14,7 @@ SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSH
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
     with monkeypatch.context() as fixed:  # The screens show commit hashes, so those must be the same each time.
-        fixed.setattr("os.urandom", Random(1).randbytes)
+        fixed.setattr("forge_tui.core.transaction.os", SimpleNamespace(urandom=bytes))
         fixed.setenv("GIT_AUTHOR_DATE", NOW.isoformat())
         fixed.setenv("GIT_COMMITTER_DATE", NOW.isoformat())
         project = Project(build_demo(tmp_path / "shop", lambda: NOW), git_init=False)
