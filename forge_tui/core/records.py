@@ -130,5 +130,9 @@ class Rule(Record[RuleFields]):
     def is_as_reviewed(self) -> bool:
         return self.meta.reviewed == self.wording
 
+    @property
+    def was_edited_after_review(self) -> bool:
+        return self.meta.stage != "proposed" and not self.is_as_reviewed
+
     def view(self) -> Json:
         return super().view() | {"title": self.meta.summary, "status": self.meta.stage}

@@ -71,7 +71,7 @@ class Catalog:
         self.db = db
 
     def meta(self, key: str) -> Any:
-        """`revision`, which moves with every change; or the `count` and mean `length` of the live items."""
+        """`revision`, which moves with every change; or the `count` of the live items."""
         found = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return (found and found[0]) or 0
 

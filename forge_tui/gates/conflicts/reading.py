@@ -58,7 +58,7 @@ def draft(store: Snapshot, ref: str) -> str:
 def rules(store: Snapshot) -> Json:
     views = []
     for rule in store.all(Rule, RULES):
-        edited = rule.meta.stage != "proposed" and not rule.is_as_reviewed
+        edited = rule.was_edited_after_review
         onward = (name for name, move in RULE_STEPS.items() if rule.meta.stage in move.sources and name != "rollback")
         steps = [name for name in onward if RULE_STEPS[name].target != rule.meta.stage]
         views.append(rule.view() | record_of(store, rule) | {"next": "review" if edited else next(iter(steps), None)})

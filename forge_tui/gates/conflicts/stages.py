@@ -53,7 +53,7 @@ def propose(store: Snapshot, prefer: str | None, when: Json, origin: str | None,
 def advance(store: Snapshot, step: str, ref: str, why: str = "", share: int | None = None) -> Change:
     rule = store.find(Rule, ref, RULES)
     rule_id, move = rule.meta.id, RULE_STEPS[step]
-    edited = rule.meta.stage != "proposed" and not rule.is_as_reviewed
+    edited = rule.was_edited_after_review
     if edited and step not in ("review", "rollback"):
         raise ForgeError(
             "changed", f"{rule_id} was edited after its review.", f"Run `forge-memory rule review {rule_id}`."
