@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 from forge_tui.cli import table
+from forge_tui.cli.table.options import Option
 from forge_tui.screens import actions
 
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def _usage(option: table.Option) -> str:
+def _usage(option: Option) -> str:
     metavar, nargs = option.settings.get("metavar", ""), option.settings.get("nargs")
     if not option.name.startswith("-"):
         return {"*": f"[{metavar}...]", "+": f"{metavar}...", "?": f"[{metavar}]"}.get(nargs or "", metavar)

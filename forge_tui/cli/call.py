@@ -13,6 +13,7 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.layout import MAX_FILE_BYTES, read_limited, require_size
+from forge_tui.core.user import User
 from forge_tui.forge import Forge
 
 _AGENT_MARKS = {
@@ -55,7 +56,7 @@ class Call:
 
     @cached_property
     def forge(self) -> Forge:
-        return Forge(self.folder, self.actor)
+        return Forge(self.folder, self.actor, user=User.of(os.environ))
 
     def read(self, name: str) -> str:
         """The text of a file that was named, or of stdin for `-`."""

@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from forge_tui import __version__
 from forge_tui.cli.call import Call, Reply
-from forge_tui.cli.table import COMMANDS, GROUPS, WORKBENCH, Command
+from forge_tui.cli.table import COMMANDS, GROUPS, WORKBENCH
+from forge_tui.cli.table.options import Command
 from forge_tui.cli.terminal import emit, emit_json, tell
 from forge_tui.core.errors import ForgeError, did_you_mean
 

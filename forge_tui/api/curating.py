@@ -1,0 +1,88 @@
+"""Writing items, and moving them through the lifecycle."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from forge_tui.api.base import Base, Versions
+from forge_tui.core.errors import Json
+
+if TYPE_CHECKING:
+    pass
+
+
+class Curating(Base):
+    def editable(self, ref: str) -> Json:
+        """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
+        from forge_tui.core.editing import editable
+
+        return self._inspect(lambda store: editable(store, ref))
+
+    def rebased(self, ref: str, started_from: str, typed: str) -> Json:
+        """As `editable`, for an edit that another change overtook: `merged` has both."""
+        from forge_tui.core.editing import rebased
+
+        return self._inspect(lambda store: rebased(store, ref, started_from, typed))
+
+    def template(self, role: str, scope: str = "project") -> str:
+        from forge_tui.core.editing import template
+
+        return template(role, scope)
+
+    def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Json:
+        from forge_tui.core.editing import new
+
+        return self._write("new", lambda store: new(store, role, text, name, accept, why))
+
+    def edit(
+        self,
+        ref: str,
+        text: str | None = None,
+        settings: dict[str, str] | None = None,
+        why: str = "",
+        version: str | None = None,
+        name: str = "The text",
+    ) -> Json:
+        from forge_tui.core.editing import edit
+
+        return self._write("edit", lambda store: edit(store, ref, text, settings, why, version, name))
+
+    def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Json:
+        from forge_tui.core.candidates import accept
+
+        return self._write("accept", lambda store: accept(store, refs, why, versions, confirm))
+
+    def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Json:
+        from forge_tui.core.candidates import reject
+
+        return self._write("reject", lambda store: reject(store, refs, why, versions))
+
+    def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+        from forge_tui.core.curation import confirm
+
+        return self._write("confirm", lambda store: confirm(store, refs, why, versions))
+
+    def review(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+        from forge_tui.core.curation import review
+
+        return self._write("review", lambda store: review(store, refs, why, versions))
+
+    def move(self, name: str, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+        """`propose`, `flag`, `expire`, `archive` or `restore`."""
+        from forge_tui.core.curation import move
+
+        return self._write(name, lambda store: move(store, name, refs, why, versions))
+
+    def supersede(self, old: str, new: str, why: str = "") -> Json:
+        from forge_tui.core.curation import supersede
+
+        return self._write("supersede", lambda store: supersede(store, old, new, why))
+
+    def undo(self, skip: bool = False) -> Json:
+        from forge_tui.core.housekeeping import undo
+
+        return self._write("undo", lambda store: undo(store, skip))
+
+    def commit(self, why: str = "") -> Json:
+        from forge_tui.core.housekeeping import commit_waiting
+
+        return self._write("commit", lambda store: commit_waiting(store, why))

@@ -1,0 +1,102 @@
+"""The deposit gate, conflicts and rules."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from forge_tui.api.base import Base
+from forge_tui.core.errors import Json
+
+if TYPE_CHECKING:
+    pass
+
+
+class Gating(Base):
+    def deposit(
+        self, deposit: str | Json, dry_run: bool = False, note: bool = False, name: str = "The deposit"
+    ) -> Json:
+        """Offer knowledge. With `note`, a skipped deposit leaves its text in the daily log."""
+        from forge_tui.gates.deposit import gate
+
+        return self._write("deposit", lambda store: gate.deposit(store, deposit, name, self._shortlist, note), dry_run)
+
+    def dossier(self, ref: str) -> Json:
+        """A candidate's cited code, cautions and nearest items."""
+        from forge_tui.gates.deposit.triage import dossier
+
+        return self._inspect(lambda store: dossier(store, ref, self._shortlist))
+
+    def merge_into(self, ref: str, target: str, version: str | None = None) -> Json:
+        from forge_tui.gates.deposit.triage import merge_into
+
+        return self._write("edit", lambda store: merge_into(store, ref, target, version))
+
+    def accept_part(self, ref: str, dropped: Collection[int], compared: list[str], confirm: bool = False) -> Json:
+        """Accept an update without some hunks of the `compared` texts that `editable` gave."""
+        from forge_tui.gates.deposit.triage import accept_part
+
+        return self._write("accept", lambda store: accept_part(store, ref, dropped, compared, confirm))
+
+    def conflicts(self, everything: bool = False) -> Json:
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(lambda store: reading.conflicts(store, everything))
+
+    def conflict(self, ref: str) -> Json:
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(lambda store: reading.conflict(store, ref))
+
+    def merge_draft(self, ref: str) -> str:
+        """A text to start from when merging a conflict's sides."""
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(lambda store: reading.draft(store, ref))
+
+    def scan_conflicts(self, dry_run: bool = False) -> Json:
+        from forge_tui.gates.conflicts.scan import scan
+
+        return self._write("scan", scan, dry_run)
+
+    def resolve(
+        self,
+        ref: str,
+        how: str,
+        why: str,
+        *,
+        keep: str = "",
+        text: str = "",
+        when: dict[str, dict[str, str]] | None = None,
+        confirm: bool = False,
+        version: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
+        from forge_tui.gates.conflicts.ruling import Ruling, resolve
+
+        ruling = Ruling(how, why, keep, text, when, confirm)
+        return self._write("resolve", lambda store: resolve(store, ref, ruling, version), dry_run)
+
+    def rules(self) -> Json:
+        from forge_tui.gates.conflicts import reading
+
+        return self._inspect(reading.rules)
+
+    def propose_rule(
+        self,
+        conflict: str | None = None,
+        prefer: str | None = None,
+        kind: str | None = None,
+        role: str | None = None,
+        scope: str | None = None,
+        why: str = "",
+    ) -> Json:
+        from forge_tui.gates.conflicts.stages import propose
+
+        when = {"kind": kind, "role": role, "scope": scope}
+        return self._write("rule-propose", lambda store: propose(store, prefer, when, conflict, why))
+
+    def advance_rule(self, step: str, ref: str, why: str = "", share: int | None = None) -> Json:
+        """`review`, `eval`, `canary`, `merge` or `rollback`."""
+        from forge_tui.gates.conflicts.stages import advance
+
+        return self._write("rule", lambda store: advance(store, step, ref, why, share))

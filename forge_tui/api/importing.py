@@ -1,0 +1,36 @@
+"""Starting a store, and bringing documents into it."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from forge_tui.api.base import Base
+from forge_tui.core.errors import Json
+
+if TYPE_CHECKING:
+    from forge_tui.sources.discovery import Found
+
+
+class Importing(Base):
+    def init(self) -> Json:
+        from forge_tui.core.housekeeping import init
+
+        return self._write("init", init)
+
+    def discover(self) -> "list[Found]":
+        """What `import_documents` would read if it were given no path."""
+        from forge_tui.sources.discovery import discover
+
+        return discover(self.location)
+
+    def import_documents(
+        self,
+        paths: Sequence[str] = (),
+        accept: bool = False,
+        status: str | None = None,
+        dry_run: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Json:
+        from forge_tui.sources.importer import import_documents
+
+        named = self._paths(paths)
+        return self._write("import", lambda s: import_documents(s, named, accept, status, progress), dry_run)

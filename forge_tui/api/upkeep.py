@@ -1,0 +1,97 @@
+"""Keeping knowledge current."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from forge_tui.api.base import Base, Versions
+from forge_tui.core.errors import Json
+from forge_tui.core.layout import ITEM_AREAS
+from forge_tui.upkeep import usage
+from forge_tui.upkeep.reasons import reasons_for
+
+if TYPE_CHECKING:
+    pass
+
+
+class Upkeep(Base):
+    def due(self, owner: str | None = None, reason: str | None = None, snoozed: bool = False) -> Json:
+        """The items that need a look, most urgent first, each with its `reasons`."""
+        from forge_tui.upkeep.due import due, narrowed
+
+        index, config, today = self._reader()
+        with self._fingerprints() as prints:
+            return {"items": narrowed(index.read(lambda c: due(c, prints, config, today, snoozed)), owner, reason)}
+
+    def staleness(self, ref: str) -> list[Json]:
+        """The reasons for which recall would mark one item stale."""
+        index, _, today = self._reader()
+        with self._fingerprints() as prints:
+            return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today))
+
+    def worktree_mark(self) -> str:
+        from forge_tui.gates.changes import worktree_mark
+
+        return worktree_mark(self.location)
+
+    def drift(self, item: Json) -> list[Json]:
+        """For an item that `due` gave: its code then and now, and the commits between."""
+        from forge_tui.upkeep.drift import drift
+
+        return drift(self.location, item)
+
+    def check(self, base: str | None = None) -> Json:
+        """What is wrong with the store. With `base`, also what the branch has done since it left that commit."""
+        from forge_tui.upkeep.branch import against_base
+        from forge_tui.upkeep.checks import check
+        from forge_tui.upkeep.owners import Owners
+
+        due, owners = self.due(snoozed=True)["items"], Owners(self.location, self.config)
+        branch = self._inspect(lambda store: against_base(store, base)) if base else {}
+        with self._fingerprints() as prints:
+            return self._read(lambda catalog: check(catalog, prints, owners, due, branch))
+
+    def health(self) -> Json:
+        from forge_tui.upkeep.health import health
+
+        due = self.due()["items"]
+        return self._read(lambda catalog: health(catalog, self.location, due, self.clock().date()))
+
+    def snooze(self, refs: Sequence[str], days: int = 14, why: str = "", versions: Versions = None) -> Json:
+        from forge_tui.upkeep.tending import snooze
+
+        return self._write("snooze", lambda store: snooze(store, refs, days, why, versions))
+
+    def feedback(self, ref: str, verdict: str, why: str = "") -> Json:
+        from forge_tui.upkeep.feedback import feedback
+
+        return self._write("note", lambda store: feedback(store, ref, verdict, why))
+
+    def graduate(self, ref: str, how: str, value: str = "", why: str = "") -> Json:
+        """`how` is forbid or require, with a pattern; skill; or to, with the place of a test or a lint rule."""
+        from forge_tui.upkeep.graduation import graduate
+
+        return self._write("graduate", lambda store: graduate(store, ref, how, value, why))
+
+    def forget(self, ref: str | None, why: str, dry_run: bool = False) -> Json:
+        """Remove an item and its copies, or with no id, whatever is past its retention."""
+        from forge_tui.upkeep.forgetting import forget
+
+        result = self._write("forget", lambda store: forget(store, ref, why), dry_run)
+        if result["removed"] and not dry_run:
+            self._index.discard()
+            self._meaning.discard()
+            usage.drop_usage(self.location, set(result["ids"]))
+        return result
+
+    def reanchor(self) -> Json:
+        """Follow every anchor whose file has moved."""
+        from forge_tui.upkeep.tending import reanchor
+
+        with self._fingerprints() as prints:
+            return self._write("reanchor", lambda store: reanchor(store, self.due(snoozed=True)["items"], prints))
+
+    def anchor_mentions(self, refs: Sequence[str], versions: Versions = None) -> Json:
+        from forge_tui.upkeep.tending import anchor_mentions
+
+        with self._fingerprints() as prints:
+            return self._write("anchor", lambda store: anchor_mentions(store, refs, prints, versions))

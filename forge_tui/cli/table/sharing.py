@@ -1,0 +1,5 @@
+"""Commands that take knowledge beyond one clone."""
+
+from forge_tui.cli.table.options import Command
+
+SHARE: tuple[Command, ...] = ()

@@ -1,0 +1,47 @@
+"""What belongs to one person and to no repository: their config folder and their environment."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from forge_tui.core.config import parse_toml
+from forge_tui.core.encoding import plain_text
+from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.layout import read_limited
+
+SETTINGS = "config.toml"
+
+
+class User(NamedTuple):
+    """Commands and addresses come from here alone, so that a cloned repository can make nothing run or connect."""
+
+    folder: Path | None
+    env: Mapping[str, str]
+
+    @classmethod
+    def of(cls, env: Mapping[str, str]) -> "User":
+        home = env.get("HOME") or env.get("USERPROFILE")
+        base = env.get("XDG_CONFIG_HOME") or env.get("APPDATA") or (home and os.path.join(home, ".config"))
+        return cls(Path(base, "forge-memory") if base else None, env)
+
+    def path(self, name: str) -> str:
+        return str(self.folder / name) if self.folder else name
+
+    def text(self, name: str) -> str:
+        if not self.folder or not (self.folder / name).exists():
+            return ""
+        return plain_text(read_limited(self.folder / name, self.path(name)), self.path(name))
+
+    def settings(self, table: str) -> Json:
+        """One table of the person's `config.toml`."""
+        found = parse_toml(self.text(SETTINGS), self.path(SETTINGS)).get(table, {})
+        if not isinstance(found, dict):
+            raise self.bad_setting(table, "This is not a table.", f"Write [{table}], with its keys below.")
+        return found
+
+    def bad_setting(self, key: str, why: str, fix: str) -> BadFile:
+        name = key.rpartition(".")[2]
+        lines = (line.lstrip(" \t[\"'") for line in self.text(SETTINGS).split("\n"))
+        line = next((number for number, text in enumerate(lines, 1) if text.startswith(name)), 1)
+        return BadFile(self.path(SETTINGS), line, why, fix, key)

@@ -1,0 +1,1 @@
+"""The daily log, task progress and layered context."""

@@ -1,0 +1,1 @@
+"""An optional language model. What it says is validated, and only ever proposes."""

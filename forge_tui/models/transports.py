@@ -1,0 +1,84 @@
+"""Getting a prompt to a model, and its text back, within a time limit."""
+
+import json
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+
+import httpx2
+
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.secrets import mask_secrets
+from forge_tui.core.text import one_line
+
+INNER_CALL = "FORGE_INNER_CALL"
+"""Set for an agent that is run as our model, so that its hooks and tools do not call a model again."""
+_MAX_REPLY = 1024 * 1024
+_TRIES = 3
+_PASSING = (429, 500, 502, 503, 504)
+
+
+def model_error(what: str) -> ForgeError:
+    return ForgeError("model", f"The model {what}.", "Check [model] in your own config.toml, or try again.")
+
+
+def ask_command(command: list[str], env: Mapping[str, str], timeout: float, prompt: str) -> str:
+    """It runs in an empty folder, so that the project's own hooks and instructions stay out of it."""
+    inner = {**env, INNER_CALL: "1", "FORGE_ACTOR": "agent"}
+    # Files and not pipes: a pipe that the command's own children hold would outlast the time limit.
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as err,
+    ):
+        try:
+            data = prompt.encode("utf-8", "replace")
+            done = subprocess.run(command, input=data, stdout=out, stderr=err, cwd=folder, env=inner, timeout=timeout)
+        except subprocess.TimeoutExpired:
+            raise model_error(f"did not answer within {timeout:g} s") from None
+        except (OSError, ValueError) as error:
+            raise model_error(f"command `{command[0]}` cannot be run: {getattr(error, 'strerror', error)}") from None
+        stream = err if done.returncode else out
+        stream.seek(0)
+        said = stream.read(_MAX_REPLY).decode("utf-8", "replace")
+    if done.returncode:
+        raise model_error(f"command exited with {done.returncode}: {one_line(mask_secrets(said), 200)}")
+    return said
+
+
+def ask_endpoint(url: str, name: str, key: str, timeout: float, prompt: str) -> str:
+    request = {"model": name, "temperature": 0, "messages": [{"role": "user", "content": prompt}]}
+    address = url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    deadline = time.monotonic() + timeout
+    try:
+        for attempt in range(1, _TRIES + 1):
+            left = max(0.01, deadline - time.monotonic())
+            with httpx2.stream("POST", address, content=json.dumps(request), headers=headers, timeout=left) as reply:
+                if reply.status_code == httpx2.codes.OK:
+                    return _content(reply, deadline)
+            asked = reply.headers.get("Retry-After", "")
+            pause = float(asked) if asked.isdecimal() else attempt / 2
+            if reply.status_code not in _PASSING or attempt == _TRIES or time.monotonic() + pause > deadline:
+                break
+            time.sleep(pause)
+    except (httpx2.TimeoutException, TimeoutError):
+        raise model_error(f"did not answer within {timeout:g} s") from None
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise model_error(f"cannot be reached: {one_line(mask_secrets(str(error)), 200)}") from None
+    raise model_error("is over its rate limit" if reply.status_code == 429 else f"answered HTTP {reply.status_code}")
+
+
+def _content(reply: httpx2.Response, deadline: float) -> str:
+    data = b""
+    for chunk in reply.iter_bytes():
+        data += chunk
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        if len(data) > _MAX_REPLY:
+            raise model_error("sent more than 1 MiB")
+    try:
+        return str(json.loads(data)["choices"][0]["message"]["content"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise model_error("endpoint did not answer with a chat completion") from None
