@@ -15,6 +15,7 @@ from forge_tui.agents.tools import DATA_NOTICE, TOOLS, checked_arguments
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.secrets import mask_values
+from forge_tui.core.user import User
 from forge_tui.forge import Forge
 
 _INSTRUCTIONS = (
@@ -26,8 +27,8 @@ _INSTRUCTIONS = (
 class _Stores:
     """An open store for each worktree that is asked about. They must all be of one repository."""
 
-    def __init__(self, home: Path) -> None:
-        self.home = home
+    def __init__(self, home: Path, user: User) -> None:
+        self.home, self.user = home, user
         self._open: dict[tuple[Path, Actor], Forge] = {}
         self._lock = threading.Lock()
 
@@ -42,7 +43,7 @@ class _Stores:
             raise ForgeError("other_project", f"{root} is not a worktree of this project.", "Leave `root` out.")
         with self._lock:
             if (asked.root, actor) not in self._open:
-                self._open[asked.root, actor] = Forge(asked.root, actor)
+                self._open[asked.root, actor] = Forge(asked.root, actor, user=self.user)
                 self._open[asked.root, actor].watch()
             return self._open[asked.root, actor]
 
@@ -89,8 +90,8 @@ async def _serve(stores: _Stores) -> None:
         await server.run(reading, writing, server.create_initialization_options())
 
 
-def serve(folder: Path) -> None:
-    stores = _Stores(folder)
+def serve(folder: Path, user: User) -> None:
+    stores = _Stores(folder, user)
     try:
         asyncio.run(_serve(stores))
     finally:

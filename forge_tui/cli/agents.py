@@ -1,10 +1,12 @@
 """Commands for coding agents, and for setting them up."""
 
+import os
 import sys
 from pathlib import Path
 
 from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.terminal import emit_json, tell
+from forge_tui.core.user import User
 
 _MAX_EVENT_BYTES = 16 * 1024 * 1024
 
@@ -12,7 +14,7 @@ _MAX_EVENT_BYTES = 16 * 1024 * 1024
 def mcp(call: Call) -> Reply:
     from forge_tui.agents.server import serve
 
-    serve(call.folder)
+    serve(call.folder, User.of(os.environ))
     raise SystemExit(0)  # Nothing but protocol may reach stdout, with --json too.
 
 
