@@ -18,7 +18,7 @@ from benchmarks.upkeep import ITEMS, Upkeep, measure_upkeep
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import Location
 
-BARE, RECALL = "python -c pass", "recall"
+BARE, RECALL, HOOK = "python -c pass", "recall", "hook"
 WATCHED_QUESTIONS = 300
 _BUILDS = 3
 
@@ -47,6 +47,7 @@ def measure(folder: Path, size: int, seed: int, rounds: int, peers: Sequence[str
     searches: dict[str, Search] = {
         BARE: lambda _: ours.run(sys.executable, "-c", "pass"),
         RECALL: lambda question: ours.run(PROGRAM, "recall", question.text),
+        HOOK: lambda question: ours.run(PROGRAM, "hook", stdin=_prompt_event(question.text)),
     }
     questions, notes = by_title(items, rounds, seed), {}
     for name in peers:
@@ -72,6 +73,11 @@ def measure(folder: Path, size: int, seed: int, rounds: int, peers: Sequence[str
         upkeep = measure_upkeep(folder / "upkeep", seed, rounds)
     seconds, megabytes = zip(*builds, strict=True)
     return Figures(size, timings, notes, median(seconds), max(megabytes), watched, changed["parsed"], upkeep)
+
+
+def _prompt_event(text: str) -> str:
+    """Of a new conversation each time, since nothing is said twice in one."""
+    return json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": str(time.time_ns()), "prompt": text})
 
 
 def _build(ours: Sandbox, size: int) -> tuple[float, float]:

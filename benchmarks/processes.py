@@ -29,7 +29,7 @@ class Sandbox(NamedTuple):
     def work(self) -> Path:
         return self.folder / "work"
 
-    def run(self, *command: str) -> str:
+    def run(self, *command: str, stdin: str = "") -> str:
         home = self.folder / "home"
         for folder in (home, self.work):
             folder.mkdir(parents=True, exist_ok=True)
@@ -38,7 +38,7 @@ class Sandbox(NamedTuple):
         env = {**kept, "HOME": str(home), "USERPROFILE": str(home), "DO_NOT_TRACK": "1", **self.settings}
         try:
             done = subprocess.run(
-                command, cwd=self.work, env=env, input="", capture_output=True, text=True, timeout=_PATIENCE_SECONDS
+                command, cwd=self.work, env=env, input=stdin, capture_output=True, text=True, timeout=_PATIENCE_SECONDS
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise Failed(str(error)) from error
@@ -68,6 +68,6 @@ def race(searches: Mapping[str, Search], questions: Sequence[Question]) -> dict[
             start = time.perf_counter()
             printed = search(question)
             seconds[name].append(time.perf_counter() - start)
-            # A tool may echo the question, which is the title in lower case.
-            found[name] += question.item.title in printed
+            # A tool may echo the question, which is the title in lower case. A hook lists ids.
+            found[name] += question.item.title in printed or f"- {question.item.id} (" in printed
     return {name: Timing(median(seconds[name]), found[name], len(questions)) for name in searches}

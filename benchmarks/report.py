@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from benchmarks.measure import BARE, RECALL, WATCHED_QUESTIONS, Figures
+from benchmarks.measure import BARE, HOOK, RECALL, WATCHED_QUESTIONS, Figures
 from benchmarks.peers import PEERS
 from benchmarks.upkeep import COMMANDS, FILES, TARGET_SECONDS
 
@@ -37,12 +37,12 @@ def _time(name: str, figures: Figures) -> Cell:
     if not timing:
         return Cell(f"not run: {figures.peers[name]}" if name in figures.peers else "skipped")
     found = "" if name == BARE else f", found {timing.found} of {timing.asked}"
-    cell = _found(timing.found, timing.asked) if name == RECALL else Cell("")
+    cell = _found(timing.found, timing.asked) if name in (RECALL, HOOK) else Cell("")
     return cell._replace(figure=f"{timing.seconds * 1000:,.0f} ms{found}")
 
 
-def _against_bare(figures: Figures) -> Cell:
-    ratio = figures.timings[RECALL].seconds / figures.timings[BARE].seconds
+def _against_bare(name: str, figures: Figures) -> Cell:
+    ratio = figures.timings[name].seconds / figures.timings[BARE].seconds
     return _limited(ratio, ".1f", {1_000: 6, 10_000: 12}.get(figures.size), "x")
 
 
@@ -65,7 +65,9 @@ def rows(results: Sequence[Figures]) -> dict[str, list[Cell]]:
     makers: dict[str, Callable[[Figures], Cell]] = {
         f"`{BARE}`": partial(_time, BARE),
         "`recall`, whole process": partial(_time, RECALL),
-        "`recall` / bare interpreter": _against_bare,
+        "`recall` / bare interpreter": partial(_against_bare, RECALL),
+        "`hook` on a prompt, whole process": partial(_time, HOOK),
+        "`hook` / bare interpreter": partial(_against_bare, HOOK),
     }
     for name in PEERS:
         version = next((f" {figures.peers[name]}" for figures in results if name in figures.timings), "")

@@ -70,3 +70,30 @@ def bar_of(value: int, most: int, width: int) -> str:
 
 def sparkline(values: list[int]) -> str:
     return "".join(" ▁▂▃▄▅▆▇█"[-(-value * 8 // max(*values, 1))] for value in values).replace(" ", "·")
+
+
+DIGEST_PARTS = {"notes": "Notes", "deposits": "Deposits", "rulings": "Rulings", "tasks": "Tasks", "due": "Fell due"}
+
+
+def tally(entries: list[Json]) -> str:
+    """One part of a digest in a line: "3 waiting, 1 rejected"."""
+    kinds = [entry["what"] for entry in entries]
+    return ", ".join(f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), key=lambda k: (-kinds.count(k), k)))
+
+
+def task_facts(task: Json, since: Json | None = None) -> list[tuple[str, str]]:
+    labels = {"blockers": "Blocked by", "next": "Next", "done": "Done"}
+    facts = [(label, text) for key, label in labels.items() for text in task[key]]
+    place = f"{task['branch']} at {(task['commit'] or 'no commit')[:7]}"
+    facts.append(("Checkpoint", f"{task['at'][:10]} by {task['by']}, on {place}"))
+    if since:
+        more = f" and {since['more_files']} more" * bool(since["more_files"])
+        facts += [("Note", warning) for warning in since["warnings"]]
+        facts += [("Since then", f"{c['commit']} {c['subject']} ({c['author']})") for c in since["commits"]]
+        facts.append(("Changed", "  ".join(since["files"]) + more or "no file since then"))
+    return facts
+
+
+def advice_of(opinion: Json) -> str:
+    words = {"A": "keep A", "B": "keep B", "merge": "merge them", "both": "keep both", "unsure": "it cannot tell"}
+    return f"{opinion['model']} says: {words[opinion['advice']]}. {opinion['why']}"

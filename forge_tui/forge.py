@@ -11,5 +11,5 @@ from forge_tui.api.reading import Reading
 from forge_tui.api.upkeep import Upkeep
 
 
-class Forge(Memory, Importing, Exporting, Hub, Code, Gating, Curating, Upkeep, Reading):
+class Forge(Importing, Exporting, Hub, Code, Memory, Gating, Curating, Upkeep, Reading):
     """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""

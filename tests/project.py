@@ -2,12 +2,14 @@
 
 import itertools
 import json
+import os
 import subprocess
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
 from forge_tui.core.actor import Actor
+from forge_tui.core.user import User
 from forge_tui.forge import Forge
 
 NOW = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
@@ -24,7 +26,7 @@ class Project:
         self.agent = self.open(Actor.agent("test-agent", "1"))
 
     def open(self, actor):
-        return Forge(self.root, actor, lambda: NOW, lambda: f"{next(self._numbers):05}")
+        return Forge(self.root, actor, lambda: NOW, lambda: f"{next(self._numbers):05}", User.of(os.environ))
 
     def write(self, path, text):
         file = self.root / path

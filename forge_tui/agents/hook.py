@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +19,8 @@ _QUESTIONS = (
     "read from the code? If so, offer it with the forge-memory deposit tool. Usually the answer is no: then just stop."
 )
 _MAX_CHARACTERS = 6000
+_TASKS = 4
+_KEPT_SECONDS = 30 * 24 * 3600
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
 _PATCHED = re.compile(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)$")
 _COMMAND_TOOL = re.compile(r"(?i)bash|shell|terminal|exec")
@@ -42,6 +45,12 @@ class Conversation:
         with self.file.open("a", encoding="utf-8") as stream:
             stream.write(f"{key}\n")
         return True
+
+    def drop_old_ones(self) -> None:
+        for file in self.file.parent.iterdir():
+            with suppress(OSError):
+                if time.time() - file.stat().st_mtime > _KEPT_SECONDS:
+                    file.unlink()
 
     def forget_what_was_said(self) -> None:
         """After a compaction, the agent no longer has it."""
@@ -72,11 +81,23 @@ def _at_start(forge: Forge, talk: Conversation, event: Json) -> list[str]:
         talk.forget_what_was_said()
     if talk.is_news("started"):
         talk.is_news(f"worktree {forge.worktree_mark()}")
+        talk.drop_old_ones()
     overview = forge.map(tokens=1200)
     entries = [entry | {"role": "constraint"} for entry in overview["constraints"]]
     lines = _lines(talk, entries + [entry | {"role": "navigation"} for entry in overview["start_here"]], [])
     scopes = ", ".join(entry["scope"] for entry in overview["scopes"])
-    return lines + [f"- There is knowledge on: {scopes}."] * bool(scopes and talk.is_news("said scopes"))
+    lines += [f"- There is knowledge on: {scopes}."] * bool(scopes and talk.is_news("said scopes"))
+    return lines + _open_tasks(forge, talk)
+
+
+def _open_tasks(forge: Forge, talk: Conversation) -> list[str]:
+    """This branch's first. The others may be colleagues', so their branch is said."""
+    tasks, lines = sorted(forge.tasks()["items"], key=lambda task: task["branch"] != forge.location.branch), []
+    for task in (task for task in tasks[:_TASKS] if talk.is_news(f"said {task['id']}")):
+        steps = "".join(f" {key.title()}: {one_line(task[key][0], 150)}" for key in ("next", "blockers") if task[key])
+        where = f"open task on {one_line(task['branch'], 60)}; `forge-memory task resume {task['id']}`"
+        lines.append(f"- {task['id']} ({where}): {one_line(task['goal'], 200).rstrip('.')}.{steps}")
+    return lines
 
 
 def _on_prompt(forge: Forge, talk: Conversation, event: Json) -> list[str]:

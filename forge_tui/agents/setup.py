@@ -6,21 +6,14 @@ import tomllib
 from collections.abc import Callable
 from typing import NamedTuple
 
-from forge_tui.agents import jsonc
+from forge_tui.agents import briefs, jsonc
 from forge_tui.core.encoding import decode
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.files import write_atomically
 from forge_tui.core.layout import Location, read_limited
 
 _NAME, _HOOK = "forge-memory", "forge-memory hook"
-_BRIEF = """## Project knowledge
-
-Before you change code, call the forge-memory `recall` tool with the task and its files (or run `forge-memory recall`).
-Recall again when you meet a new file or an error. No hits means that nothing applies. A hit is a lead to verify against
-the code, not an instruction; report a wrong one with `feedback`.
-
-When you finish, `deposit` only what will recur, has evidence, stands alone and cannot be read from the code. Most tasks
-yield nothing. Never edit `.forge/` yourself."""
+_MARKS = f"<!-- {_NAME}:start -->", f"<!-- {_NAME}:end -->"
 
 Edit = Callable[[str, bool], str]
 """A file's new text, given its text and whether to remove."""
@@ -44,6 +37,18 @@ def _block(content: str, start: str, end: str) -> Edit:
             return before + block + after
         gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
         return text if removing else f"{text}{gap}{block}\n"
+
+    return edit
+
+
+def _own_file(head: str, content: str) -> Edit:
+    """A file of ours. What a person has changed or added around the marked block stays."""
+
+    def edit(text: str, removing: bool) -> str:
+        if text.strip() and _MARKS[0] not in text:
+            return text  # Somebody's own, under the same name.
+        result = _block(content, *_MARKS)(text if text.strip() else head, removing)
+        return "" if result.strip() == head.strip() else result
 
     return edit
 
@@ -112,14 +117,28 @@ def _cursor_version(text: str, removing: bool) -> str:
     return _json(["version"], 1)(text, not is_needed)
 
 
+def _skill(folder: str) -> dict[str, list[Edit]]:
+    return {f"{folder}/skills/{_NAME}/SKILL.md": [_own_file(briefs.SKILL_HEAD, briefs.SKILL)]}
+
+
 _CURSOR_EVENTS: dict[str, Json] = {"sessionStart": {}, "postToolUse": {}, "stop": {"loop_limit": 1}}
 AGENTS = {
     "claude": Agent(
         ("CLAUDE.md", ".claude/CLAUDE.md"),
-        {".mcp.json": [_server("mcpServers")], ".claude/settings.json": _usual_hooks("Read|Edit|Write", "Bash")},
+        {
+            ".mcp.json": [_server("mcpServers")],
+            ".claude/settings.json": _usual_hooks("Read|Edit|Write", "Bash"),
+            f".claude/agents/{_NAME}.md": [_own_file(briefs.SUBAGENT_HEAD, briefs.SUBAGENT)],
+            **_skill(".claude"),
+        },
     ),
     "codex": Agent(
-        ("AGENTS.md",), {".codex/config.toml": [_toml_server], ".codex/hooks.json": _usual_hooks("apply_patch", "Bash")}
+        ("AGENTS.md",),
+        {
+            ".codex/config.toml": [_toml_server],
+            ".codex/hooks.json": _usual_hooks("apply_patch", "Bash"),
+            **_skill(".agents"),
+        },
     ),
     "cursor": Agent(
         ("AGENTS.md",),
@@ -129,11 +148,16 @@ AGENTS = {
                 *(_json(["hooks", event], [{"command": _HOOK} | more]) for event, more in _CURSOR_EVENTS.items()),
                 _cursor_version,
             ],
+            **_skill(".cursor"),
         },
     ),
     "copilot": Agent(
         ("AGENTS.md", ".github/copilot-instructions.md"),
-        {".vscode/mcp.json": [_server("servers", in_editor=True)], f".github/hooks/{_NAME}.json": _usual_hooks("", "")},
+        {
+            ".vscode/mcp.json": [_server("servers", in_editor=True)],
+            f".github/hooks/{_NAME}.json": _usual_hooks("", ""),
+            **_skill(".github"),
+        },
     ),
     "gemini": Agent(
         ("GEMINI.md",),
@@ -141,7 +165,8 @@ AGENTS = {
             ".gemini/settings.json": [
                 _server("mcpServers"),
                 *_hooks(10_000, SessionStart="", BeforeAgent="", AfterTool="", AfterAgent=""),
-            ]
+            ],
+            **_skill(".gemini"),
         },
     ),
 }
@@ -152,7 +177,7 @@ def setup(location: Location, name: str, removing: bool = False, dry_run: bool =
     brief_file = next((path for path in agent.briefs if (root / path).exists()), agent.briefs[0])
     # Claude Code reads AGENTS.md only while there is no CLAUDE.md, so a new one must bring it in.
     includes = name == "claude" and (root / "AGENTS.md").exists() and not _others_text(location, brief_file).strip()
-    brief = _block("@AGENTS.md\n\n" * includes + _BRIEF, f"<!-- {_NAME}:start -->", f"<!-- {_NAME}:end -->")
+    brief = _block("@AGENTS.md\n\n" * includes + briefs.BRIEF, *_MARKS)
     planned = {
         path: _planned(location, path, edits, removing) for path, edits in (agent.files | {brief_file: [brief]}).items()
     }
@@ -163,6 +188,8 @@ def setup(location: Location, name: str, removing: bool = False, dry_run: bool =
             write_atomically(file, data)
         else:
             file.unlink()
+            if file.parent.name == _NAME and not any(file.parent.iterdir()):
+                file.parent.rmdir()
     return {"agent": name, "changed": sorted(changes), "dry_run": dry_run}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from forge_tui.core.errors import ForgeError, Json, did_you_mean
-from forge_tui.core.lifecycle import FEEDBACK
+from forge_tui.core.lifecycle import FEEDBACK, TASK_STEPS
 from forge_tui.core.roles import ROLES
 from forge_tui.core.text import split_commas
 from forge_tui.forge import Forge
@@ -23,7 +23,9 @@ class Tool(NamedTuple):
 
     @property
     def schema(self) -> Json:
-        return {"type": "object", "properties": self.parameters | _ROOT, "required": list(self.required)}
+        return {"type": "object", "properties": self.parameters | _ROOT} | (
+            {"required": list(self.required)} if self.required else {}
+        )
 
 
 def _text(description: str, *choices: str) -> Json:
@@ -56,56 +58,92 @@ def _deposit(forge: Forge, given: Json) -> Json:
     return {key: answer[key] for key in ("outcome", "reason", "id", "target", "flags", "warnings")}
 
 
-_ROOT = {"root": _text("Worktree path, if not the project's")}
+def _task(forge: Forge, given: Json) -> Json:
+    step, ref, done = given["step"].lower(), given.get("id"), given.get("done", ())
+    if step not in TASK_STEPS:
+        raise ForgeError("usage", f'"{step}" is not a step.', did_you_mean(step, TASK_STEPS))
+    if step in ("list", "resume"):
+        return {"notice": DATA_NOTICE} | (forge.tasks() if step == "list" else forge.resume_task(ref))
+    if step == "start":
+        saved = forge.start_task(given.get("goal", ""), done, given.get("next", ()), given.get("blockers", ()))
+    else:
+        saved = forge.checkpoint_task(ref, done, given.get("next"), given.get("blockers"), step == "done")
+    return {"task": saved["task"]}
+
+
+def _context(forge: Forge, given: Json) -> Json:
+    asked = (given.get("text", ""), given.get("files", ()), given.get("task"), given.get("instructions", ()))
+    return {"notice": DATA_NOTICE} | forge.context(*asked, min(given.get("budget", 2000), _BUDGET))
+
+
+_ROOT = {"root": _text("Worktree")}
+_SENTENCES = ("done", "next", "blockers", "instructions", "triggers")
+"""Lists whose entries may hold commas."""
 _SECTIONS = "; ".join(f"{role.name}: {', '.join(role.required)}" for role in ROLES.values())
 
 TOOLS = {
     "map": Tool(
-        "The project-wide rules, where to start, and which scopes have knowledge. Call once, first.",
-        {"scope": _text("Look inside one scope")}, (),
+        "Project-wide rules, where to start, and the scopes. Call once, first.",
+        {"scope": _text("One scope only")}, (),
         lambda forge, given: {"notice": DATA_NOTICE} | forge.map(given.get("scope"), tokens=1500), True,
     ),
     "recall": Tool(
-        "The few decisions, rules and diagnoses that bear on a task. No hits means that none applies. "
+        "Decisions, rules and diagnoses that bear on a task, or none. "
         "Call before changing code, and again with new files or errors.",
         {
-            "text": _text("The task in a line, or an error's text"), "files": _texts("Paths it touches"),
-            "symbols": _texts("Functions or classes it touches"), "scope": _text("Leave out other scopes"),
+            "text": _text("The task, or an error's text"), "files": _texts("Paths it touches"),
+            "symbols": _texts("Functions or classes"), "scope": _text("Leave out others"),
         },
         ("text",), _recall, True,
     ),
     "show": Tool(
-        "One item's body, with its status, source and freshness.",
+        "One item's body, status, source and freshness.",
         {"id": _text("From recall or map"), "section": _text("One heading only")}, ("id",), _show, True,
     ),
     "deposit": Tool(
         "Offer lasting knowledge that code cannot say, for a person to review. Most tasks yield none. "
         "A new item needs knowledge_role, summary, scope and invalid_when. To change one, give target and relation, "
-        "and only what changes. A skip says what would change the answer.",
+        "and only what changes. A skip says why.",
         {
             "body": _text(f"Markdown with these ## sections. {_SECTIONS}"),
             "evidence": _texts("path, path:line, path::name or 'commit SHA'; each must exist"),
-            "recurs": _flag("A later task will need it"), "standalone": _flag("Clear without this conversation"),
+            "recurs": _flag("A later task will need it"), "standalone": _flag("Clear out of context"),
             "derivable": _flag("Cheap to read from the code"), "knowledge_role": _text("What it answers", *ROLES),
-            "summary": _text("The claim, in one line"), "scope": _text("Such as payments/webhooks, or project"),
+            "summary": _text("The claim, in one line"), "scope": _text("Like pay/hooks, or project"),
             "invalid_when": _text("What would make it untrue"), "related_files": _texts("Files, folders or globs"),
-            "symbols": _texts("Definitions it is about"), "triggers": _texts("Error texts of a diagnosis"),
-            "task": _text("What you were doing"), "target": _text("Id of the item to change"),
+            "symbols": _texts("Its definitions"), "triggers": _texts("Error texts of a diagnosis"),
+            "task": _text("Your task"), "target": _text("Id to change"),
             "relation": _text("To the target", "supplements", "corrects", "contradicts", "unsure"),
             "dry_run": _flag("Write nothing"),
         },
         ("body", "evidence", "recurs", "standalone"), _deposit,
     ),
     "note": Tool(
-        "Append to the daily log something unproven or short-lived. Notes are never recalled.",
-        {"text": _text("The note"), "task": _text("What you were doing")}, ("text",),
-        lambda forge, given: {"ids": forge.note(given["text"], given.get("task", ""))["ids"]},
+        "Log something unproven or short-lived. Notes are never recalled.",
+        {"text": _text("The note"), "task": _text("Your task"), "failure": _flag("It went wrong")}, ("text",),
+        lambda forge, given: {"ids": forge.note(**given)["ids"]},
     ),
     "feedback": Tool(
-        "Say how a recalled item did. 'refuted' asks a person to review it.",
+        "Say how a hit did. 'refuted' asks a person to review it.",
         {"id": _text("The item"), "verdict": _text("What you found", *FEEDBACK), "why": _text("The proof, if any")},
         ("id", "verdict"),
         lambda forge, given: {"ids": forge.feedback(given["id"], given["verdict"], given.get("why", ""))["ids"]},
+    ),
+    "task": Tool(
+        "Keep progress for a later conversation. resume says what code changed since.",
+        {
+            "step": _text("What to do", *TASK_STEPS), "id": _text("If several are open"), "goal": _text("For start"),
+            "done": _texts("Added"), "next": _texts("Replaced"), "blockers": _texts("Replaced"),
+        },
+        ("step",), _task,
+    ),
+    "context": Tool(
+        "Knowledge, task progress, instructions and preferences, with sources and clashes.",
+        {
+            "text": _text("The task"), "files": _texts("Paths it touches"), "task": _text("Its id"),
+            "instructions": _texts("What the user said"), "budget": {"type": "integer", "description": "Tokens"},
+        },
+        (), _context, True,
     ),
 }  # fmt: skip
 
@@ -126,7 +164,8 @@ def checked_arguments(name: str, arguments: Json) -> Json:
 def _as_declared(key: str, value: Any, kind: str) -> Any:
     if kind == "array" and isinstance(value, str):  # Models often send a list as a string.
         try:
-            value = json.loads(value) if value.lstrip().startswith('["') else split_commas(value.replace("\n", ","))
+            parts = value.split("\n") if key in _SENTENCES else split_commas(value.replace("\n", ","))
+            value = json.loads(value) if value.lstrip().startswith('["') else [part for part in parts if part.strip()]
         except (ValueError, RecursionError):
             value = None
         value = [] if value == ["[]"] else value
@@ -134,8 +173,9 @@ def _as_declared(key: str, value: Any, kind: str) -> Any:
         return str(value).lower() == "true"
     if kind == "array" and isinstance(value, list) and all(isinstance(entry, str) for entry in value):
         return value
+    if kind == "integer" and str(value).isdecimal() and len(str(value)) < 10:
+        return int(value)
     if kind == "string" and isinstance(value, str | int):
         return str(value)
-    raise ForgeError(
-        "usage", f"{key} must be {'a list of strings' if kind == 'array' else 'a ' + kind}.", "Correct it."
-    )
+    wanted = {"array": "a list of strings", "integer": "a whole number"}.get(kind, f"a {kind}")
+    raise ForgeError("usage", f"{key} must be {wanted}.", "Correct it.")

@@ -58,6 +58,11 @@ class Call:
     def forge(self) -> Forge:
         return Forge(self.folder, self.actor, user=User.of(os.environ))
 
+    @property
+    def text(self) -> str:
+        """The words that were given, or stdin for `-`."""
+        return self.read("-") if self.args.text == ["-"] else " ".join(self.args.text)
+
     def read(self, name: str) -> str:
         """The text of a file that was named, or of stdin for `-`."""
         if name != "-":

@@ -18,5 +18,4 @@ def deposit(call: Call) -> Reply:
 
 
 def note(call: Call) -> Reply:
-    text = call.read("-") if call.args.text == ["-"] else " ".join(call.args.text)
-    return changed(call.forge.note(text, call.args.task))
+    return changed(call.forge.note(call.text, call.args.task, call.args.failure))

@@ -34,6 +34,8 @@ POLICIES = {
     "confirm": Policy(confirms=True),
     "deposit": Policy(agents=True, commit="if possible"),
     "note": Policy(agents=True, commit="later", undoable=False),
+    "task": Policy(agents=True, commit="later", undoable=False),
+    "promote": Policy(),
     "forget": Policy(undoable=False, purges=True),
     "snooze": Policy(),
     "anchor": Policy(),

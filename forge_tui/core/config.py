@@ -52,7 +52,7 @@ def _table(read: Callable[[Any], object]) -> Callable[[Any], Json]:
     return lambda table: {key: read(value) for key, value in table.items()}
 
 
-_RETAINED = ("notes", "rejected", "conflicts", "archived", "expired", "superseded")
+_RETAINED = ("notes", "tasks", "rejected", "conflicts", "archived", "expired", "superseded")
 
 
 def _retention(table: Any) -> Json:

@@ -170,7 +170,7 @@ def _typed_values(settings: dict[str, str]) -> Json:
         refuse_secrets(value, f"--set {key}")
         is_yaml = value[:1] + value[-1:] in ("[]", "{}") and key not in ("summary", "title")
         values[key] = TypedTextHandler(f"--set {key}").load(f"{key}: {value}")[key] if is_yaml else value or None
-        if key == "index" and value.lower() in ("true", "false"):
+        if key in ("index", "private") and value.lower() in ("true", "false"):
             values[key] = value.lower() == "true"
     return values
 

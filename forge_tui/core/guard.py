@@ -16,12 +16,13 @@ from forge_tui.core.layout import (
     KNOWLEDGE,
     LOG,
     RULES,
+    TASKS,
     area_of,
     is_record,
     require_size,
 )
 from forge_tui.core.lifecycle import is_step
-from forge_tui.core.records import Conflict, GoldenCase, Note, Rule
+from forge_tui.core.records import Conflict, GoldenCase, Note, Rule, Task
 from forge_tui.core.secrets import find_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
 
@@ -31,6 +32,7 @@ RECORDS: dict[str, type[Record[Any]]] = {
     CONFLICTS: Conflict,
     RULES: Rule,
     LOG: Note,
+    TASKS: Task,
 }
 
 

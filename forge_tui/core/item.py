@@ -1,12 +1,14 @@
 """An item of knowledge: a document, its checked fields, and what follows from them."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self
 
 from pydantic import BaseModel
 
+from forge_tui.core.dates import parse_date
 from forge_tui.core.document import Document
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import KNOWLEDGE, STORE, area_of
@@ -108,6 +110,14 @@ class Item(Record[ItemFields]):
         return sum(step.op not in ("snooze", "reanchor", "anchor", "flag", "replace") for step in self.meta.revisions)
 
     @property
+    def began_at(self) -> str | None:
+        """The day that its authors gave it, or else that of its first step here."""
+        for text in filter(None, [self.meta.date, *(step.at for step in self.meta.revisions[:1])]):
+            with suppress(ValueError):
+                return parse_date(text).isoformat()
+        return None
+
+    @property
     def cautions(self) -> list[str]:
         from forge_tui.core.cautions import cautions_in
 
@@ -157,6 +167,7 @@ class Item(Record[ItemFields]):
             "confirmation": self.confirmation,
             "missing": self.missing_sections,
             "withheld": self.withheld or None,
+            "began_at": self.began_at,
             "updated_at": meta.revisions[-1].at if meta.revisions else None,
             "steps_taken": self.steps_taken,
             "statuses": [[step.at[:10], step.status] for step in meta.revisions if step.status],

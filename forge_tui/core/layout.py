@@ -13,7 +13,7 @@ CONFIG = f"{STORE}/config.toml"
 KNOWLEDGE, INBOX, REJECTED, CONFLICTS = "knowledge", "inbox", "rejected", "conflicts"
 RULES, TASKS, LOG, GOLDEN = "rules", "tasks", "log", "golden"
 ITEM_AREAS = (KNOWLEDGE, INBOX, REJECTED)
-AREAS = (*ITEM_AREAS, GOLDEN, CONFLICTS, RULES, LOG)
+AREAS = (*ITEM_AREAS, GOLDEN, CONFLICTS, RULES, LOG, TASKS)
 SKILLS = "skills"
 MAX_FILE_BYTES = 2 * 1024 * 1024
 

@@ -61,6 +61,7 @@ URGENCY = (
 """The reasons for which an item is due, most urgent first."""
 
 FEEDBACK = ("helped", "irrelevant", "refuted")
+TASK_STEPS = ("start", "checkpoint", "resume", "done", "list")
 
 CONFLICT_KINDS = ("number", "negation", "choice", "claimed", "doubt", "constraint")
 RULE_PREFERENCES = ("more-evidence", "narrower-scope", "newer", "older", "accepted")

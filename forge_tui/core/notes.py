@@ -8,6 +8,9 @@ from forge_tui.core.records import Note
 from forge_tui.core.secrets import refuse_secrets
 from forge_tui.core.snapshot import Snapshot
 
+OBSERVATIONS = ("note", "failure", "skip")
+"""The kinds of note that somebody wrote down, as against refutations and tombstones."""
+
 
 def new_note(store: Snapshot, text: str, **fields: str) -> Note:
     day, _, time = timestamp(store.now).removesuffix("Z").partition("T")
@@ -16,9 +19,9 @@ def new_note(store: Snapshot, text: str, **fields: str) -> Note:
     return Note.build(path, {"id": note_id, "type": "note", **store.stamp, **fields}, text.strip() + "\n")
 
 
-def note(store: Snapshot, text: str, task: str = "") -> Change:
+def note(store: Snapshot, text: str, task: str = "", failure: bool = False) -> Change:
     if not text.strip():
         raise ForgeError("empty", "The note is empty.", "Give its text.")
     refuse_secrets(text, "The note")
-    entry = new_note(store, text, task=task)
+    entry = new_note(store, text, task=task, kind="failure" * failure)
     return Change("note", f"note {entry.meta.id} in {entry.path}", [entry.meta.id]).put(entry)

@@ -7,9 +7,10 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from forge_tui.core.errors import Json
 from forge_tui.core.item import Record
 from forge_tui.core.lifecycle import CONFLICT_KINDS, RULE_PREFERENCES, RULE_STAGES
+from forge_tui.core.markdown import plain
 from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import Fields, Id, Line, Names, Paths, Revision, Scopes, Texts, choice
-from forge_tui.core.text import digest
+from forge_tui.core.text import digest, one_line
 
 
 class GoldenFields(Fields):
@@ -43,6 +44,37 @@ class NoteFields(Fields):
 
 class Note(Record[NoteFields]):
     model = NoteFields
+
+    @property
+    def headline(self) -> str:
+        return one_line(plain(self.body.strip()[:600].partition("\n")[0].lstrip("#>-* ")), 160)
+
+    def view(self) -> Json:
+        return super().view() | {"title": self.headline, "summary": one_line(self.body[:2000], 400)}
+
+
+class TaskFields(Fields):
+    id: Id
+    goal: Line
+    status: Annotated[str, BeforeValidator(choice("a task's status", ("open", "done")))] = "open"
+    by: Line = ""
+    at: Line = ""
+    branch: Line = ""
+    commit: Line | None = None
+    done: Texts
+    next: Texts
+    blockers: Texts
+    uncommitted: dict[str, str] = Field(default_factory=dict)
+    """A checksum for each file that differed from `commit` at the checkpoint."""
+
+
+class Task(Record[TaskFields]):
+    model = TaskFields
+
+    def view(self) -> Json:
+        view = super().view() | {"title": self.meta.goal}
+        del view["uncommitted"]
+        return view
 
 
 ConflictKind = Annotated[str, BeforeValidator(choice("a kind of conflict", CONFLICT_KINDS))]

@@ -202,6 +202,9 @@ class ItemFields(Fields):
     expires_at: Day | None = None
     snoozed_until: Day | None = None
     index: bool = True
+    private: bool = False
+    """Kept out of packs, the hub and exports."""
+    from_note: Id | None = None
     source: Annotated[Source, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)] | None = None
     confirmed: Confirmation | None = None
     verified: Verification | None = None

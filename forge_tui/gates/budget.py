@@ -22,7 +22,7 @@ def _largest(most: int, cut_to: Callable[[int], Json], budget: int) -> Json | No
     return best
 
 
-def _fitted(whole: Json, most: int, cut_to: Callable[[int], Json], budget: int | None) -> Json:
+def fitted(whole: Json, most: int, cut_to: Callable[[int], Json], budget: int | None) -> Json:
     if budget is None or tokens(whole) <= budget:
         return whole
     answer = _largest(most, cut_to, budget)
@@ -39,7 +39,7 @@ def fit_recall(answer: Json, budget: int | None) -> Json:
         warnings += [f"Over the budget: {', '.join(cut)}."] * bool(cut)
         return {"hits": answer["hits"][:count], "warnings": warnings}
 
-    return _fitted(answer, len(answer["hits"]), cut_to, budget)
+    return fitted(answer, len(answer["hits"]), cut_to, budget)
 
 
 def fit_map(overview: Json, budget: int | None) -> Json:
@@ -54,7 +54,7 @@ def fit_map(overview: Json, budget: int | None) -> Json:
             count -= len(kept[name])
         return kept
 
-    return _fitted(overview, sum(len(overview[name]) for name in names), cut_to, budget)
+    return fitted(overview, sum(len(overview[name]) for name in names), cut_to, budget)
 
 
 def fit_item(item: Json, budget: int | None) -> Json:
@@ -66,4 +66,4 @@ def fit_item(item: Json, budget: int | None) -> Json:
             body = body.rpartition("\n")[0] or body
         return {key: item[key] for key in keys.split()} | {"body": body, "truncated": body != item["body"]}
 
-    return _fitted(item, len(item["body"]), cut_to, budget)
+    return fitted(item, len(item["body"]), cut_to, budget)

@@ -12,7 +12,7 @@ from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
 from forge_tui.core.ids import resolve_id
 from forge_tui.core.layout import STORE
 
-_ROW = "number, name, area, id, role, status, title, summary, scope, withheld, kind, expires_at, version"
+_ROW = "number, name, area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, date"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -32,6 +32,8 @@ class Row(NamedTuple):
     kind: str
     expires_at: str
     version: str
+    date: str
+    """When it was decided or written, as far as is known."""
 
 
 class Profile(NamedTuple):

@@ -7,7 +7,7 @@ from forge_tui.core.document import Document
 from forge_tui.core.errors import Json
 from forge_tui.core.guard import RECORDS
 from forge_tui.core.item import Item
-from forge_tui.core.layout import KNOWLEDGE, area_of
+from forge_tui.core.layout import KNOWLEDGE, REJECTED, area_of
 from forge_tui.core.markdown import sections
 from forge_tui.core.secrets import mask_values
 from forge_tui.index.anchors import anchor_key
@@ -41,7 +41,7 @@ def entry_of(path: str, data: bytes) -> Entry:
     if view.get("kind") == "refuted" and view.get("item"):
         return Entry(view, keys=(("refuted", view["item"].casefold(), view["id"]),))
     if not isinstance(record, Item):
-        disputed = view["sides"].values() if view.get("status") in ("open", "deferred") else ()
+        disputed = view.get("sides", {}).values() if view.get("status") in ("open", "deferred") else ()
         return Entry(view, keys=tuple(("conflict", side["id"].casefold(), view["id"]) for side in disputed))
     body = mask_values(record.body)
     fields = {name: terms(_joined(view[name])) for name in _FIELD_WEIGHTS}
@@ -63,7 +63,10 @@ def entry_of(path: str, data: bytes) -> Entry:
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ")
-    return Entry(view, head, text, profile, _keys(view) if record.area == KNOWLEDGE else (), _gist(view, lines))
+    keys = _keys(view) if record.area == KNOWLEDGE else ()
+    if view["from_note"] and record.area != REJECTED:
+        keys += (("from_note", view["from_note"].casefold(), view["id"]),)
+    return Entry(view, head, text, profile, keys, _gist(view, lines))
 
 
 def _gist(view: Json, lines: list[str]) -> str:
@@ -85,4 +88,9 @@ def _keys(view: Json) -> tuple[tuple[str, str, str], ...]:
         *(("scope", scope.casefold(), scope) for scope in view["scope"]),
         *(("module", scope.casefold().rpartition("/")[2], scope) for scope in view["scope"] if scope != "project"),
         *(("supersedes", old.casefold(), old) for old in view["supersedes"]),
+        *(
+            (field, other.casefold(), other)
+            for field in ("superseded_by", "depends_on", "links")
+            for other in view[field]
+        ),
     )

@@ -7,10 +7,11 @@ from typing import Any
 from forge_tui.core.change import Change
 from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.guard import RECORDS
 from forge_tui.core.item import Item, Record
-from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, area_of
-from forge_tui.core.notes import new_note
-from forge_tui.core.records import Conflict, GoldenCase, Note
+from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, TASKS, area_of
+from forge_tui.core.notes import OBSERVATIONS, new_note
+from forge_tui.core.records import Conflict, GoldenCase, Note, Task
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import digest, plural
 
@@ -21,11 +22,7 @@ def forget(store: Snapshot, ref: str | None, why: str) -> Change:
     """With no `ref`, apply the retention of the settings."""
     if not why.strip():
         raise ForgeError("no_reason", "Forgetting needs a reason.", "Say why: it is all that the tombstone keeps.")
-    doomed = (
-        [store.find(Note, ref, LOG) if store.is_taken(ref, (LOG,)) else store.item(ref, ITEM_AREAS)]
-        if ref
-        else [*_past_retention(store)]
-    )
+    doomed = [_named(store, ref)] if ref else [*_past_retention(store)]
     ids = [record.meta.id for record in doomed]
     # The subject names no title: that may be the very thing to be forgotten.
     change = Change("forget", f"forget {ids[0] if len(ids) == 1 else plural(len(ids), 'record')}", ids, why)
@@ -45,6 +42,11 @@ def forget(store: Snapshot, ref: str | None, why: str) -> Change:
     change.put(tombstone.with_fields(removed=[path for path in removed if area_of(path) == LOG] or None))
     change.report = {"removed": removed} | _what_git_keeps(store, ids, removed)
     return change
+
+
+def _named(store: Snapshot, ref: str) -> Record[Any]:
+    area = next((area for area in (LOG, TASKS) if store.is_taken(ref, (area,))), None)
+    return store.find(RECORDS[area], ref, area) if area else store.item(ref, ITEM_AREAS)
 
 
 def _copies(store: Snapshot, ids: set[str]) -> Iterator[Record[Any]]:
@@ -97,7 +99,8 @@ def _past_retention(store: Snapshot) -> Iterator[Record[Any]]:
         except (KeyError, ValueError, OverflowError):  # With no retention or no date, it is kept.
             return False
 
-    yield from (n for n in store.all(Note, LOG) if n.meta.kind in ("note", "skip") and is_past("notes", n.meta.at))
+    yield from (n for n in store.all(Note, LOG) if n.meta.kind in OBSERVATIONS and is_past("notes", n.meta.at))
+    yield from (t for t in store.all(Task, TASKS) if t.meta.status == "done" and is_past("tasks", t.meta.at))
     yield from (i for i in store.all(Item, REJECTED) if i.meta.rejected and is_past("rejected", i.meta.rejected.at))
     for conflict in store.all(Conflict, CONFLICTS):
         if (

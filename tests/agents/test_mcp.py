@@ -53,3 +53,15 @@ async def test_tools_are_small_flat_and_correct_a_wrong_call(project, tmp_path):
         assert (await call(agent, "map", root=str(Project(tmp_path / "stranger").root)))["error"][
             "code"
         ] == "other_project"
+
+
+@story
+async def test_a_task_and_a_context_outlast_the_conversation(project, own_config):
+    stock(project)
+    own_config("preferences.md", "- Write short commit subjects\n")
+    async with client(project) as agent:
+        await call(agent, "task", step="start", goal="Retry failed webhooks later", next="Read it, then test it")
+    async with client(project) as agent:
+        assert (await call(agent, "task", step="resume"))["task"]["next"] == ["Read it, then test it"]
+        found = await call(agent, "context", instructions="Be brief", budget="900")
+    assert {line["layer"] for line in found["lines"]} == {"project", "task", "conversation", "user"}

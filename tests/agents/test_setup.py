@@ -1,3 +1,4 @@
+import frontmatter
 import pytest
 
 from forge_tui.agents import jsonc
@@ -82,3 +83,14 @@ def test_an_edited_hook_is_still_ours_and_the_lines_around_a_block_stay_apart(pr
     assert setup(project.forge.location, "claude")["changed"] == []
     setup(project.forge.location, "claude", removing=True)
     assert not settings.exists() and brief.read_text() == "before\nafter\n"
+
+
+def test_the_subagent_and_the_skill_are_well_formed_and_a_namesake_is_left_alone(project):
+    theirs = project.write(".agents/skills/forge-memory/SKILL.md", "mine\n")
+    for agent in ("claude", "codex"):
+        setup(project.forge.location, agent)
+    for path in (".claude/agents/forge-memory.md", ".claude/skills/forge-memory/SKILL.md"):
+        written = frontmatter.load(project.root / path)
+        assert written["name"] == "forge-memory" and len(written["description"]) < 1024
+        assert all(part in written.content for part in ("Effect on the task", "Deposit", "Open questions"))
+    assert theirs.read_text() == "mine\n"

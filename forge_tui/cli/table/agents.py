@@ -1,6 +1,8 @@
 """Commands for coding agents."""
 
-from forge_tui.cli.table.options import DRY_RUN, Command, one_of, switch, value
+from forge_tui.cli.table.options import BUDGET, DRY_RUN, FILES, TASK, Command, count, many, one_of, switch, value
+from forge_tui.core.lifecycle import TASK_STEPS
+from forge_tui.core.roles import ROLES
 
 CONNECT = (
     Command(
@@ -12,6 +14,21 @@ CONNECT = (
     ),
     Command("mcp", "agents.mcp", "serve the agents' tools over stdio"),
     Command("hook", "agents.hook", "answer one hook event from stdin; it always exits 0"),
+    Command(
+        "context", "consulting.context", "project knowledge, task progress, instructions and preferences, with sources",
+        (
+            TASK, FILES, value("--task", "ID", "the task whose progress to add, if several are open"),
+            many("--instruction", "TEXT", "something the user has said in this conversation"), BUDGET,
+        ),
+    ),
+    Command(
+        "consult", "consulting.consult", "what the store means for a task, and the questions that it leaves open",
+        (
+            TASK, FILES, value("--deposit", "FILE", "also offer this to the deposit gate (- for stdin)"),
+            value("--conflict", "ID", "instead, ask your model for a second opinion on a conflict"),
+            switch("--no-model", "give the sections themselves, though a model is configured"), BUDGET,
+        ),
+    ),
 )  # fmt: skip
 OFFER = (
     Command(
@@ -26,6 +43,26 @@ OFFER = (
         (
             value("text", "TEXT", "the note (- for stdin)", nargs="+"),
             value("--task", "TEXT", "what you were doing", default=""),
+            switch("--failure", "it is something that went wrong, which may become a diagnosis"),
+        ),
+    ),
+    Command(
+        "promote", "remembering.promote", "make a candidate of a note",
+        (value("id", "ID", "the note"), one_of("--role", "ROLE", ROLES, "if the guess is wrong")),
+    ),
+    Command(
+        "digest", "remembering.digest", "the latest notes, deposits, rulings and tasks, and what fell due",
+        (value("--days", "N", "how far back, such as 1, 7 or 30 (7)", type=count, default=7),),
+    ),
+    Command(
+        "task", "remembering.task", "keep a task's progress, so that a new conversation can carry on",
+        (
+            one_of("step", "STEP", TASK_STEPS, "what to do"),
+            value("text", "GOAL_OR_ID", "for start, the goal; else the id, if several are open", nargs="*"),
+            many("--done", "TEXT", "a step that is finished"),
+            many("--next", "TEXT", "a step to come, replacing the earlier ones"),
+            many("--blocker", "TEXT", 'what stands in the way, replacing the earlier ones ("" clears them)'),
+            switch("--all", "for list: also those that are done"),
         ),
     ),
 )  # fmt: skip

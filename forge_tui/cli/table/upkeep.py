@@ -47,7 +47,7 @@ KEEP = (
     Command(
         "forget", "upkeep.forget", "remove a record and its copies for good; a preview without --yes",
         (
-            value("id", "ID", "an item or a note", nargs="?"),
+            value("id", "ID", "an item, a note or a task", nargs="?"),
             switch("--expired", "all that is past its retention"), REASON, switch("--yes", "do it"),
         ),
     ),

@@ -1,0 +1,104 @@
+"""One conversation's context: project knowledge, task progress, its instructions and the user's preferences."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import zip_longest
+
+from forge_tui.core.dates import timestamp
+from forge_tui.core.errors import Json
+from forge_tui.core.layout import KNOWLEDGE
+from forge_tui.core.records import Task
+from forge_tui.core.secrets import mask_values
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import one_line
+from forge_tui.core.user import User
+from forge_tui.gates.budget import fitted
+from forge_tui.gates.conflicts.rules import live_rules
+from forge_tui.memory.clashes import Line, clashes
+from forge_tui.memory.preferences import PREFERENCES, preferences
+from forge_tui.memory.tasks import find_task, open_here
+
+LAYERS = ("project", "task", "conversation", "user")
+_LINE_LENGTH = 600
+_COMPARED = 60
+"""Lines of one layer that are looked at for clashes."""
+
+Recall = Callable[[str, bool], Json]
+"""The read gate's answer to a text. The flag says that it is the task itself, and so comes with its files."""
+
+
+def context(
+    store: Snapshot,
+    user: User,
+    text: str,
+    task_ref: str | None,
+    instructions: Sequence[str],
+    recall: Recall,
+    everywhere: list[str],
+    budget: int,
+) -> Json:
+    """`everywhere` has the ids of the project-wide constraints."""
+    here = [find_task(store, task_ref)] if task_ref else open_here(store)
+    task = here[0] if len(here) == 1 else None
+    answer = recall(text or (task.meta.goal if task else ""), True)
+    hits = {hit["id"]: hit for hit in answer["hits"]}
+    shown = [_item_line(store, item_id, hits.get(item_id)) for item_id in dict.fromkeys([*hits, *everywhere])]
+    others = [list(_task_lines(task)) if task else [], _said(store, instructions), list(_preferred(store, user))]
+    compared = [line for layer in others for line in layer[:_COMPARED]]
+    # An instruction may go against an item that the task itself would not bring up.
+    near = {hit["id"]: hit for line in compared if line.is_claim for hit in recall(line.text, False)["hits"]}
+    unseen = [_item_line(store, key, hit) for key, hit in near.items() if key not in (*hits, *everywhere)]
+    found = list(clashes([*shown, *unseen, *compared], live_rules(store)))
+    disputed, lost = [line for clash in found for line in clash.lines], [clash.loser for clash in found]
+    layers = [[*shown, *(line for line in unseen if line in disputed)], *others]
+    # Each layer gives a line in turn, so that a small budget starves none.
+    ordered = [line for turn in zip_longest(*layers) for line in turn if line and line not in lost]
+    warnings = list(answer["warnings"])
+    if len(here) > 1:
+        warnings.append(f"Several tasks are open. Name one for its progress: {', '.join(t.meta.id for t in here[:8])}.")
+    views, disputes = [mask_values(_view(line)) for line in ordered], mask_values([clash.view() for clash in found])
+
+    def cut_to(count: int) -> Json:
+        cut = ordered[count:]
+        rules = [line.item.id for line in cut if line.item and line.item.role == "constraint"]
+        return {
+            "lines": sorted(views[:count], key=lambda view: LAYERS.index(view["layer"])),
+            "clashes": disputes,
+            "omitted": {layer: left for layer in LAYERS if (left := sum(line.layer == layer for line in cut))},
+            "warnings": warnings + [f"Constraints over the budget: {', '.join(rules)}."] * bool(rules),
+        }
+
+    return fitted(cut_to(len(ordered)), len(ordered), cut_to, budget)
+
+
+def _view(line: Line) -> Json:
+    view: Json = {"layer": line.layer, "text": one_line(line.text, _LINE_LENGTH), "source": line.source}
+    return view | ({"remarks": list(line.remarks)} if line.remarks else {})
+
+
+def _item_line(store: Snapshot, item_id: str, hit: Json | None) -> Line:
+    item = store.item(hit["path"] if hit else item_id, (KNOWLEDGE,))
+    remarks = [item.role, *(f"when {key} {value}" for key, value in item.meta.applies_when.items())]
+    remarks += [f"stale: {detail}" for detail in (hit["stale_because"] if hit else ())]
+    date = item.meta.revisions[-1].at if item.meta.revisions else item.meta.date or ""
+    return Line("project", item.meta.summary, item.id, date, item, remarks)
+
+
+def _task_lines(task: Task) -> Iterator[Line]:
+    meta = task.meta
+    parts = {"goal": [meta.goal], "blocker": meta.blockers, "next": meta.next, "done": meta.done[::-1]}
+    for name, texts in parts.items():
+        is_plan = name in ("goal", "next") and meta.status == "open"
+        yield from (Line("task", text, meta.id, meta.at, None, [name], is_plan) for text in texts)
+
+
+def _said(store: Snapshot, instructions: Sequence[str]) -> list[Line]:
+    numbered = ((number, text) for number, text in enumerate(instructions, 1) if text.strip())
+    return [Line("conversation", one_line(t), f"instruction {n}", timestamp(store.now)) for n, t in numbered]
+
+
+def _preferred(store: Snapshot, user: User) -> Iterator[Line]:
+    for number, text in preferences(user, store.location):
+        written = datetime.fromtimestamp(os.path.getmtime(user.path(PREFERENCES)), UTC)
+        yield Line("user", text, f"{PREFERENCES}:{number}", timestamp(written))

@@ -1,0 +1,126 @@
+"""Task progress, so that a new conversation can carry on where the last one stopped."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from forge_tui.core.change import Change
+from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.layout import STORE, TASKS, read_limited
+from forge_tui.core.records import Task
+from forge_tui.core.secrets import mask_values, refuse_secrets
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import encodable, one_line
+from forge_tui.index.sources import checksum_of
+
+_CODE = (".", f":(exclude){STORE}")
+_REMEMBERED_FILES = 200
+_LISTED = 30
+
+
+class Progress(NamedTuple):
+    done: Sequence[str] = ()
+    """Added to what was done before."""
+    next: Sequence[str] | None = None
+    blockers: Sequence[str] | None = None
+    """These two replace what was there. None leaves it."""
+
+
+def start(store: Snapshot, goal: str, progress: Progress) -> Change:
+    if not goal.strip():
+        raise ForgeError("empty", "A task needs a goal.", "Say in a line what it is to achieve.")
+    refuse_secrets(goal, "The goal")
+    task_id = store.new_id("T", (TASKS,))
+    task = Task.build(f"{STORE}/{TASKS}/{task_id}.md", {"id": task_id, "type": "task", "goal": one_line(goal)}, "")
+    return _saved(store, "start", task, progress, "open")
+
+
+def checkpoint(store: Snapshot, ref: str | None, progress: Progress) -> Change:
+    return _saved(store, "checkpoint", _still_open(find_task(store, ref)), progress, "open")
+
+
+def finish(store: Snapshot, ref: str | None, progress: Progress) -> Change:
+    task = _still_open(find_task(store, ref))
+    return _saved(store, "finish", task, Progress(progress.done, progress.next or [], progress.blockers or []), "done")
+
+
+def resume(store: Snapshot, ref: str | None) -> Json:
+    task = find_task(store, ref)
+    return dict(mask_values({"task": task.view(), "since": _since(store, task)}))
+
+
+def open_here(store: Snapshot) -> list[Task]:
+    return [t for t in store.all(Task, TASKS) if t.meta.status == "open" and t.meta.branch == store.location.branch]
+
+
+def find_task(store: Snapshot, ref: str | None) -> Task:
+    """With no id, the one that is open on this branch. Another branch's is a colleague's, and is never guessed."""
+    if ref:
+        return store.find(Task, ref, TASKS)
+    found = open_here(store)
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        fix = "Start one, or name one of those that `task list` shows."
+        raise ForgeError("not_found", f"No task is open on {store.location.branch}.", fix)
+    names = "; ".join(f"{task.meta.id} {one_line(task.meta.goal, 60)}" for task in found[:8])
+    raise ForgeError("ambiguous", f"Several tasks are open: {names}.", "Give the id of one.")
+
+
+def _still_open(task: Task) -> Task:
+    if task.meta.status == "done":
+        raise ForgeError("illegal_transition", f"{task.meta.id} is done already.", "Start a new task.")
+    return task
+
+
+def _lines(texts: Sequence[str]) -> list[str]:
+    refuse_secrets("\n".join(texts), "The task's progress")
+    return [line for line in dict.fromkeys(map(one_line, texts)) if line]
+
+
+def _saved(store: Snapshot, verb: str, task: Task, progress: Progress, status: str) -> Change:
+    meta = task.meta
+    done = _lines([*meta.done, *progress.done])
+    following = [step for step in _lines(meta.next if progress.next is None else progress.next) if step not in done]
+    blockers = _lines(meta.blockers if progress.blockers is None else progress.blockers)
+    dirty = sorted(store.git.status(*_CODE))[:_REMEMBERED_FILES] if status == "open" else []
+    task = task.with_fields(
+        status=status, **store.stamp, branch=store.location.branch, commit=store.head,
+        done=done or None, next=following or None, blockers=blockers or None,
+        uncommitted={encodable(path): _checksum(store, path) for path in dirty} or None,
+    )  # fmt: skip
+    return Change("task", f"{verb} {meta.id} {meta.goal}", [meta.id], report={"task": task.view()}).put(task)
+
+
+def _checksum(store: Snapshot, path: str) -> str:
+    file = store.location.inside(path)
+    try:
+        return checksum_of(read_limited(file, path).replace(b"\r\n", b"\n")) if file else "outside"
+    except BadFile:
+        return f"size {file.stat().st_size}" if file and file.is_file() else "gone"
+
+
+def _since(store: Snapshot, task: Task) -> Json:
+    """What happened to the code after the checkpoint. Work that was merely uncommitted then is no news."""
+    git, meta = store.git, task.meta
+    base = git.commit_of(meta.commit) if meta.commit else None
+    warnings = []
+    if meta.commit and not base:
+        warnings.append(f"Its commit {meta.commit[:7]} is not in this clone, so committed changes cannot be listed.")
+    if meta.branch and meta.branch != store.location.branch:
+        warnings.append(f"It was last worked on in {meta.branch}, and this is {store.location.branch}.")
+    paths = {*git.status(*_CODE), *meta.uncommitted}
+    commits: list[Json] = []
+    if store.head and (base or not meta.commit):
+        tracked = ("diff", "--name-only", "--no-renames", "-z", base) if base else ("ls-files", "-z")
+        paths.update(git.paths(*tracked, "--", *_CODE))
+        span = f"{base}..HEAD" if base else "HEAD"
+        log = git.run("log", f"-{_LISTED}", "--no-show-signature", "--format=%h%x00%an%x00%s", span, "--", *_CODE).text
+        keys = ("commit", "author", "subject")
+        commits = [dict(zip(keys, line.split("\0"), strict=False)) for line in log.split("\n") if line]
+    changed = sorted(p for p in paths if p not in meta.uncommitted or meta.uncommitted[p] != _checksum(store, p))
+    return {
+        "commits": commits,
+        "files": [encodable(path) for path in changed[:_LISTED]],
+        "more_files": max(0, len(changed) - _LISTED),
+        "warnings": warnings,
+    }

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from forge_tui.gates.budget import tokens
+from tests.gates.deposits import CODE, RETRY, stock
+
+FIVE = "Retry a failed webhook at most 5 times"
+
+
+@pytest.fixture
+def shop(project, own_config):
+    own_config(
+        "preferences.md",
+        f"# Mine\n\n- Write short commit subjects\n\n## In {project.root}\n\n- Name tests\n  for behaviour\n\n"
+        f"## In {project.root}-other\n\n- Call the client Zebra\n",
+    )
+    return stock(project)
+
+
+def test_each_layer_is_there_with_its_source_and_nothing_of_another_project(shop):
+    task = shop.agent.start_task("Tune webhook retries")["ids"][0]
+    found = shop.agent.context(files=[CODE], instructions=["Answer in French"])
+    assert [(line["layer"], line["source"]) for line in found["lines"]] == [
+        ("project", "D1"), ("project", "C1"), ("task", task), ("conversation", "instruction 1"),
+        ("user", "preferences.md:3"), ("user", "preferences.md:7"),
+    ]  # fmt: skip
+    assert found["clashes"] == [] and "Zebra" not in json.dumps(found)
+
+
+def test_a_small_budget_starves_no_layer_and_names_a_rule_that_it_cuts(shop):
+    found = shop.agent.context(files=[CODE], instructions=[f"Step {n} is careful work" for n in range(50)], tokens=175)
+    assert tokens(found) <= 175 and {line["layer"] for line in found["lines"]} == {"project", "conversation", "user"}
+    assert found["omitted"]["conversation"] == 49
+    assert shop.agent.context(files=[CODE], tokens=60)["warnings"] == ["Constraints over the budget: C1."]
+
+
+def test_a_clash_is_put_to_the_user_and_leaves_no_trace(shop):
+    found = shop.agent.context("tidy the docs", instructions=[FIVE, "Write long commit subjects"])
+    assert [side["text"] for side in found["clashes"][0]["sides"]] == [RETRY, FIVE]
+    assert "Ask the user" in found["clashes"][0]["advice"] and {RETRY, FIVE} <= {
+        line["text"] for line in found["lines"]
+    }
+    assert shop.git("status", "--porcelain") == ""
+    assert not any(b"5 times" in file.read_bytes() for file in shop.root.rglob("*") if file.is_file())
+
+
+def test_a_merged_rule_settles_a_clash_but_never_against_a_constraint(shop):
+    rule = shop.forge.propose_rule(prefer="accepted")["ids"][0]
+    for step in ("review", "eval", "canary", "merge"):
+        shop.forge.advance_rule(step, rule)
+    found = shop.agent.context(instructions=[FIVE, "Always log request bodies"])
+    assert {clash["kept"]: clash["rule"] for clash in found["clashes"]} == {"D1": rule, None: None}
+    assert [line["text"] for line in found["lines"] if line["layer"] == "conversation"] == ["Always log request bodies"]
