@@ -13,8 +13,9 @@ if TYPE_CHECKING:
 class Importing(Base):
     def init(self) -> Json:
         from forge_tui.core.housekeeping import init
+        from forge_tui.sources.skeletons import prefilled
 
-        return self._write("init", init)
+        return self._write("init", lambda store: init(store, prefilled))
 
     def discover(self) -> "list[Found]":
         """What `import_documents` would read if it were given no path."""

@@ -1,20 +1,17 @@
 """The read gate, and the reads that need no judgement."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from forge_tui.api.base import Base
 from forge_tui.core.errors import Json, Problem
 from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.gates import browse, budget
 from forge_tui.gates.query import Question
-from forge_tui.gates.recall import Staleness, recall
+from forge_tui.gates.recall import Reach, Staleness, recall
+from forge_tui.gates.signals import Signal
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
-
-if TYPE_CHECKING:
-    pass
 
 
 class Reading(Base):
@@ -38,7 +35,8 @@ class Reading(Base):
         with self._fingerprints() as prints:
             # Today's code says nothing about the store as it was.
             stale: Staleness = (lambda c, view: []) if as_of else (lambda c, view: reasons_for(c, prints, view, today))
-            answer = index.read(lambda c: recall(c, config, question, today, most, explain, meaning, stale))
+            reach: Reach = (lambda c, files: {}) if as_of else self._reach
+            answer = index.read(lambda c: recall(c, config, question, today, most, explain, meaning, stale, reach))
         if not (explain or as_of):  # Those are somebody trying it out.
             usage.record_recall(self.location, question.text, answer)
         return budget.fit_recall(answer, tokens)
@@ -110,6 +108,13 @@ class Reading(Base):
             self.require_person("semantic")
             self._meaning.switch(on, (self.cwd / model).resolve() if model else None)
         return self._read(lambda catalog: self._meaning.status(catalog, progress))
+
+    def _reach(self, catalog: Catalog, files: Sequence[str]) -> dict[int, Signal]:
+        if not files:
+            return {}
+        from forge_tui.gates.imports import reached_constraints
+
+        return reached_constraints(catalog, self.location, files)
 
     def _question(
         self, text: str, files: Sequence[str], symbols: Sequence[str], scope: str | None, diff: str | None = None

@@ -1,5 +1,7 @@
 """Operations on the store as a whole: creating it, undoing, and committing what waits."""
 
+from collections.abc import Callable
+
 from forge_tui.core.change import Change
 from forge_tui.core.config import default_config
 from forge_tui.core.errors import ForgeError
@@ -21,15 +23,17 @@ _SKELETONS = {
 }
 
 
-def init(store: Snapshot) -> Change:
+def init(store: Snapshot, prefill: Callable[[Snapshot], dict[str, str]] = lambda store: {}) -> Change:
+    """`prefill` gives the text that some roles' skeletons start with."""
     if store.read(CONFIG) is not None:
         return Change("init", "the store exists already", report={"created": False})
     change = Change("init", "start the knowledge store", report={"created": True})
     change.writes[CONFIG] = default_config(store.location.root.name).encode()
+    bodies = {} if store.location.has_store else prefill(store)
     for role in () if store.location.has_store else ROLES.values():
         fields = {"id": store.new_id(role.letter), "knowledge_role": role.name, "type": role.type}
         fields |= {"summary": _SKELETONS[role.name], "scope": "project", "status": "draft"}
-        item = Item.build("skeleton", fields, skeleton(role.name))
+        item = Item.build("skeleton", fields, bodies.get(role.name) or skeleton(role.name))
         change.put(item.moved_to(item.home)).ids.append(item.id)
     return change
 

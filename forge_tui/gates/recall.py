@@ -1,6 +1,6 @@
 """The read gate: the few items that bear on a task, with reasons, or nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from forge_tui.core.config import Config
@@ -33,6 +33,8 @@ _WITHHELD = {
 
 Staleness = Callable[[Catalog, Json], list[Json]]
 """The reasons for which an item is due."""
+Reach = Callable[[Catalog, Sequence[str]], dict[int, Signal]]
+"""The constraints that come to some files through what they import."""
 
 
 class Match(NamedTuple):
@@ -54,10 +56,11 @@ def recall(
     explain: bool = False,
     meaning: Meaning | None = None,
     staleness: Staleness = lambda catalog, view: [],
+    reach: Reach = lambda catalog, files: {},
 ) -> Json:
     notices: list[str] = []
     similar = meaning.signals(catalog, question.text.strip(), notices) if meaning else {}
-    matches = _matches(catalog, config, question, today, limit, similar)
+    matches = _matches(catalog, config, question, today, limit, similar, reach)
     left_out = {m.row.number: why for m in matches if (why := _ineligible(m.row, question.scope, today))}
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, warnings = list[Match](), list[str]()
@@ -96,11 +99,17 @@ def recall(
 
 
 def _matches(
-    catalog: Catalog, config: Config, question: Question, today: str, limit: int, similar: dict[int, Signal]
+    catalog: Catalog,
+    config: Config,
+    question: Question,
+    today: str,
+    limit: int,
+    similar: dict[int, Signal],
+    reach: Reach,
 ) -> list[Match]:
     """Every item with some evidence, best first."""
     query = parse_query(question, config.aliases)
-    exact, wording = exact_signals(catalog, query), Wording(catalog, query)
+    exact, wording = exact_signals(catalog, query, reach(catalog, query.question.files)), Wording(catalog, query)
     rows = catalog.rows_numbered(number for number, found in exact.items() if any(s.clears for s in found))
     wanted = _CANDIDATES + limit
     worded = _eligible_candidates(catalog, wording, question.scope, today, wanted)
@@ -114,7 +123,7 @@ def _matches(
             signals.append(beyond_words(similar[number], words.get(number, [])))
         matches[number] = Match(row, signals, sum(signal.score for signal in signals))
     for old in [match for match in matches.values() if match.row.status == "superseded"]:
-        for row in _successors(catalog, old.row, set()):
+        for row in successors(catalog, old.row, set()):
             if (
                 row.number not in matches
                 or matches[row.number].score < old.score
@@ -138,7 +147,7 @@ def _eligible_candidates(
         depth *= 8
 
 
-def _successors(catalog: Catalog, row: Row, seen: set[int]) -> Iterator[Row]:
+def successors(catalog: Catalog, row: Row, seen: set[int]) -> Iterator[Row]:
     seen.add(row.number)
     named = [
         found for new in catalog.view(row.number)["superseded_by"] for found in catalog.rows_with_id(new, KNOWLEDGE)
@@ -147,7 +156,7 @@ def _successors(catalog: Catalog, row: Row, seen: set[int]) -> Iterator[Row]:
     for successor in (*named, *claiming.values()):
         if successor.number not in seen and len(seen) < 200:
             seen.add(successor.number)
-            yield from _successors(catalog, successor, seen) if successor.status == "superseded" else [successor]
+            yield from successors(catalog, successor, seen) if successor.status == "superseded" else [successor]
 
 
 def _follow_links(catalog: Catalog, matches: dict[int, Match]) -> None:

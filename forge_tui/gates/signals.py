@@ -25,8 +25,8 @@ class Signal(NamedTuple):
 Signals = dict[int, list[Signal]]
 
 
-def exact_signals(catalog: Catalog, query: Query) -> Signals:
-    """The strongest signal of each kind, by item."""
+def exact_signals(catalog: Catalog, query: Query, imported: dict[int, Signal] | None = None) -> Signals:
+    """The strongest signal of each kind, by item. An import counts only for an item that nothing names directly."""
     best: dict[tuple[int, str], Signal] = {}
     for finder in (_anchors, _symbols, _triggers, _scopes, _modules, _mentions):
         for number, signal in finder(catalog, query):
@@ -35,10 +35,13 @@ def exact_signals(catalog: Catalog, query: Query) -> Signals:
     by_item: Signals = defaultdict(list)
     for (number, _), signal in best.items():
         by_item[number].append(signal)
+    for number, signal in (imported or {}).items():
+        if not any(direct.clears for direct in by_item[number]):
+            by_item[number].append(signal)
     return by_item
 
 
-def _shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], float]]:
+def shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], float]]:
     """Each written value, the items that have it, and its rarity: 1 if only one has."""
     items = defaultdict(list)
     for written, number in keyed:
@@ -72,7 +75,7 @@ def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     for path in paths:
         for key in keys_for(path):
             by_key[key].append(path)
-    for anchor, numbers, rarity in _shared(catalog.keyed("anchor", by_key)):
+    for anchor, numbers, rarity in shared(catalog.keyed("anchor", by_key)):
         key = anchor_key(anchor)
         # `*.js` is not matched by a word such as "Node.js".
         covered = [path for path in by_key[key] if (paths[path] or key or "/" in path) and covers(anchor, path)]
@@ -83,7 +86,7 @@ def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
             detail = f"anchored to {anchor}" + ("" if exact else f", which covers {covered[0]}")
             yield from ((number, Signal("anchor", detail, score, True)) for number in numbers)
     for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2][1:]):
-        for anchor, numbers, rarity in _shared(catalog.keyed_under("anchor", folder)):
+        for anchor, numbers, rarity in shared(catalog.keyed_under("anchor", folder)):
             signal = Signal("anchor", f"anchored to {anchor}, inside {folder}", 0.8 * rarity, True)
             yield from ((number, signal) for number in numbers)
 
@@ -91,7 +94,7 @@ def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
 def _symbols(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     names = {symbol.rpartition(".")[2] for symbol in query.symbols}
     given = set(map(symbol_key, query.question.symbols))
-    for symbol, numbers, rarity in _shared(catalog.keyed("symbol", names)):
+    for symbol, numbers, rarity in shared(catalog.keyed("symbol", names)):
         key = symbol_key(symbol)
         named = {asked for asked in query.symbols if f".{asked}".endswith(f".{key}") or key.endswith(f".{asked}")}
         # A bare `send` that was picked out of some text could be anybody's.
@@ -107,7 +110,7 @@ def _triggers(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     text = query.question.text
     keyed = catalog.keyed("trigger", {"", *terms(text)}) if text else []
     said = _flat(text) if keyed else ""
-    for trigger, numbers, rarity in _shared(keyed):
+    for trigger, numbers, rarity in shared(keyed):
         wanted = _flat(trigger) if trigger.isascii() else _flat(trigger).strip()  # Chinese has no word ends.
         if wanted.strip() and wanted in said:
             yield from (
@@ -121,14 +124,14 @@ def _flat(text: str) -> str:
 
 def _scopes(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     if query.question.scope:
-        for scope, numbers, rarity in _shared(catalog.keyed("scope", [query.question.scope.casefold().strip("/")])):
+        for scope, numbers, rarity in shared(catalog.keyed("scope", [query.question.scope.casefold().strip("/")])):
             yield from ((number, Signal("scope", f"in scope {scope}", 0.3 * rarity)) for number in numbers)
 
 
 def _modules(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     """A scope such as `payments/webhooks` that is spelled out in a file's path."""
     paths = [without_extension(path).casefold() for path in query.question.files]
-    for scope, numbers, rarity in _shared(catalog.keyed("module", {p for path in paths for p in path.split("/")})):
+    for scope, numbers, rarity in shared(catalog.keyed("module", {p for path in paths for p in path.split("/")})):
         if any(f"/{scope.casefold()}/" in f"/{path}/" for path in paths):
             signal = Signal("module", f"its scope {scope} is in the files' paths", 0.3 * rarity)
             yield from ((number, signal) for number in numbers)
@@ -136,5 +139,5 @@ def _modules(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
 
 def _mentions(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
     named = {*query.question.files, *query.paths_in_text, *query.symbols}
-    for mention, numbers, rarity in _shared(catalog.keyed("mention", named)):
+    for mention, numbers, rarity in shared(catalog.keyed("mention", named)):
         yield from ((number, Signal("mention", f"mentions {mention}", 0.1 * rarity)) for number in numbers)

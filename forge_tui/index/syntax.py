@@ -34,6 +34,7 @@ _NAMED_BY = {
 }
 _DEFINING = ("_definition", "_declaration", "_declarator", "_item", "_spec", "_signature")
 _WRAPPERS = {"decorated_definition", "export_statement", "field_declaration", "lexical_declaration"}
+_MAX_NAME = 500
 
 
 class Print(NamedTuple):
@@ -47,21 +48,25 @@ def _language(grammar: str, entry: str) -> Language:
     return Language(getattr(import_module(f"tree_sitter_{grammar}"), entry)())
 
 
-def prints_of(path: str, data: bytes) -> dict[str, Print] | None:
-    """By qualified name, with "" for the whole file. None for a language that has no grammar here."""
+def parse(path: str, data: bytes) -> Node | None:
+    """None for a language that has no grammar here."""
     grammar = _GRAMMARS.get(path.rpartition(".")[2].lower())
-    if not grammar:
+    return Parser(_language(*grammar)).parse(data).root_node if grammar else None
+
+
+def prints_of(path: str, data: bytes) -> dict[str, Print] | None:
+    """By qualified name, with "" for the whole file."""
+    if not (root := parse(path, data)):
         return None
-    root = Parser(_language(*grammar)).parse(data).root_node
     prints = {"": _print_of(root)}
-    for name, node in _definitions(root):
+    for name, node in definitions(root):
         new, old = _print_of(*_extent(node)), prints.get(name)
         # Overloads, and a Rust type with its `impl` blocks, share a name.
         prints[name] = Print(digest(old.hash + new.hash), old.first_line, new.last_line) if old else new
     return prints
 
 
-def _text(node: Node) -> str:
+def text_of(node: Node) -> str:
     return (node.text or b"").decode("utf-8", "replace")
 
 
@@ -82,7 +87,7 @@ def _print_of(*tops: Node) -> Print:
             tokens.append(_SAME_AS.get(node.type, node.type) + "{")
             pending += [
                 None,
-                *reversed(sorted(node.named_children, key=_text) if node.type in _UNORDERED else node.children),
+                *reversed(sorted(node.named_children, key=text_of) if node.type in _UNORDERED else node.children),
             ]
     return Print(digest("\0".join(tokens)), tops[0].start_point.row + 1, tops[-1].end_point.row + 1)
 
@@ -95,7 +100,7 @@ def _is_noise(node: Node) -> bool:
         is_trailing = node.type == "," and (following is None or following.type in ("]", ")", "}"))
         return is_trailing and not (node.parent.type == "subscript" and node.parent.named_child_count == 2)
     if "comment" in node.type:
-        return not _text(node).startswith("//go:")
+        return not text_of(node).startswith("//go:")
     is_empty_call = node.type in ("argument_list", "arguments") and not node.named_child_count
     return node.type in _PUNCTUATION or is_empty_call or _is_docstring(node)
 
@@ -124,14 +129,14 @@ def _as_token(node: Node) -> str | None:
         )
         return text if is_key else f'{prefix}"{text}'
     if node.type in ("string_start", "string_end"):
-        return _text(node).strip("'\"").lower()
+        return text_of(node).strip("'\"").lower()
     if node.type in ("integer", "float", "number"):
-        return re.sub(r"^0(?=\.)|(?<=\.)0+$|(?<=\.\d)0+$|(?<=e)\+", "", _text(node).lower())
+        return re.sub(r"^0(?=\.)|(?<=\.)0+$|(?<=\.\d)0+$|(?<=e)\+", "", text_of(node).lower())
     if node.type == "string_content":
-        return _unescaped(_text(node))
+        return _unescaped(text_of(node))
     if node.type == "jsx_text":
-        return " ".join(_text(node).split())
-    return _text(node) if not node.children or node.type.endswith(("string_literal", "format_specifier")) else None
+        return " ".join(text_of(node).split())
+    return text_of(node) if not node.children or node.type.endswith(("string_literal", "format_specifier")) else None
 
 
 def _is_docstring(node: Node) -> bool:
@@ -144,8 +149,8 @@ def _is_docstring(node: Node) -> bool:
 
 def _unquoted(node: Node) -> tuple[str, str]:
     """A string's prefix, and its text."""
-    opening, closing = _text(node.children[0]), _text(node.children[-1])
-    return opening.strip("'\"uUfF").lower(), _unescaped(_text(node).removeprefix(opening).removesuffix(closing))
+    opening, closing = text_of(node.children[0]), text_of(node.children[-1])
+    return opening.strip("'\"uUfF").lower(), _unescaped(text_of(node).removeprefix(opening).removesuffix(closing))
 
 
 def _unescaped(text: str) -> str:
@@ -154,7 +159,7 @@ def _unescaped(text: str) -> str:
 
 def _extent(node: Node) -> list[Node]:
     """A definition with all that belongs to it: what wraps it, and the attributes above it."""
-    counts_by_place = node.type == "const_spec" and node.parent and "iota" in _text(node.parent)
+    counts_by_place = node.type == "const_spec" and node.parent and "iota" in text_of(node.parent)
     nodes = [node.parent if node.parent and (node.parent.type in _WRAPPERS or counts_by_place) else node]
     while (above := nodes[0].prev_named_sibling) and (
         above.type in ("attribute_item", "decorator") or "comment" in above.type
@@ -165,13 +170,13 @@ def _extent(node: Node) -> list[Node]:
     return nodes
 
 
-def _definitions(root: Node) -> Iterator[tuple[str, Node]]:
+def definitions(root: Node) -> Iterator[tuple[str, Node]]:
     pending = [(root, "", False)]
     while pending:
         node, outer, in_function = pending.pop()
         name = _name_of(node)
         is_function = any(word in node.type for word in ("function", "method", "constructor"))
-        if name and (is_function or not in_function):  # Local variables are no anchors.
+        if name and len(outer) < _MAX_NAME and (is_function or not in_function):  # Local variables are no anchors.
             outer = f"{outer}.{name}".lstrip(".")
             yield outer, node
         pending += [(child, outer, in_function or is_function) for child in reversed(node.named_children)]
@@ -180,11 +185,11 @@ def _definitions(root: Node) -> Iterator[tuple[str, Node]]:
 def _name_of(node: Node) -> str:
     if node.type in _NAMED_BY:
         named = node.child_by_field_name(_NAMED_BY[node.type])
-        text = _text(named).removeprefix("module.").removeprefix("exports.") if named else ""
+        text = text_of(named).removeprefix("module.").removeprefix("exports.") if named else ""
         return text if text.isidentifier() else ""
     if not node.type.endswith(_DEFINING) or "parameter" in node.type:
         return ""
     name = node.child_by_field_name("type" if node.type == "impl_item" else "name")
     receiver = node.child_by_field_name("receiver")
-    owner = _text(receiver).strip("()").partition("[")[0].replace("*", " ").split()[-1:] if receiver else []
-    return ".".join([*owner, _text(name).partition("<")[0]]) if name else ""
+    owner = text_of(receiver).strip("()").partition("[")[0].replace("*", " ").split()[-1:] if receiver else []
+    return ".".join([*owner, text_of(name).partition("<")[0]]) if name else ""

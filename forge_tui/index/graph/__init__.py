@@ -1,0 +1,1 @@
+"""The code graph: what each file defines, and which of the repository's files it imports."""
