@@ -1,6 +1,7 @@
 """Starting a store, and bringing documents into it."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forge_tui.api.base import Base
@@ -35,3 +36,9 @@ class Importing(Base):
 
         named = self._paths(paths)
         return self._write("import", lambda s: import_documents(s, named, accept, status, progress), dry_run)
+
+    def export_okf(self, folder: Path) -> Json:
+        """Write all but private items and drafts as an Open Knowledge Format bundle: `path`, `items`, `warnings`."""
+        from forge_tui.sources.okf.exporting import export_okf
+
+        return self._inspect(lambda store: export_okf(store, (self.cwd / folder).resolve()))

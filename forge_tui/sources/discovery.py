@@ -4,16 +4,18 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.git import Git
 from forge_tui.core.layout import STORE, Location
+from forge_tui.index.graph.folders import above
 from forge_tui.sources.documents import read_document
-from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Draft
+from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Entry
 from forge_tui.sources.how_tos import GUIDE, RUNNERS, read_guide, read_tasks
-from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, Skip, read_page
+from forge_tui.sources.okf.bundles import bundle_outside, concept_entry, declares_bundle, reads_as_bundle
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, Skip, read_page
 from forge_tui.sources.records import looks_like_record, read_record
 from forge_tui.sources.rule_files import is_rule_file, read_rules
 from forge_tui.sources.shelves import NUMBERED, Shelves, is_template
@@ -34,15 +36,6 @@ class Found(NamedTuple):
     paths: list[str]
 
 
-class Entry(NamedTuple):
-    path: str
-    kind: str
-    label: str
-    read: Callable[[Page], list[Draft]]
-    skip: str = ""
-    """Why it is left out, if its name says so."""
-
-
 def discover(location: Location) -> list[Found]:
     """What an import with no path would read."""
     groups: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -57,15 +50,22 @@ class Finder:
         self._location, self._files = location, files
         self._ours = [path for path in files if not _NOT_OURS.search(path)]
         self._shelves = Shelves(location, self._ours)
+        self._declared: dict[str, bool] = {}
 
     def everything(self) -> list[Entry]:
-        entries = [*self._records(), *(_rule_file(path) for path in self._ours if is_rule_file(path))]
+        concepts = {path: bundle for path in self._ours if (bundle := self._bundle_of(path))}
+        entries = [entry for entry in self._records() if entry.path not in concepts]
+        entries += [_rule_file(path) for path in self._ours if is_rule_file(path)]
+        entries += [concept_entry(path, bundle) for path, bundle in concepts.items() if not _TEST_INPUT.search(path)]
         entries = [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
         return entries if any(not entry.skip for entry in entries) else [*entries, *self._how_tos()]
 
     def named(self, paths: Sequence[str]) -> list[Entry]:
         entries: dict[str, Entry] = {}
         for given in paths:
+            if outside := bundle_outside(self._location, given):
+                entries |= {entry.path: entry for entry in outside}
+                continue
             path = self._existing(given)
             if not (self._location.root / path).is_dir():
                 entries[path] = self._entry(path, by_name=True)
@@ -73,7 +73,11 @@ class Finder:
             inside = self._documents_in(path)
             if not inside:
                 raise ForgeError("no_documents", f"{given} holds no documents.", "Name a folder with Markdown files.")
-            entries = {file: self._entry(file) for file in inside} | entries
+            plain = [file for file in inside if not is_rule_file(file) and not self._shelves.folder_of(file)]
+            typed = {*plain} if reads_as_bundle([self._location.inside(file) for file in plain]) else ()
+            entries = {
+                file: concept_entry(file, path) if file in typed else self._entry(file) for file in inside
+            } | entries
         return [self._checked(entries[path]) for path in sorted(entries)]
 
     def _existing(self, given: str) -> str:
@@ -104,6 +108,8 @@ class Finder:
         name = posixpath.basename(path).lower()
         if is_rule_file(path):
             return _rule_file(path)
+        if bundle := self._bundle_of(path):
+            return concept_entry(path, bundle)
         if name in RUNNERS:
             return Entry(path, HOW_TOS, path, read_tasks)
         if not _is_document(path) and not name.endswith(".txt"):
@@ -113,6 +119,15 @@ class Finder:
             return Entry(path, DOCUMENTS, path, read_document) if by_name and entry.skip else entry
         skip = "it is a template" if is_template(path) and not by_name else ""
         return Entry(path, DOCUMENTS, path, read_document, skip)
+
+    def _bundle_of(self, path: str) -> str | None:
+        """The folder above a page whose index says that it is in the Open Knowledge Format."""
+        for folder in above(path) if path.lower().endswith(".md") and not is_rule_file(path) else ():
+            if folder not in self._declared:
+                self._declared[folder] = declares_bundle(self._location.inside(posixpath.join(folder, "index.md")))
+            if self._declared[folder]:
+                return folder or "."
+        return None
 
     def _record(self, path: str, folder: str = "") -> Entry:
         label = folder or self._shelves.folder_of(path) or "."

@@ -25,20 +25,24 @@ _SUMMARY_SECTIONS = ("Root cause", "summary|abstract|tl;? ?dr|摘要", "Symptoms
 def read_document(page: Page) -> list[Draft]:
     if not has_text(page.body):
         raise Skip("it has no text besides headings")
-    role = _role(page)
+    role = role_of_page(page)
     if role != "diagnosis" and looks_like_record(page):
         return read_record(page)
-    title = page.heading or plain(page.field("title")) or re.sub(r"[-_]+", " ", page.stem).strip() or page.stem
-    draft = Draft(page, DOCUMENTS, role, title, _summary(page, role, title), page.body, date=date_of(page))
+    title = title_of_page(page)
+    draft = Draft(page, DOCUMENTS, role, title, summary_of(page, role, title), page.body, date=date_of(page))
     if role in ("diagnosis", "runbook"):
-        draft.triggers = _triggers(page, title)
+        draft.triggers = triggers_of(page, title)
     # Runbooks are often filed by the component that they are for.
     if filed := re.search(r"(?i)(?:^|/)(?:run-?books?|playbooks?|alerts)/([^\W\d][\w-]*)/[^/]+$", page.path):
         draft.scope = "project" if filed[1] in ("general", "common", "misc", page.stem) else filed[1]
     return [draft]
 
 
-def _role(page: Page) -> str:
+def title_of_page(page: Page) -> str:
+    return page.heading or plain(page.field("title")) or re.sub(r"[-_]+", " ", page.stem).strip() or page.stem
+
+
+def role_of_page(page: Page) -> str:
     names = {section.name for section in page.sections}
     for role, sections, place in _SIGNS:
         if names & sections or re.search(place, page.path, re.IGNORECASE):
@@ -46,7 +50,7 @@ def _role(page: Page) -> str:
     return role_of(page.heading or page.stem, page.body, default="model")
 
 
-def _summary(page: Page, role: str, title: str) -> str:
+def summary_of(page: Page, role: str, title: str) -> str:
     stated = plain(page.field("summary", "description"))
     places = [*(text for name in _SUMMARY_SECTIONS for text in page.under(name)), page.body]
     said = [stated] if stated else next(filter(None, (list(sentences(text)) for text in places)), [])
@@ -59,7 +63,7 @@ def _summary(page: Page, role: str, title: str) -> str:
     return titled(title, joined(said[: 1 if len(said[0]) > 50 else 2], LIMIT - len(title)), lead=role == "diagnosis")
 
 
-def _triggers(page: Page, title: str) -> list[str]:
+def triggers_of(page: Page, title: str) -> list[str]:
     """The alert that a page is named after, and the error texts among its symptoms."""
     names = [name for name in (title, page.stem) if _ALERT.fullmatch(name) and not name.isupper()]
     if title == page.stem and " " not in title and any(page.under("Symptoms")):

@@ -15,6 +15,7 @@ from forge_tui.core.text import plural
 from forge_tui.sources.discovery import Finder
 from forge_tui.sources.draft import RECORDS, Draft, Key
 from forge_tui.sources.ledger import Ledger, holds, is_edited, new_item, page_of, source_of, updated
+from forge_tui.sources.okf.bundles import assign_ids
 from forge_tui.sources.reading import Batch, Progress, read_batch
 from forge_tui.sources.supersession import Edge, edges_among
 from forge_tui.sources.tree import Tree
@@ -37,7 +38,9 @@ def import_documents(
     batch = read_batch(store.location, finder.named(paths) if paths else finder.everything(), tree, progress)
     run = _Import(store, batch)
     run.ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
-    for draft in batch.drafts:
+    own = assign_ids(store, run.ledger, batch.drafts)
+    run.idle |= dict.fromkeys(own, "it is an export of an item that is here already")
+    for draft in (draft for draft in batch.drafts if draft.page.path not in own):
         run.propose(draft)
     run.drop_vanished_topics()
     run.link_successors()
@@ -69,9 +72,12 @@ class _Import:
             return
         try:
             earlier = accepted or pending
-            item = updated(earlier, draft) if earlier else new_item(draft, self.store.new_id(ROLES[draft.role].letter))
+            if earlier:
+                item = updated(earlier, draft)
+            else:
+                item = new_item(draft, draft.id or self.store.new_id(ROLES[draft.role].letter))
         except BadFile as error:
-            self.idle[path] = error.problem.why
+            self.idle[path] = f"{error.problem.field}: " * bool(error.problem.field) + error.problem.why
             return
         self.proposals[key] = item
         self.fresh.add(key)

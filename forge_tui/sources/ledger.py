@@ -8,7 +8,8 @@ from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.roles import ROLES
 from forge_tui.core.snapshot import Snapshot
-from forge_tui.sources.draft import RULES, Draft, Key, text_hash
+from forge_tui.sources.draft import CONCEPTS, RULES, Draft, Key, text_hash
+from forge_tui.sources.okf.concepts import fields_of
 from forge_tui.sources.page import Page
 from forge_tui.sources.rule_files import anchors_of
 
@@ -74,7 +75,7 @@ def new_item(draft: Draft, item_id: str) -> Item:
         "related_files": draft.anchors,
         "triggers": draft.triggers,
     }
-    return Item.build(f"{STORE}/{INBOX}/{item_id}.md", fields | _from_source(draft), draft.body)
+    return Item.build(f"{STORE}/{INBOX}/{item_id}.md", fields | _from_source(draft) | draft.fields, draft.body)
 
 
 def updated(item: Item, draft: Draft) -> Item:
@@ -87,7 +88,11 @@ def updated(item: Item, draft: Draft) -> Item:
     if (before.heading, before.field("title")) != (draft.page.heading, draft.page.field("title")) and not draft.part:
         fields["title"] = draft.title
     fields["triggers"] = list(dict.fromkeys([*item.meta.triggers, *draft.triggers])) or None
-    return item.with_fields(summary=draft.summary, **fields).with_body(draft.body)
+    if draft.kind == CONCEPTS:
+        was, now = fields_of(before), fields_of(draft.page)
+        fields |= {key: draft.fields.get(key) for key in (*was, *now) if was.get(key) != now.get(key)}
+        fields |= {"title": draft.title} if "title" in was.keys() - now.keys() else {}
+    return item.of(item.doc.with_fields({"summary": draft.summary} | fields)).with_body(draft.body)
 
 
 def _from_source(draft: Draft) -> Json:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from forge_tui.core.document import Document
 from forge_tui.core.encoding import foreign_text
@@ -88,6 +88,10 @@ def read_page(location: Location, path: str) -> Page:
     file = location.inside(path)
     if file is None:
         raise Skip("it is a link that leads out of the repository")
+    return page_in(file, path)
+
+
+def page_in(file: Path, path: str) -> Page:
     text = foreign_text(read_limited(file, path), path)
     if not text.strip():
         raise Skip("it is empty")

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.layout import Location
 from forge_tui.core.text import one_line, plural
-from forge_tui.sources.discovery import Entry
-from forge_tui.sources.draft import RULES, Draft
-from forge_tui.sources.page import Skip, read_page
+from forge_tui.sources.draft import RULES, Draft, Entry
+from forge_tui.sources.page import Skip, page_in, read_page
 from forge_tui.sources.tree import Tree
 
 Progress = Callable[[int, int], None]
@@ -30,8 +29,9 @@ def read_batch(location: Location, entries: Sequence[Entry], tree: Tree, progres
     for done, entry in enumerate(sorted(entries, key=lambda entry: (location.root / entry.path).is_symlink()), 1):
         try:
             drafts = _read(location, entry, tree)
+            file = entry.outside or location.inside(entry.path)
             # CLAUDE.md is often a copy of the AGENTS.md beside it.
-            same = (drafts[0].page.hash, *drafts[0].anchors) if entry.kind == RULES else location.inside(entry.path)
+            same = (drafts[0].page.hash, *drafts[0].anchors) if entry.kind == RULES else file
             if (first := first_of.setdefault(same, entry.path)) != entry.path:
                 raise Skip(f"it is the same as {first}")
             batch.drafts += drafts
@@ -47,7 +47,7 @@ def _read(location: Location, entry: Entry, tree: Tree) -> list[Draft]:
         raise Skip(entry.skip)
     if not entry.path.isprintable() or entry.path != one_line(entry.path):
         raise Skip("its name cannot be recorded: rename it")
-    page = read_page(location, entry.path)
+    page = page_in(entry.outside, entry.path) if entry.outside else read_page(location, entry.path)
     drafts = entry.read(page) if page.body.strip() or page.front else []
     if not drafts:
         raise Skip("it has no text of its own")

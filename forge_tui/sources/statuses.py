@@ -39,12 +39,14 @@ def status_of(page: Page) -> tuple[str | None, str]:
     lines = _worded_lines(standing(written))
     if not lines:  # Words that are all crossed out are still words: the record must not pass for accepted.
         return None, one_line(" ".join(_worded_lines(written)), 60)
-    ticked = [entry for line in lines for entry in re.split(_BOX, line)[1:] if _named(entry)]
+    ticked = [entry for line in lines for entry in re.split(_BOX, line)[1:] if status_named(entry)]
     if ticked and _CHECKLIST.match(lines[0]):  # Stages are ticked off in order, so the last holds.
-        return _named(ticked[-1]), one_line(ticked[-1], 60)
-    dated = [status for line in lines if re.match(r"\W*\d{4}-\d\d-\d\d", line) and (status := _named(line))]
+        return status_named(ticked[-1]), one_line(ticked[-1], 60)
+    dated = [status for line in lines if re.match(r"\W*\d{4}-\d\d-\d\d", line) and (status := status_named(line))]
     # A dated list is a history, so its last line holds.
-    return dated[-1] if dated else _named(lines[0]) or _named(" ".join(lines[:2])[:80]), one_line(lines[0], 60)
+    return dated[-1] if dated else status_named(lines[0]) or status_named(" ".join(lines[:2])[:80]), one_line(
+        lines[0], 60
+    )
 
 
 def status_text(page: Page) -> str:
@@ -106,7 +108,7 @@ def _labelled(page: Page, label: str) -> Iterator[str]:
         elif column is not None:
             rule, row = [*lines[number + 1 : number + 3], "", ""][:2]
             beside, below = "".join(cells[column + 1 : column + 2]), "".join(_cells(row)[column : column + 1])
-            is_heading = re.fullmatch(r"[\s|:-]+", rule) and not _named(beside) and not beside[:1].isdigit()
+            is_heading = re.fullmatch(r"[\s|:-]+", rule) and not status_named(beside) and not beside[:1].isdigit()
             yield below if is_heading else beside
     # A bold label is meant as one wherever it stands.
     yield from re.findall(rf"(?im)^\*\*(?:{label})(?:[:：]\*\*|\*\*[:：]) *(\S.*)", "\n".join(page.prose))[:1]
@@ -116,7 +118,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.strip().strip("|").split("|")] if "|" in line else []
 
 
-def _named(text: str) -> str | None:
+def status_named(text: str) -> str | None:
     hits = [(found.start(), status) for status, words in _PATTERNS.items() if (found := words.search(text.lower()))]
     return min(hits, key=lambda hit: hit[0])[1] if hits else None
 

@@ -1,0 +1,1 @@
+"""The Open Knowledge Format 0.2, in and out."""

@@ -1,0 +1,90 @@
+"""Reading one concept of a bundle."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+from forge_tui.core.dates import parse_date
+from forge_tui.core.errors import Json
+from forge_tui.core.markdown import has_text
+from forge_tui.core.roles import ROLES
+from forge_tui.core.text import split_commas
+from forge_tui.sources.documents import role_of_page, summary_of, title_of_page, triggers_of
+from forge_tui.sources.draft import CONCEPTS, Draft
+from forge_tui.sources.okf.terms import LOCAL, OURS, STANDARD, STATUS_OF, listed, stale_after, table
+from forge_tui.sources.page import Page, Skip
+from forge_tui.sources.statuses import status_named
+
+# Types are free text. The first row that one matches gives its role.
+_TYPES = {
+    "diagnosis": r"lesson|diagnos|incident|post-?mortem|troubleshoot|known issue",
+    "rationale": r"decision|rationale|\badr\b",
+    "constraint": r"\brule|constraint|polic(?:y|ies)|convention|invariant|guideline",
+    "runbook": r"procedure|run-?book|playbook|how-?to",
+    "navigation": r"guide|navigation|onboarding",
+    "model": r"architecture|model|table|dataset|metric|endpoint|service|component|computation|reference",
+}
+_READ_APART = ("id", "knowledge_role", "status", "project", "unconfirmed")
+_STATUSES = {"": "active", "stable": "active", "draft": "draft", "deprecated": "expired"}
+
+
+def read_concept(page: Page) -> list[Draft]:
+    if not page.field("type"):
+        raise Skip("it has no `type` in its front matter, which the Open Knowledge Format requires")
+    ours, title, role = table(page.front.get(OURS)), page.field("title") or title_of_page(page), _role(page)
+    summary = page.field("description") or summary_of(page, role, title)
+    body = page.body if has_text(page.body) else f"{page.body}\n{summary}\n".lstrip()
+    draft = Draft(page, CONCEPTS, role, title, summary, body, fields=fields_of(page), id=str(ours.get("id") or ""))
+    draft.triggers = triggers_of(page, title) if role in ("diagnosis", "runbook") and not ours else []
+    draft.status = _status(page, ours, draft.warnings)
+    made = _day(table(page.front.get("generated")).get("at") or page.field("timestamp"))
+    draft.date = made.isoformat() if made and not ours else ""
+    if written := page.field("staleafter"):
+        try:
+            parse_date(written)
+        except ValueError as error:
+            draft.warnings.append(f"{page.path}: `stale_after` was left out: {error} Write it as YYYY-MM-DD.")
+    return [draft]
+
+
+def fields_of(page: Page) -> Json:
+    """The item's keys that the front matter gives. Another tool may have edited the standard ones, so those win."""
+    ours = table(page.front.get(OURS))
+    fields = {key: value for key, value in ours.items() if key not in (*LOCAL, *STANDARD, *_READ_APART)}
+    resources = [table(entry).get("resource") or entry for entry in listed(page.front.get("sources"))]
+    cited = [entry for entry in (page.front.get("resource"), *resources) if isinstance(entry, str)]
+    tags = page.front.get("tags")
+    fields["type"], fields["evidence"] = page.field("type"), list(dict.fromkeys(cited))
+    fields["concepts"] = (
+        split_commas(tags) if isinstance(tags, str) else [t for t in listed(tags) if isinstance(t, str)]
+    )
+    if page.field("private"):
+        fields["private"] = page.field("private")
+    due = _day(page.field("staleafter"))
+    if due != stale_after(_day(ours.get("review_at")), _day(ours.get("expires_at"))):
+        fields["review_at"] = due and due.isoformat()
+    if ours and page.field("title") == page.field("description"):
+        fields["title"] = None
+    return {key: value or None for key, value in fields.items()}
+
+
+def _day(value: object) -> date | None:
+    with suppress(ValueError):
+        return parse_date(str(value))
+    return None
+
+
+def _role(page: Page) -> str:
+    stated = str(table(page.front.get(OURS)).get("knowledge_role") or page.field("knowledgerole")).lower()
+    typed = (role for role, words in _TYPES.items() if re.search(words, page.field("type"), re.IGNORECASE))
+    return stated if stated in ROLES else next(typed, None) or role_of_page(page)
+
+
+def _status(page: Page, ours: Json, warnings: list[str]) -> str:
+    written, exact = page.field("status").lower(), str(ours.get("status")).lower()
+    if exact in STATUS_OF and (written or "stable") == ("draft" if ours.get("unconfirmed") else STATUS_OF[exact]):
+        return exact
+    if status := _STATUSES.get(written) or status_named(written):
+        return status
+    warnings.append(f'{page.path}: the status "{written[:40]}" is not known, so it counts as proposed.')
+    return "proposed"
