@@ -1,0 +1,75 @@
+"""Running agents' tool calls, for every server that takes them."""
+
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from forge_tui.agents.tools import TOOLS, checked_arguments
+from forge_tui.core.actor import Actor
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.secrets import mask_values
+from forge_tui.core.text import encodable
+from forge_tui.core.user import User
+from forge_tui.forge import Forge
+
+_READERS = 4
+
+
+class _SharedForge(Forge):
+    """One index and one watcher for all callers. Each thread acts as the caller that it is serving."""
+
+    _serving = threading.local()
+
+    @property
+    def actor(self) -> Actor:
+        actor: Actor = self._serving.actor
+        return actor
+
+    @actor.setter
+    def actor(self, actor: Actor) -> None:
+        self._serving.actor = actor
+
+
+class Stores:
+    """An open store for each worktree that is asked about. They must all be of one repository."""
+
+    def __init__(self, home: Path, user: User) -> None:
+        self.home, self.user = home, user
+        self._open: dict[Path, Forge] = {}
+        self._lock = threading.Lock()
+        # Writes queue in order on a thread of their own, so that none starves and no read waits for a commit.
+        self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
+
+    async def call(self, actor: Actor, name: str, arguments: Json) -> Json:
+        """The tool's answer, or `{"error": ...}`."""
+        try:
+            given = checked_arguments(name, arguments)
+            threads = self._readers if TOOLS[name].read_only else self._writer
+            return await asyncio.get_running_loop().run_in_executor(threads, self._run, actor, name, given)
+        except ForgeError as error:
+            return {"error": mask_values(error.as_json())}
+        except OSError as error:
+            return {"error": ForgeError("system", f"{error.strerror}.", "Check the paths that you gave.").as_json()}
+
+    def _run(self, actor: Actor, name: str, given: Json) -> Json:
+        return TOOLS[name].run(self._forge(actor, given.pop("root", "")), given)
+
+    def _forge(self, actor: Actor, root: str) -> Forge:
+        home = Forge(self.home, actor).location
+        asked = Forge(home.root / encodable(root).replace("\0", ""), actor).location
+        if asked.common_dir != home.common_dir:
+            raise ForgeError("other_project", f"{root} is not a worktree of this project.", "Leave `root` out.")
+        with self._lock:
+            if asked.root not in self._open:
+                self._open[asked.root] = _SharedForge(asked.root, actor, user=self.user)
+                self._open[asked.root].watch()
+            forge = self._open[asked.root]
+        forge.actor = actor
+        return forge
+
+    def close(self) -> None:
+        for threads in (self._readers, self._writer):
+            threads.shutdown(cancel_futures=True)
+        for forge in self._open.values():
+            forge.close()
