@@ -1,0 +1,1 @@
+"""The knowledge as a static site, for people with no terminal."""
