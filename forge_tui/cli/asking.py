@@ -1,9 +1,11 @@
 """Commands that read."""
 
+from functools import partial
+
 from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Json, Problem
-from forge_tui.core.text import plural
+from forge_tui.core.text import plural, split_commas
 from forge_tui.facts import facts_of, gist_of
 
 
@@ -11,8 +13,10 @@ def recall(call: Call) -> Reply:
     args = call.args
     text = call.read("-") if args.text == ["-"] else " ".join(args.text)
     if not (args.text or args.file or args.symbol or args.diff):
-        raise ForgeError("usage", "recall needs something to go on.", "Give a task, --file, --symbol or --diff.")
-    answer = call.forge.recall(
+        fix = "Give a task, --file, --symbol or --diff." + " Put the task before --hub." * bool(args.hub)
+        raise ForgeError("usage", "recall needs something to go on.", fix)
+    ask = partial(call.forge.hub_recall, _projects(args.hub)) if args.hub else call.forge.recall
+    answer = ask(
         text, args.file, args.symbol, args.scope, args.limit,
         explain=args.explain, diff=args.diff, tokens=args.budget, as_of=args.as_of,
     )  # fmt: skip
@@ -21,6 +25,18 @@ def recall(call: Call) -> Reply:
         lines += [[("Left out", "bold")], *(line for miss in answer["near_misses"] for line in _hit_lines(miss))]
     lines += [[(f"! {warning}", "yellow")] for warning in answer["warnings"]]
     return Reply(answer, lines, [] if answer["hits"] or answer["warnings"] else ["Nothing in the store bears on this."])
+
+
+def _projects(named: list[str]) -> list[str]:
+    if not (projects := split_commas(",".join(named))):
+        raise ForgeError("usage", "--hub names no project.", "Name some, or give --hub alone for all the others.")
+    return projects
+
+
+def _provenance(item: Json) -> str:
+    origin = item["hub"]
+    when = origin["published_at"].replace("T", " ")[:16]
+    return f"{origin['project']} at {origin['commit'][:7]}, published {when} UTC by {origin['published_by']}"
 
 
 def _hit_lines(hit: Json) -> list[Line]:
@@ -41,18 +57,26 @@ def _hit_lines(hit: Json) -> list[Line]:
         lines.append([(f"  why: {'; '.join(hit['why'])}", "dim")])
     if hit["source"]:
         lines.append([(f"  from: {hit['source']}", "dim")])
+    if "hub" in hit:
+        lines.append([(f"  hub: {_provenance(hit)}", "dim")])
     return lines
 
 
 def show(call: Call) -> Reply:
     args = call.args
-    item = call.forge.show(args.id, args.section, tokens=args.budget, as_of=args.as_of)
+    if not (args.id.lower().startswith("hub:") and "/" in args.id):
+        item = call.forge.show(args.id, args.section, tokens=args.budget, as_of=args.as_of)
+    elif args.as_of:
+        raise ForgeError("usage", "The hub keeps one commit of each project.", "Leave --as-of out.")
+    else:
+        item = call.forge.hub_show(args.id, args.section, tokens=args.budget)
     lines: list[Line] = []
     if not args.section:
         about = f"{item['role']} · {', '.join(item['scope'])} · {item['status']}"
         lines += [[(item["id"], "cyan"), " ", (item["title"], "bold")], [(about, "dim")]]
         lines += filter(None, [gist_of(item)])
-        lines += [[(f"{label:<13}", "dim"), text] for label, text in facts_of(item)]
+        facts = [("Hub", _provenance(item))] if "hub" in item else []
+        lines += [[(f"{label:<13}", "dim"), text] for label, text in facts + facts_of(item)]
         lines.append("")
     cut = ["Cut to the budget. Ask for one --section: " + ", ".join(item["sections"])] if item.get("truncated") else []
     return Reply(item, [*lines, item["body"].strip("\n")], cut)
@@ -63,12 +87,13 @@ def item_line(item: Json, id_width: int = 7) -> Line:
     state = item["withheld"] if item["withheld"] in ("unconfirmed", "voided", "incomplete") else item["status"]
     scope = "" if item["scope"] == ["project"] else f"  {', '.join(item['scope'])}"
     columns = f"  {item['role']:<10}  {f'{kind} ' if kind else ''}{state:<12}  "
-    return [(item["id"].ljust(id_width), "cyan"), (columns, "dim"), item["title"], (scope, "dim")]
+    origin = f"  ({_provenance(item)})" if "hub" in item else ""
+    return [(item["id"].ljust(id_width), "cyan"), (columns, "dim"), item["title"], (scope + origin, "dim")]
 
 
 def _listed(answer: Json, when_empty: str) -> Reply:
     width = max((len(item["id"]) for item in answer["items"]), default=0)
-    notes = [str(Problem(**problem)) for problem in answer["problems"]]
+    notes = [str(Problem(**problem)) for problem in answer["problems"]] + answer.get("warnings", [])
     return Reply(answer, [item_line(item, width) for item in answer["items"]], notes + [when_empty] * (not width))
 
 
@@ -81,7 +106,9 @@ def inbox(call: Call) -> Reply:
 
 
 def search(call: Call) -> Reply:
-    return _listed(call.forge.search(" ".join(call.args.text), call.args.limit or 20), "No item has those words.")
+    args = call.args
+    ask = partial(call.forge.hub_search, _projects(args.hub)) if args.hub else call.forge.search
+    return _listed(ask(" ".join(args.text), args.limit or 20), "No item has those words.")
 
 
 def overview(call: Call) -> Reply:

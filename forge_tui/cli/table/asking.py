@@ -17,6 +17,11 @@ from forge_tui.cli.table.options import (
 from forge_tui.core.lifecycle import STATUSES
 from forge_tui.core.roles import ROLES
 
+_HUB = value(
+    "--hub", "PROJECTS", "also ask these projects of the hub, with commas between (all the others)",
+    nargs="?", const="*", action="append",
+)  # fmt: skip
+
 ASK = (
     Command(
         "recall", "asking.recall", "the few items that bear on a task, or nothing",
@@ -24,7 +29,7 @@ ASK = (
             TASK, FILES, SYMBOLS, SCOPE, LIMIT,
             value("--diff", "REF", "add the files and symbols changed since REF (HEAD)", nargs="?", const="HEAD"),
             switch("--explain", "show each hit's signals, and why near misses were left out"),
-            BUDGET, AS_OF,
+            BUDGET, AS_OF, _HUB,
         ),
     ),
     Command(
@@ -33,7 +38,7 @@ ASK = (
     ),
     Command(
         "search", "asking.search", "find items of any status, forgiving typos",
-        (value("text", "TEXT", "words, or an id", nargs="+"), LIMIT),
+        (value("text", "TEXT", "words, or an id", nargs="+"), LIMIT, _HUB),
     ),
     Command(
         "list", "asking.items", "list items",

@@ -1,0 +1,209 @@
+"""Some of the hub's projects as one catalog, so that the read gate and search work on them unchanged.
+
+The hub only says which files are worth a look. Each is then parsed here like a local one, so nothing that a publisher
+stored is believed without the same checks.
+"""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import Any
+
+from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.ids import resolve_id
+from forge_tui.core.layout import KNOWLEDGE, STORE
+from forge_tui.index.catalog import Catalog, Profile, Row
+from forge_tui.index.entries import Entry, entry_of
+from forge_tui.index.sources import Stamp
+from forge_tui.sources.hub.connection import Session
+from forge_tui.sources.hub.ids import hub_id, split_id
+from forge_tui.sources.hub.projects import Published
+
+_ID_LISTS = ("links", "depends_on", "supersedes", "superseded_by")
+_MOST_KEYED = 500
+_MOST_ENDINGS = 30
+_PHRASE = re.compile(r'(head : )?"((?:[^"]|"")*)"(\*)?')
+_MINE = "project = ANY(:projects::text[])"
+_RANKED = f"""
+SELECT project, number, sum(rarity * weight) AS score
+FROM unnest(:terms::text[], :rarities::real[], :in_head::boolean[], :parts::int[])
+    AS asked (term, rarity, in_head, part)
+JOIN forge_hub.terms USING (term),
+LATERAL (SELECT CASE WHEN in_head THEN heads ELSE items END) AS kept (last),
+unnest(numbers[1 : last], weights[1 : last]) AS entry (number, weight)
+WHERE {_MINE} AND term = ANY(:terms::text[])
+GROUP BY project, number HAVING bit_or(1::bigint << part) = :every_part ORDER BY score DESC, project, number LIMIT :most
+"""
+_IN_A_ROW = f"""
+SELECT count(*) FROM (
+    SELECT project, unnest(numbers) AS number FROM forge_hub.terms WHERE term = :first AND {_MINE}
+    INTERSECT SELECT project, unnest(numbers) FROM forge_hub.terms WHERE term = :last AND {_MINE}
+) AS both_terms, LATERAL (
+    SELECT words FROM forge_hub.items i WHERE (i.project, i.number) = (both_terms.project, both_terms.number) LIMIT 1
+) AS item WHERE strpos(words, :spaced) > 0
+"""
+
+
+class Fetched:
+    """The files that a catalog has fetched so far, and where each came from."""
+
+    def __init__(self) -> None:
+        self.data: dict[str, bytes] = {}
+        self.origins: dict[str, Json] = {}
+
+    def listing(self) -> dict[str, Stamp]:
+        return dict.fromkeys(self.data, (0, 0, 0, 0))
+
+    def read(self, path: str) -> bytes | None:
+        return self.data.get(path)
+
+
+class HubCatalog(Catalog):
+    def __init__(self, hub: Session, projects: list[Published]) -> None:
+        self._hub, self._projects = hub, projects
+        self._places = {entry.project: place for place, entry in enumerate(projects)}
+        self._entries: dict[int, Entry | None] = {}
+        self._frequencies: dict[str, int] = {}
+        self._problems: list[Problem] = []
+        self.files = Fetched()
+
+    def _run(self, sql: str, **values: Any) -> list[list[Any]]:
+        return self._hub.run(sql, projects=list(self._places), **values)
+
+    def _number(self, project: str, number: int) -> int:
+        return number * len(self._projects) + self._places[project]
+
+    def _loaded(self, numbers: Iterable[int]) -> dict[int, Entry]:
+        wanted = list(numbers)
+        if new := [divmod(number, len(self._projects)) for number in wanted if number not in self._entries]:
+            self._entries = dict.fromkeys(wanted) | self._entries
+            for project, number, path, document in self._hub.run(
+                "SELECT project, number, path, document FROM forge_hub.items"
+                " JOIN unnest(:projects::text[], :numbers::int[]) AS wanted (project, number) USING (project, number)",
+                projects=[self._projects[place].project for _, place in new], numbers=[number for number, _ in new],
+            ):  # fmt: skip
+                self._parse(self._number(project, number), self._projects[self._places[project]], path, document)
+        return {number: entry for number in wanted if (entry := self._entries[number])}
+
+    def _parse(self, number: int, origin: Published, path: str, document: str) -> None:
+        name, data = hub_id(origin.project, path), document.encode()
+        try:
+            entry = entry_of(f"{STORE}/{KNOWLEDGE}/mirrored.md", data)
+        except BadFile as error:
+            self._problems.append(Problem(name, error.problem.line, "This is not a valid item.", "Publish it again."))
+            return
+        view = entry.view
+        if not (view["withheld"] or view["private"]):
+            view |= {key: [hub_id(origin.project, other) for other in view[key]] for key in _ID_LISTS}
+            provenance = {key: value for key, value in origin._asdict().items() if key != "items"}
+            view |= {"id": hub_id(origin.project, view["id"]), "path": name, "hub": provenance}
+            self._entries[number], self.files.data[name], self.files.origins[name] = entry, data, provenance
+
+    def meta(self, key: str) -> Any:
+        return sum(entry.items for entry in self._projects) if key == "count" else 0
+
+    def rows_numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
+        return {number: _row(number, entry.view) for number, entry in self._loaded(numbers).items()}
+
+    def rows_with_id(self, record_id: str, area: str) -> list[Row]:
+        return self._rows_by_id(record_id, or_prefix=False) if area == KNOWLEDGE else []
+
+    def find(self, ref: str, areas: Collection[str]) -> Row:
+        project, typed = split_id(ref) or ("", "")
+        if not typed or not (rows := {row.path: row for row in self._rows_by_id(ref, or_prefix=True)}):
+            fix = f"`forge-memory search WORDS --hub {project}` shows the ids."
+            raise ForgeError("not_found", f'The hub has no "{typed}" in {project}.', fix)
+        return rows[resolve_id(ref, {row.id: [path] for path, row in rows.items()}, areas)]
+
+    def _rows_by_id(self, ref: str, or_prefix: bool) -> list[Row]:
+        """A bare id is looked for in every project."""
+        project, typed = split_id(ref) or (None, ref)
+        found = self._run(
+            f"SELECT project, number FROM forge_hub.items WHERE {_MINE} AND project = coalesce(:project, project)"
+            " AND id BETWEEN :low AND :high ORDER BY id, project LIMIT 20",
+            project=project, low=typed.casefold(), high=typed.casefold() + "\U0010ffff" * or_prefix,
+        )  # fmt: skip
+        return list(self.rows_numbered(self._number(*row) for row in found).values())
+
+    def view(self, number: int) -> Json:
+        return dict(self._loaded([number])[number].view)
+
+    def profiles(self, numbers: Iterable[int]) -> dict[int, Profile]:
+        return {number: entry.profile for number, entry in self._loaded(numbers).items() if entry.profile}
+
+    def problems(self) -> list[Problem]:
+        return sorted(self._problems)
+
+    def _keyed(self, condition: str, **values: Any) -> list[tuple[str, int]]:
+        rows = self._run(
+            f"SELECT written, project, number FROM forge_hub.keys WHERE kind = :kind AND {condition} AND {_MINE}"
+            f" ORDER BY length(key) DESC, project, number LIMIT {_MOST_KEYED}",
+            **values,
+        )
+        return [(written, self._number(project, number)) for written, project, number in rows]
+
+    def keyed(self, kind: str, keys: Iterable[str]) -> list[tuple[str, int]]:
+        wanted = list(keys)
+        return self._keyed("key = ANY(:keys::text[])", kind=kind, keys=wanted) if wanted else []
+
+    def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
+        if kind == "anchor" and "/" not in folder:  # Every repository has a `src`.
+            return []
+        return self._keyed("key > :low AND key < :high", kind=kind, low=f"{folder}/", high=f"{folder}0")
+
+    def keys_among(self, kind: str, keys: Iterable[str]) -> set[str]:
+        query = f"SELECT DISTINCT key FROM forge_hub.keys WHERE kind = :kind AND key = ANY(:keys::text[]) AND {_MINE}"
+        return {key for (key,) in self._run(query, kind=kind, keys=list(keys))}
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        wanted = list(terms)
+        if new := [term for term in wanted if term not in self._frequencies]:
+            query = (
+                f"SELECT term, sum(items) FROM forge_hub.terms WHERE term = ANY(:new::text[]) AND {_MINE} GROUP BY 1"
+            )
+            self._frequencies |= dict.fromkeys(new, 0) | {row[0]: row[1] for row in self._run(query, new=new)}
+        return {term: min(n, self.meta("count")) for term in wanted if (n := self._frequencies[term])}
+
+    def frequency(self, terms: str) -> int:
+        first, last = terms.split()[0], terms.split()[-1]
+        return int(self._run(_IN_A_ROW, first=first, last=last, spaced=f" {terms} ")[0][0])
+
+    def ranked(self, match: str, limit: int, table: str = "live") -> list[tuple[int, float]]:
+        """The shortlist for an FTS5 expression: items with some phrase of each `(...) AND (...)` part."""
+        if table != "live":
+            return []
+        parts = match.split(") AND (")
+        asked = [
+            (term, bool(in_head), place)
+            for place, part in enumerate(parts)
+            for in_head, text, is_prefix in _PHRASE.findall(part)
+            for term in (self._starting(text) if is_prefix else [text])
+        ]
+        known, size = self.frequencies(term for term, _, _ in asked), self.meta("count")
+        if not (asked := [entry for entry in dict.fromkeys(asked) if entry[0] in known]):
+            return []
+        terms, in_head, places = zip(*asked, strict=True)
+        rows = self._run(
+            _RANKED, terms=terms, rarities=[math.log(1 + size / known[term]) for term in terms], in_head=in_head,
+            parts=places, every_part=2 ** len(parts) - 1, most=min(limit, _MOST_KEYED),
+        )  # fmt: skip
+        scores = {self._number(project, number): score for project, number, score in rows}
+        return [(number, scores[number]) for number in self._loaded(scores)]
+
+    def _starting(self, prefix: str) -> list[str]:
+        return sorted((term for term in self._vocabulary if term.startswith(prefix)), key=len)[:_MOST_ENDINGS]
+
+    def vocabulary(self) -> list[str]:
+        return self._vocabulary
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        query = f"SELECT string_agg(term, ' ') FROM (SELECT DISTINCT term FROM forge_hub.terms WHERE {_MINE}) AS known"
+        return sorted((self._run(query)[0][0] or "").split())
+
+
+def _row(number: int, view: Json) -> Row:
+    named = {key: view[key] for key in ("path", "id", "role", "status", "title", "summary", "scope", "version")}
+    days: Json = {"expires_at": view["expires_at"] or "", "date": view["began_at"] or ""}
+    return Row(number=number, area=KNOWLEDGE, withheld="", kind="", **named, **days)

@@ -1,0 +1,93 @@
+"""What one commit of a project gives the hub: its eligible items, and what finds them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from forge_tui.core.encoding import plain_text
+from forge_tui.core.errors import BadFile, ForgeError
+from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, area_of
+from forge_tui.core.secrets import mask_secrets
+from forge_tui.core.text import digest
+from forge_tui.index.entries import Entry, entry_of
+from forge_tui.index.sources import CommittedFiles
+from forge_tui.sources.hub.ids import hub_id
+
+_LONGEST_KEY = 600
+"""In characters. A B-tree holds 2,700 bytes."""
+
+
+class Mirrored(NamedTuple):
+    path: str
+    document: str
+    entry: Entry
+
+
+class Edition(NamedTuple):
+    items: list[Mirrored]
+    conflicts: dict[str, list[str]]
+    """The open ones, by the folded id of each side."""
+    private: int
+    warnings: list[str]
+
+    @property
+    def digest(self) -> str:
+        return digest("\0".join([str(self.conflicts), *(f"{item.path}\0{item.document}" for item in self.items)]))
+
+    def item_rows(self) -> Iterator[tuple[Any, ...]]:
+        for number, (path, document, entry) in enumerate(self.items):
+            yield number, entry.view["id"].casefold(), path, f" {entry.head} | {entry.body} ", document
+
+    def key_rows(self, project: str) -> Iterator[tuple[Any, ...]]:
+        for number, item in enumerate(self.items):
+            for conflict in self.conflicts.get(item.entry.view["id"].casefold(), ()):
+                yield "conflict", hub_id(project, item.entry.view["id"]).casefold(), conflict, number
+            for kind, key, written in dict.fromkeys(item.entry.keys):
+                # Every repository has a `src/`, a `README.md` and a `**`: these say nothing about another one.
+                if len(key) <= _LONGEST_KEY and (kind != "anchor" or "/" in key):
+                    yield kind, key, written, number
+
+    def term_rows(self) -> Iterator[tuple[Any, ...]]:
+        postings: dict[str, list[tuple[bool, int, int]]] = defaultdict(list)
+        for number, item in enumerate(self.items):
+            head = set(item.entry.head.split())
+            for term, count in item.entry.profile.counts.items() if item.entry.profile else ():
+                postings[term].append((term not in head, number, round(1000 * count / (count + 4))))
+        for term, found in postings.items():
+            if len(term) <= _LONGEST_KEY:
+                in_body, numbers, weights = zip(*sorted(found), strict=True)
+                yield term, len(found), in_body.count(False), numbers, weights
+
+
+def edition_of(files: CommittedFiles, today: str) -> Edition:
+    if not files.files:
+        raise ForgeError(
+            "no_store", f"Commit {files.commit[:7]} has no store.", "Commit .forge/, or name another --ref."
+        )
+    items, private, warnings = list[Mirrored](), 0, list[str]()
+    for path in sorted(path for path in files.listing() if area_of(path) == KNOWLEDGE):
+        data = files.read(path) or b""
+        try:
+            entry, document = entry_of(path, data), plain_text(data, path)
+        except BadFile as error:
+            warnings.append(mask_secrets(f"Left out, as it cannot be read: {error.message}"))
+            continue
+        if entry.view["private"]:
+            private += 1
+        elif entry.view["withheld"] or (entry.view["expires_at"] or today) < today:
+            continue
+        elif mask_secrets(document) != document:
+            warnings.append(f"Left out, as it holds a secret: {path}. `forge-memory check` names the line.")
+        else:
+            items.append(Mirrored(path, document, entry))
+    return Edition(items, _open_conflicts(files), private, warnings)
+
+
+def _open_conflicts(files: CommittedFiles) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for path in sorted(path for path in files.listing() if area_of(path) == CONFLICTS):
+        with suppress(BadFile):
+            for _, side, conflict in entry_of(path, files.read(path) or b"").keys:
+                found[side].append(conflict)
+    return dict(found)

@@ -1,0 +1,51 @@
+"""Asking the hub: the local gate and the local search, over its catalog."""
+
+from collections.abc import Callable, Sequence
+
+from forge_tui.core.config import Config
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.user import User
+from forge_tui.gates import browse
+from forge_tui.gates.query import Question
+from forge_tui.gates.recall import recall
+from forge_tui.sources.hub.access import require_name
+from forge_tui.sources.hub.address import address_of
+from forge_tui.sources.hub.catalog import HubCatalog
+from forge_tui.sources.hub.connection import transaction
+from forge_tui.sources.hub.ids import split_id
+from forge_tui.sources.hub.projects import chosen
+
+
+def _ask(user: User, names: Sequence[str], own: str, question: Callable[[HubCatalog], Json]) -> Json:
+    with transaction(address_of(user)) as hub:
+        projects, warnings = chosen(hub, names, own)
+        answer = question(HubCatalog(hub, projects)) if projects else {}
+    return answer | {"warnings": warnings + answer.get("warnings", [])}
+
+
+def recall_from(
+    user: User, names: Sequence[str], config: Config, question: Question, today: str, limit: int, explain: bool
+) -> Json:
+    def ask(catalog: HubCatalog) -> Json:
+        answer = recall(catalog, config, question, today, limit, explain)
+        for hit in (*answer["hits"], *answer.get("near_misses", ())):
+            hit["hub"] = catalog.files.origins[hit["path"]]
+        return answer | {"warnings": [f"On the hub: {warning}" for warning in answer["warnings"]]}
+
+    return _ask(user, names, config.project, ask)
+
+
+def search_in(user: User, names: Sequence[str], own: str, text: str, limit: int) -> Json:
+    from forge_tui.index.search import search
+
+    return _ask(user, names, own, lambda catalog: browse.as_items(catalog, search(catalog, text, limit)))
+
+
+def show_from(user: User, ref: str, section: str | None) -> Json:
+    project, _ = split_id(ref) or ("", "")
+    with transaction(address_of(user)) as hub:
+        projects, warnings = chosen(hub, [require_name(project)], "")
+        if not projects:
+            raise ForgeError("not_found", warnings[0])
+        catalog = HubCatalog(hub, projects)
+        return browse.show(catalog, catalog.files, ref, section)
