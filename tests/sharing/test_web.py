@@ -1,0 +1,83 @@
+import os
+import time
+
+import httpx2
+import pytest
+
+from benchmarks.servers import listening
+from tests.gates.deposits import proposal, stock
+from tests.project import Project
+
+HANDSHAKE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
+}
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """Its folder's name means something to a shell."""
+    project = Project(tmp_path / "shop & co's $HOME")
+    project.forge.init()
+    return stock(project)
+
+
+@pytest.fixture
+def address(web_extra, shop):
+    with listening(shop.root, "web") as announced:
+        yield announced["url"]
+
+
+def test_a_person_accepts_a_candidate_in_the_browser(shop, address, page):
+    new = shop.agent.deposit(proposal("Sign each payload", "Forgery.", "Safe."))["id"]
+    drawn = []
+    page.on("websocket", lambda socket: socket.on("framereceived", drawn.append))
+
+    def until(text):
+        deadline = time.monotonic() + 120
+        while not any(text.encode() in frame for frame in drawn if isinstance(frame, bytes)):
+            assert time.monotonic() < deadline, f"{text} was never drawn"
+            page.wait_for_timeout(50)
+
+    page.goto(address)
+    until("webhook")
+    page.keyboard.press("2")
+    until("Forgery.")
+    page.keyboard.press("a")
+    until(f"accept {new}")
+    assert shop.forge.show(new)["status"] == "active" and "Forge-Actor: human:Maintainer" in shop.git("log", "-1")
+    page.keyboard.press("q")
+    page.get_by_text("The workbench is closed.").wait_for()
+    assert page.faults == [] and all(url.startswith(address) for url in page.asked)
+
+
+def test_it_is_closed_to_other_users_hosts_and_origins(address):
+    origin = address.rsplit("/", 2)[0]
+    with httpx2.Client(timeout=120, trust_env=False) as client:
+        assert origin.startswith("http://127.0.0.1:") and client.get(address).status_code == 200
+        for url, headers in (
+            (f"{origin}/", {}),
+            (f"{origin}/ws", HANDSHAKE),
+            (f"{address[:-2]}/ws", HANDSHAKE),
+            (address, {"Host": "rebound.example"}),
+            (f"{address}ws", HANDSHAKE | {"Host": "rebound.example", "Origin": "http://rebound.example"}),
+            (f"{address}ws", HANDSHAKE | {"Origin": "http://127.0.0.1:1"}),
+            (f"{address}ws", HANDSHAKE | {"Origin": "null"}),
+        ):
+            response = client.get(url, headers=headers)
+            assert response.status_code == 403 and address not in response.text
+
+
+def test_another_page_cannot_open_the_socket_even_with_the_address(address, page, tmp_path):
+    (tmp_path / "other.html").write_text("<p>Another site</p>")
+    page.goto((tmp_path / "other.html").as_uri())
+    attempt = "url => new Promise(done => Object.assign(new WebSocket(url), {onopen: done, onerror: done}))"
+    outcome = page.evaluate(f"url => ({attempt})(url).then(event => event.type)", f"ws{address[4:]}ws")
+    assert outcome == "error"
+
+
+def test_an_agent_is_refused(project):
+    done = project.run("web", env=os.environ | {"FORGE_ACTOR": "agent"})
+    assert done.returncode == 1 and "`web`" in done.stderr and not done.stdout
