@@ -1,5 +1,7 @@
 """The `export` command."""
 
+from pathlib import Path
+
 from forge_tui.cli.call import Call, Reply
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.text import plural
@@ -7,7 +9,7 @@ from forge_tui.core.text import plural
 
 def export(call: Call) -> Reply:
     args = call.args
-    if not args.html:
-        raise ForgeError("usage", "export needs a format and a folder.", "Give --html DIR.")
-    result = call.forge.export_html(call.folder.resolve() / args.html)
+    if bool(args.html) == bool(args.okf):
+        raise ForgeError("usage", "export needs one format and its folder.", "Give --html DIR or --okf DIR.")
+    result = call.forge.export_html(Path(args.html)) if args.html else call.forge.export_okf(Path(args.okf))
     return Reply(result, [f"Wrote {plural(result['items'], 'item')} to {result['path']}."], result["warnings"])

@@ -29,7 +29,7 @@ from forge_tui.server.listening import LOOPBACK_NAMES, name_in
 def run(listener: socket.socket, root: Path, user: User, token: str, names: Sequence[str]) -> None:
     with closing(Stores(root, user)) as stores, suppress(KeyboardInterrupt):
         app = Guard(_application(stores), token, {*LOOPBACK_NAMES, *map(name_in, names)})
-        # An MCP client's open stream would hold a shutdown up for ever. A write under way still ends: `close` waits.
+        # With no limit, a client's open stream could hold a shutdown up for ever.
         config = uvicorn.Config(
             app, ws="none", log_level="warning", proxy_headers=False, server_header=False,
             timeout_keep_alive=75, timeout_graceful_shutdown=3,

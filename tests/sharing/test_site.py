@@ -98,3 +98,10 @@ def test_an_items_text_neither_runs_nor_fetches(site, page):
     # Were some markup ever to get through, the page's policy would stop it.
     page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
     assert page.evaluate("window.ran") is None
+
+
+def test_export_takes_one_format(project, tmp_path):
+    project.add("D1", "Amounts are integer cents")
+    assert project.run("export").returncode == project.run("export", "--html", "a", "--okf", "b").returncode == 2
+    assert json.loads(project.run("export", "--okf", "../bundle", "--json").stdout)["items"] == 1
+    assert (tmp_path / "bundle/index.md").exists()

@@ -27,7 +27,10 @@ SHARE: tuple[Command, ...] = (
     ),
     Command(
         "export", "exporting.export", "write the knowledge out, without what is private",
-        (value("--html", "DIR", "as a static, searchable site"),),
+        (
+            value("--html", "DIR", "as a static, searchable site"),
+            value("--okf", "DIR", "as an Open Knowledge Format bundle"),
+        ),
     ),
     Command(
         "serve", "serving.serve", "serve the agents' tools over HTTP, as an API and as MCP",

@@ -1,8 +1,4 @@
-"""Some of the hub's projects as one catalog, so that the read gate and search work on them unchanged.
-
-The hub only says which files are worth a look. Each is then parsed here like a local one, so nothing that a publisher
-stored is believed without the same checks.
-"""
+"""Some of the hub's projects as one catalog, so that the read gate and search work on them unchanged."""
 
 import math
 import re
@@ -10,17 +6,16 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
 
-from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.errors import ForgeError, Json, Problem
 from forge_tui.core.ids import resolve_id
-from forge_tui.core.layout import KNOWLEDGE, STORE
+from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.index.catalog import Catalog, Profile, Row
-from forge_tui.index.entries import Entry, entry_of
-from forge_tui.index.sources import Stamp
+from forge_tui.index.entries import Entry
 from forge_tui.sources.hub.connection import Session
-from forge_tui.sources.hub.ids import hub_id, split_id
+from forge_tui.sources.hub.fetched import Fetched
+from forge_tui.sources.hub.ids import split_id
 from forge_tui.sources.hub.projects import Published
 
-_ID_LISTS = ("links", "depends_on", "supersedes", "superseded_by")
 _MOST_KEYED = 500
 _MOST_ENDINGS = 30
 _PHRASE = re.compile(r'(head : )?"((?:[^"]|"")*)"(\*)?')
@@ -45,27 +40,12 @@ SELECT count(*) FROM (
 """
 
 
-class Fetched:
-    """The files that a catalog has fetched so far, and where each came from."""
-
-    def __init__(self) -> None:
-        self.data: dict[str, bytes] = {}
-        self.origins: dict[str, Json] = {}
-
-    def listing(self) -> dict[str, Stamp]:
-        return dict.fromkeys(self.data, (0, 0, 0, 0))
-
-    def read(self, path: str) -> bytes | None:
-        return self.data.get(path)
-
-
 class HubCatalog(Catalog):
     def __init__(self, hub: Session, projects: list[Published]) -> None:
         self._hub, self._projects = hub, projects
         self._places = {entry.project: place for place, entry in enumerate(projects)}
         self._entries: dict[int, Entry | None] = {}
         self._frequencies: dict[str, int] = {}
-        self._problems: list[Problem] = []
         self.files = Fetched()
 
     def _run(self, sql: str, **values: Any) -> list[list[Any]]:
@@ -83,22 +63,9 @@ class HubCatalog(Catalog):
                 " JOIN unnest(:projects::text[], :numbers::int[]) AS wanted (project, number) USING (project, number)",
                 projects=[self._projects[place].project for _, place in new], numbers=[number for number, _ in new],
             ):  # fmt: skip
-                self._parse(self._number(project, number), self._projects[self._places[project]], path, document)
+                origin = self._projects[self._places[project]]
+                self._entries[self._number(project, number)] = self.files.add(origin, path, document)
         return {number: entry for number in wanted if (entry := self._entries[number])}
-
-    def _parse(self, number: int, origin: Published, path: str, document: str) -> None:
-        name, data = hub_id(origin.project, path), document.encode()
-        try:
-            entry = entry_of(f"{STORE}/{KNOWLEDGE}/mirrored.md", data)
-        except BadFile as error:
-            self._problems.append(Problem(name, error.problem.line, "This is not a valid item.", "Publish it again."))
-            return
-        view = entry.view
-        if not (view["withheld"] or view["private"]):
-            view |= {key: [hub_id(origin.project, other) for other in view[key]] for key in _ID_LISTS}
-            provenance = {key: value for key, value in origin._asdict().items() if key != "items"}
-            view |= {"id": hub_id(origin.project, view["id"]), "path": name, "hub": provenance}
-            self._entries[number], self.files.data[name], self.files.origins[name] = entry, data, provenance
 
     def meta(self, key: str) -> Any:
         return sum(entry.items for entry in self._projects) if key == "count" else 0
@@ -133,7 +100,7 @@ class HubCatalog(Catalog):
         return {number: entry.profile for number, entry in self._loaded(numbers).items() if entry.profile}
 
     def problems(self) -> list[Problem]:
-        return sorted(self._problems)
+        return sorted(self.files.problems)
 
     def _keyed(self, condition: str, **values: Any) -> list[tuple[str, int]]:
         rows = self._run(
@@ -144,11 +111,11 @@ class HubCatalog(Catalog):
         return [(written, self._number(project, number)) for written, project, number in rows]
 
     def keyed(self, kind: str, keys: Iterable[str]) -> list[tuple[str, int]]:
-        wanted = list(keys)
+        wanted = [key for key in keys if _tells_abroad(kind, key)]
         return self._keyed("key = ANY(:keys::text[])", kind=kind, keys=wanted) if wanted else []
 
     def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
-        if kind == "anchor" and "/" not in folder:  # Every repository has a `src`.
+        if not _tells_abroad(kind, folder):
             return []
         return self._keyed("key > :low AND key < :high", kind=kind, low=f"{folder}/", high=f"{folder}0")
 
@@ -163,7 +130,8 @@ class HubCatalog(Catalog):
                 f"SELECT term, sum(items) FROM forge_hub.terms WHERE term = ANY(:new::text[]) AND {_MINE} GROUP BY 1"
             )
             self._frequencies |= dict.fromkeys(new, 0) | {row[0]: row[1] for row in self._run(query, new=new)}
-        return {term: min(n, self.meta("count")) for term in wanted if (n := self._frequencies[term])}
+        size = self.meta("count")
+        return {term: n for term in wanted if (n := min(size, self._frequencies[term]))}
 
     def frequency(self, terms: str) -> int:
         first, last = terms.split()[0], terms.split()[-1]
@@ -201,6 +169,11 @@ class HubCatalog(Catalog):
     def _vocabulary(self) -> list[str]:
         query = f"SELECT string_agg(term, ' ') FROM (SELECT DISTINCT term FROM forge_hub.terms WHERE {_MINE}) AS known"
         return sorted((self._run(query)[0][0] or "").split())
+
+
+def _tells_abroad(kind: str, key: str) -> bool:
+    """Every repository has a `src`, a `README.md` and a `**`, so such an anchor says nothing about another one."""
+    return kind != "anchor" or "/" in key
 
 
 def _row(number: int, view: Json) -> Row:

@@ -89,7 +89,9 @@ def _connect(address: Address, seconds: float) -> Any:
             address.user, **place, port=address.port, database=address.database, password=address.password or "",
             ssl_context=False if is_socket else address.tls, timeout=seconds, application_name="forge-memory",
         )  # fmt: skip
-    except (ValueError, KeyError) as error:  # The driver's answer to a peer that speaks something else.
+    except (native.Error, ForgeError, OSError):
+        raise
+    except Exception as error:  # The driver fails in any manner on a peer that speaks something else.
         raise native.InterfaceError("it does not answer as PostgreSQL does") from error
 
 

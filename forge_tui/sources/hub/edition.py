@@ -44,8 +44,7 @@ class Edition(NamedTuple):
             for conflict in self.conflicts.get(item.entry.view["id"].casefold(), ()):
                 yield "conflict", hub_id(project, item.entry.view["id"]).casefold(), conflict, number
             for kind, key, written in dict.fromkeys(item.entry.keys):
-                # Every repository has a `src/`, a `README.md` and a `**`: these say nothing about another one.
-                if len(key) <= _LONGEST_KEY and (kind != "anchor" or "/" in key):
+                if len(key) <= _LONGEST_KEY:
                     yield kind, key, written, number
 
     def term_rows(self) -> Iterator[tuple[Any, ...]]:

@@ -50,8 +50,8 @@ CREATE TABLE forge_hub.terms (
     term text COLLATE "C" NOT NULL,
     items integer NOT NULL CHECK (items > 0),
     heads integer NOT NULL,
-    numbers integer[] NOT NULL CHECK (cardinality(numbers) = items),
-    weights smallint[] NOT NULL CHECK (cardinality(weights) = items),
+    numbers integer[] NOT NULL CHECK (cardinality(array_remove(numbers, NULL)) = items),
+    weights smallint[] NOT NULL CHECK (cardinality(array_remove(weights, NULL)) = items),
     PRIMARY KEY (term, project) INCLUDE (items)
 );
 CREATE INDEX ON forge_hub.terms (project);

@@ -35,11 +35,11 @@ def as_html(view: Json, page_of: PageOf) -> str:
 def plain_words(view: Json) -> list[str]:
     """What search reads: the fields, and the body without its markup."""
     fields = (view[key] if isinstance(view[key], str) else " ".join(view[key]) for key in _SEARCHED)
-    pieces = (
-        "".join(child.content or " " * child.type.endswith("break") for child in token.children or [token])
-        for token in _tokens(view)
-    )
-    return [" ".join(fields), " ".join(" ".join(pieces).split())]
+    body = ""
+    for token in _tokens(view):
+        text = "".join(child.content or " " * child.type.endswith("break") for child in token.children or [token])
+        body += ": " if token.type == "heading_close" else text or " "
+    return [" ".join(fields), " ".join(body.split())]
 
 
 def _tokens(view: Json) -> list[Token]:

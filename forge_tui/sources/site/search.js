@@ -43,8 +43,9 @@ function excerpt(item, words) {
   const line = document.createElement("p"), mark = document.createElement("mark");
   line.className = "excerpt";
   mark.textContent = item.body.slice(start, end);
-  line.append(start > 60 ? "…" : "", item.body.slice(Math.max(0, start - 60), start), mark);
-  line.append(item.body.slice(end, end + 110), item.body.length > end + 110 ? "…" : "");
+  const before = item.body.slice(Math.max(0, start - 60), start), after = item.body.slice(end, end + 110);
+  line.append(start > 60 ? before.replace(/^\w*/, "…") : before, mark);
+  line.append(item.body.length > end + 110 ? after.replace(/\w*$/, "…") : after);
   return line;
 }
 
