@@ -29,13 +29,17 @@ class Sandbox(NamedTuple):
     def work(self) -> Path:
         return self.folder / "work"
 
-    def run(self, *command: str, stdin: str = "") -> str:
+    @property
+    def environment(self) -> dict[str, str]:
         home = self.folder / "home"
         for folder in (home, self.work):
             folder.mkdir(parents=True, exist_ok=True)
         # PYTHONDONTWRITEBYTECODE is not passed on: a first run must leave compiled modules, as an install does.
         kept = {name: os.environ[name] for name in ("PATH", "PYTHONPATH", "LANG", "SYSTEMROOT") if name in os.environ}
-        env = {**kept, "HOME": str(home), "USERPROFILE": str(home), "DO_NOT_TRACK": "1", **self.settings}
+        return {**kept, "HOME": str(home), "USERPROFILE": str(home), "DO_NOT_TRACK": "1", **self.settings}
+
+    def run(self, *command: str, stdin: str = "") -> str:
+        env = self.environment
         try:
             done = subprocess.run(
                 command, cwd=self.work, env=env, input=stdin, capture_output=True, text=True, timeout=_PATIENCE_SECONDS

@@ -22,7 +22,7 @@ class Cell(NamedTuple):
         return self.figure + aside
 
 
-def _limited(value: float, shape: str, limit: float | None, unit: str) -> Cell:
+def limited(value: float, shape: str, limit: float | None, unit: str) -> Cell:
     figure = f"{value:{shape}}{unit}"
     return Cell(figure, f"≤ {limit}{unit}", value <= limit) if limit else Cell(figure)
 
@@ -43,7 +43,7 @@ def _time(name: str, figures: Figures) -> Cell:
 
 def _against_bare(name: str, figures: Figures) -> Cell:
     ratio = figures.timings[name].seconds / figures.timings[BARE].seconds
-    return _limited(ratio, ".1f", {1_000: 6, 10_000: 12}.get(figures.size), "x")
+    return limited(ratio, ".1f", {1_000: 6, 10_000: 12}.get(figures.size), "x")
 
 
 def _against_peer(name: str, figures: Figures) -> Cell:
@@ -58,7 +58,7 @@ def _when_large(figures: Figures, limit: int) -> int | None:
 
 
 def _upkeep(command: str, figures: Figures) -> Cell:
-    return _limited(figures.upkeep.seconds[command], ".2f", TARGET_SECONDS, " s") if figures.upkeep else Cell("-")
+    return limited(figures.upkeep.seconds[command], ".2f", TARGET_SECONDS, " s") if figures.upkeep else Cell("-")
 
 
 def rows(results: Sequence[Figures]) -> dict[str, list[Cell]]:
@@ -75,10 +75,10 @@ def rows(results: Sequence[Figures]) -> dict[str, list[Cell]]:
         makers[f"{name} / `recall`"] = partial(_against_peer, name)
     makers |= {
         "running process, median": lambda f: Cell(f"{f.watched['median'] * 1000:.1f} ms"),
-        "running process, p95": lambda f: _limited(f.watched["p95"] * 1000, ".1f", _when_large(f, 25), " ms"),
+        "running process, p95": lambda f: limited(f.watched["p95"] * 1000, ".1f", _when_large(f, 25), " ms"),
         "running process, found": lambda f: _found(f.watched["found"], WATCHED_QUESTIONS),
-        "full index build": lambda f: _limited(f.build_seconds, ".1f", _when_large(f, 10), " s"),
-        "its peak memory": lambda f: _limited(f.build_megabytes, ".0f", _when_large(f, 300), " MB"),
+        "full index build": lambda f: limited(f.build_seconds, ".1f", _when_large(f, 10), " s"),
+        "its peak memory": lambda f: limited(f.build_megabytes, ".0f", _when_large(f, 300), " MB"),
         "parses after one changed file": lambda f: Cell(str(f.parses), "1", f.parses == 1),
     }
     makers |= {f"`{name}`, whole process, {FILES:,} files": partial(_upkeep, name) for name in COMMANDS}

@@ -5,22 +5,26 @@ from textual.app import App
 
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
-from forge_tui.screens.edit_dialog import EditDialog
 from forge_tui.screens.key_queue import KeyQueue
 from forge_tui.screens.session import Session
-from forge_tui.screens.welcome import Welcome
-from forge_tui.screens.workbench import Workbench
+from forge_tui.screens.settings import load_settings
+from forge_tui.screens.workbench import Workbench, binding_name
 
 
 class ForgeApp(App[None]):
     TITLE = "Forge Memory"
     CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (150, "-wide")]  # noqa: RUF012
 
-    def __init__(self, forge: Forge) -> None:
+    def __init__(self, forge: Forge, read_only: bool = False) -> None:
+        """A fault in the user's settings is a `ForgeError` here, before the terminal is taken."""
+        settings = load_settings(forge.user)
         super().__init__()
-        self.session = Session(self, forge)
+        self.session = Session(self, forge, settings.keys, read_only)
         self.animation_level = "none"
         self.typed = KeyQueue(self, super().on_event)
+        self.register_theme(settings.theme)
+        self.theme = settings.theme.name
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -29,14 +33,20 @@ class ForgeApp(App[None]):
             await super().on_event(event)
 
     async def on_mount(self) -> None:
-        self.session.forge.watch()
+        self.set_keymap({name: binding_name(key) for name, key in self.session.keys.items()})
         if self.session.forge.location.has_store:
+            self.session.first_look()
             await self.push_screen(Workbench(self.session))
         else:
+            from forge_tui.screens.welcome import Welcome
+
             await self.push_screen(Welcome(self.session), lambda _: self.push_screen(Workbench(self.session, True)))
 
+    def on_unmount(self) -> None:
+        self.session.close()
+
     async def action_quit(self) -> None:
-        if not isinstance(self.screen, EditDialog) or self.screen.may_close():
+        if getattr(self.screen, "may_close", lambda: True)():
             in_background(self, self._quit_when_saved)
 
     async def _quit_when_saved(self) -> None:

@@ -2,12 +2,20 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.layout import read_limited
+
+_AT_LINE = {
+    **dict.fromkeys(("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"), ("+{line}", "{file}")),
+    **dict.fromkeys(("code", "codium", "cursor"), ("--goto", "{file}:{line}")),
+    **dict.fromkeys(("hx", "subl", "zed"), ("{file}:{line}",)),
+}
 
 
 def draft_file(text: str) -> Path:
@@ -18,16 +26,21 @@ def draft_file(text: str) -> Path:
 
 
 def run_editor(file: Path) -> str:
-    """Open a file in $VISUAL or $EDITOR, wait, and return its text."""
+    """Let a person edit a file, and return its text."""
+    if code := open_in_editor(file):
+        why = f"The editor ended with status {code}, so nothing was changed."
+        raise ForgeError("editor", why, f"The text is in {file}.")
+    return foreign_text(read_limited(file, str(file)), str(file))
+
+
+def open_in_editor(file: Path, line: int = 0) -> int:
+    """Open a file in $VISUAL or $EDITOR, wait, and return the exit status."""
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     try:
         words = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
-        code = subprocess.run([*words, str(file)], check=False).returncode
-        data = file.read_bytes()
-    except (OSError, ValueError) as error:
+        form = _AT_LINE.get(Path(words[0]).stem.lower()) if line else None
+        place = [part.format(file=file, line=line) for part in form or ["{file}"]]
+        # On Windows, `code` is a script that only the search of PATH finds.
+        return subprocess.run([shutil.which(words[0]) or words[0], *words[1:], *place], check=False).returncode
+    except (OSError, ValueError, IndexError) as error:
         raise ForgeError("editor", f'Cannot run the editor "{command}": {error}', "Set $EDITOR.") from None
-    if code:
-        raise ForgeError(
-            "editor", f"The editor ended with status {code}, so nothing was changed.", f"The text is in {file}."
-        )
-    return foreign_text(data, str(file))

@@ -1,5 +1,6 @@
 """The public API, and the only door for front ends."""
 
+from forge_tui.api.browsing import Browsing
 from forge_tui.api.code import Code
 from forge_tui.api.curating import Curating
 from forge_tui.api.exporting import Exporting
@@ -11,5 +12,5 @@ from forge_tui.api.reading import Reading
 from forge_tui.api.upkeep import Upkeep
 
 
-class Forge(Importing, Exporting, Hub, Code, Memory, Gating, Curating, Upkeep, Reading):
+class Forge(Importing, Exporting, Hub, Code, Memory, Gating, Curating, Upkeep, Browsing, Reading):
     """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""

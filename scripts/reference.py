@@ -5,7 +5,8 @@ from pathlib import Path
 
 from forge_tui.cli import table
 from forge_tui.cli.table.options import Option
-from forge_tui.screens import actions
+from forge_tui.screens.keys.table import ACTIONS, MOVING
+from forge_tui.screens.settings import setting_name
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -27,8 +28,9 @@ def commands() -> str:
 
 
 def keys() -> str:
-    rows = [(action.key, action.help) for action in actions.ACTIONS.values()] + list(actions.MOVING)
-    return "\n".join(["| key | what it does |", "|---|---|", *(f"| `{key}` | {help} |" for key, help in rows), ""])
+    rows = [f"| `{action.key}` | {action.help} | `{setting_name(name)}` |" for name, action in ACTIONS.items()]
+    rows += [f"| `{key}` | {help} | |" for key, help in MOVING]
+    return "\n".join(["| key | what it does | name |", "|---|---|---|", *rows, ""])
 
 
 def pages() -> dict[Path, str]:

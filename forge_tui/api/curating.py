@@ -23,10 +23,10 @@ class Curating(Base):
 
         return self._inspect(lambda store: rebased(store, ref, started_from, typed))
 
-    def template(self, role: str, scope: str = "project") -> str:
+    def template(self, role: str, scope: str = "project", files: Sequence[str] = ()) -> str:
         from forge_tui.core.editing import template
 
-        return template(role, scope)
+        return template(role, scope, files)
 
     def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Json:
         from forge_tui.core.editing import new
@@ -45,6 +45,11 @@ class Curating(Base):
         from forge_tui.core.editing import edit
 
         return self._write("edit", lambda store: edit(store, ref, text, settings, why, version, name))
+
+    def set_keys(self, refs: Sequence[str], settings: dict[str, str], versions: Versions = None) -> Json:
+        from forge_tui.core.editing import set_keys
+
+        return self._write("edit", lambda store: set_keys(store, refs, settings, versions))
 
     def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Json:
         from forge_tui.core.candidates import accept

@@ -29,11 +29,12 @@ class Memory(Gating, Upkeep, Reading):
 
         return self._write("promote", lambda store: self._index.read(lambda c: promote(store, c, ref, role)))
 
-    def digest(self, days: int = 7) -> Json:
+    def digest(self, days: int = 7, due: list[Json] | None = None) -> Json:
+        """`due` is the queue, for a caller that has it already."""
         from forge_tui.memory.digest import digest
 
-        due = self.due()["items"]
-        return self._read(lambda catalog: digest(self._snapshot(), catalog, due, days))
+        queue = self.due()["items"] if due is None else due
+        return self._read(lambda catalog: digest(self._snapshot(), catalog, queue, days))
 
     def tasks(self, everything: bool = False) -> Json:
         """The open tasks, latest first."""

@@ -50,11 +50,12 @@ class Upkeep(Base):
         with self._fingerprints() as prints:
             return self._read(lambda catalog: check(catalog, prints, owners, due, branch))
 
-    def health(self) -> Json:
+    def health(self, due: list[Json] | None = None) -> Json:
+        """`due` is the queue, for a caller that has it already."""
         from forge_tui.upkeep.health import health
 
-        due = self.due()["items"]
-        return self._read(lambda catalog: health(catalog, self.location, due, self.clock().date()))
+        queue = self.due()["items"] if due is None else due
+        return self._read(lambda catalog: health(catalog, self.location, queue, self.clock().date()))
 
     def snooze(self, refs: Sequence[str], days: int = 14, why: str = "", versions: Versions = None) -> Json:
         from forge_tui.upkeep.tending import snooze

@@ -1,10 +1,11 @@
 """Operations by which a person writes items."""
 
 import re
+from collections.abc import Sequence
 
 from forge_tui.core.candidates import MANAGED, merged_update, unconfirmed_warning
 from forge_tui.core.change import Change, change_of
-from forge_tui.core.curation import require_complete
+from forge_tui.core.curation import Versions, require_complete
 from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.item import Item
@@ -14,16 +15,14 @@ from forge_tui.core.markdown import plain, sections
 from forge_tui.core.roles import ROLES, skeleton
 from forge_tui.core.secrets import mask_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import encodable
+from forge_tui.core.text import encodable, plural
 from forge_tui.core.yaml_text import TypedTextHandler, normal_key
 
 
-def template(role: str, scope: str = "project") -> str:
+def template(role: str, scope: str = "project", files: Sequence[str] = ()) -> str:
     """What a person is given to fill in."""
-    return (
-        f"---\nsummary: \n{TypedTextHandler().export({'scope': scope})}related_files: []\nevidence: []\n"
-        f"invalid_when: \n---\n{skeleton(role)}"
-    )
+    given = TypedTextHandler().export({"scope": scope, "related_files": list(files)})
+    return f"---\nsummary: \n{given}evidence: []\ninvalid_when: \n---\n{skeleton(role)}"
 
 
 def new(store: Snapshot, role: str, text: str, name: str, accept: bool | None = False, why: str = "") -> Change:
@@ -137,6 +136,17 @@ def edit(
         change.warnings += [f"{key}: no item has the id {other}." for other in added if not store.is_taken(other)]
     if old.confirmation == "confirmed":
         change.warnings += unconfirmed_warning([item])
+    return change
+
+
+def set_keys(store: Snapshot, refs: Sequence[str], settings: dict[str, str], versions: Versions = None) -> Change:
+    """The same edit to several items, as one change."""
+    items = store.items(refs, versions)
+    change = Change(
+        "edit", f"set {', '.join(settings)} on {items[0].id if len(items) == 1 else plural(len(items), 'item')}"
+    )
+    for item in items:
+        change.absorb(edit(store, item.path, settings=settings))
     return change
 
 

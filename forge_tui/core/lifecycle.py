@@ -61,6 +61,8 @@ URGENCY = (
 """The reasons for which an item is due, most urgent first."""
 
 FEEDBACK = ("helped", "irrelevant", "refuted")
+OBSERVATIONS = ("note", "failure", "skip")
+"""The kinds of note that somebody wrote down, as against refutations and tombstones."""
 TASK_STEPS = ("start", "checkpoint", "resume", "done", "list")
 
 CONFLICT_KINDS = ("number", "negation", "choice", "claimed", "doubt", "constraint")

@@ -8,9 +8,6 @@ from forge_tui.core.records import Note
 from forge_tui.core.secrets import refuse_secrets
 from forge_tui.core.snapshot import Snapshot
 
-OBSERVATIONS = ("note", "failure", "skip")
-"""The kinds of note that somebody wrote down, as against refutations and tombstones."""
-
 
 def new_note(store: Snapshot, text: str, **fields: str) -> Note:
     day, _, time = timestamp(store.now).removesuffix("Z").partition("T")

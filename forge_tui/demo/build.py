@@ -12,6 +12,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.text import digest
 from forge_tui.demo import code, knowledge
 from forge_tui.demo.deposits import make_deposits
+from forge_tui.demo.journal import make_journal
 from forge_tui.forge import Forge
 
 # The sample must not depend on the user's identity, signing key or hooks.
@@ -53,6 +54,8 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
     _commit(folder, code.LATER, "Retry longer, and write down two decisions")
     forge.import_documents()
     make_deposits(forge, agent)
+    make_journal(agent)
+    forge.commit()
     forge.close()
     agent.close()
     return folder.resolve()

@@ -126,6 +126,13 @@ class Catalog:
         query = f"SELECT written, number FROM keys WHERE kind = ? AND key {_AMONG}"
         return self.db.execute(query, (kind, json.dumps(list(keys)))).fetchall()
 
+    def keys_of(self, kind: str) -> list[tuple[str, str, int]]:
+        """Every key of a kind, how it was written, and by which item."""
+        return self.db.execute("SELECT key, written, number FROM keys WHERE kind = ?", (kind,)).fetchall()
+
+    def keys_by(self, number: int, kind: str) -> list[str]:
+        return [key for (key,) in self.db.execute("SELECT key FROM keys WHERE number = ? AND kind = ?", (number, kind))]
+
     def keys_among(self, kind: str, keys: Iterable[str]) -> set[str]:
         """Which of these keys some item has."""
         query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM keys WHERE kind = ? AND keys.key = value)"

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Raise this when the tables, the terms or the views change.
-_LAYOUT = 10
+_LAYOUT = 11
 FILE_NAME = f"index-{__version__}-{_LAYOUT}.sqlite"
 
 # `live` has the text of what recall may find, and `rest` of the other items, so that they weigh no word down.
@@ -77,6 +77,13 @@ class Index:
                         self.file = None
                     self._delete()
             return self._answer(question)
+
+    def glance(self, question: Callable[[Catalog], T]) -> T | None:
+        """Answer from the index as it was left, with no look at the files. For a first frame, and nothing else."""
+        with self._lock, suppress(*_DAMAGE), closing(self._connect()) as db:
+            if Catalog(db).meta("count"):
+                return question(Catalog(db))
+        return None
 
     def discard(self) -> None:
         """Delete the index, in whose free pages old text lingers. The next read builds it again."""

@@ -1,6 +1,9 @@
 """What the index keeps of one file. This is the only part of a read that parses, and only changed files reach it."""
 
+import posixpath
+import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from forge_tui.core.document import Document
@@ -19,6 +22,9 @@ _FIELD_WEIGHTS = {"title": 4.0, "summary": 2.0, "concepts": 4.0, "symbols": 3.0,
 _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
 _OURS = ("path", "version", "source_hash", "verified")
 """These look enough like secrets to set off the slow rules, and must stay as they are."""
+_ID = re.compile(r"\b[A-Z]-[0-9a-z]{5}\b")
+_LINKED_DOCUMENT = re.compile(r"\](?:\(|: )([^\s()#:\[\]]{1,300}\.(?:md|rst))\b")
+_REFERENCES = 100
 _GIST = 600
 _OPENING = 100
 """A text says what it is about in its first terms, so these count once more."""
@@ -63,7 +69,7 @@ def entry_of(path: str, data: bytes) -> Entry:
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ")
-    keys = _keys(view) if record.area == KNOWLEDGE else ()
+    keys = (*_keys(view), *_references(view, body)) if record.area == KNOWLEDGE else ()
     if view["from_note"] and record.area != REJECTED:
         keys += (("from_note", view["from_note"].casefold(), view["id"]),)
     return Entry(view, head, text, profile, keys, _gist(view, lines))
@@ -94,3 +100,12 @@ def _keys(view: Json) -> tuple[tuple[str, str, str], ...]:
             for other in view[field]
         ),
     )
+
+
+def _references(view: Json, body: str) -> Iterator[tuple[str, str, str]]:
+    """What its text refers to: other items by id, or by a link to the document that they were imported from."""
+    if view["source"] and not view["source_part"]:
+        yield "source", view["source"], ""
+    folder = posixpath.dirname(view["source"] or "")
+    linked = [posixpath.normpath(posixpath.join(folder, path)).lstrip("/") for path in _LINKED_DOCUMENT.findall(body)]
+    yield from (("refers", key, "") for key in [*map(str.casefold, _ID.findall(body)), *linked][:_REFERENCES])

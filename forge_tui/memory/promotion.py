@@ -7,8 +7,8 @@ from forge_tui.core.change import Change
 from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.item import Item
 from forge_tui.core.layout import LOG
+from forge_tui.core.lifecycle import OBSERVATIONS
 from forge_tui.core.markdown import filled_sections, sections
-from forge_tui.core.notes import OBSERVATIONS
 from forge_tui.core.records import Note
 from forge_tui.core.roles import ROLES, Role
 from forge_tui.core.snapshot import Snapshot

@@ -1,12 +1,30 @@
-"""Work that must not hold up the keys."""
+"""Work that happens away from the screen: in the background, or in another program."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, TypeVar
 
+from textual.app import App, SuspendNotSupported
 from textual.dom import DOMNode
+
+from forge_tui.core.errors import ForgeError
+
+T = TypeVar("T")
 
 
 def in_background(node: DOMNode, work: Callable[[], Awaitable[None]], replacing: str = "") -> None:
     """Start a worker. An earlier one of the `replacing` group is cancelled, as its answer is no longer wanted."""
     start: Any = work  # Textual's own annotation takes no plain coroutine function.
     node.run_worker(start, group=replacing or "default", exclusive=bool(replacing))
+
+
+def outside(app: App[Any], work: Callable[[], T]) -> T:
+    """Lend the terminal to another program."""
+    try:
+        with app.suspend():
+            try:
+                return work()
+            except ForgeError as error:  # The terminal is only given back if nothing is raised in here.
+                failure = error
+    except SuspendNotSupported:
+        failure = ForgeError("editor", "An outside editor cannot be opened from here.")
+    raise failure

@@ -54,7 +54,7 @@ def conflict_page(conflict: Json) -> Page:
     return page
 
 
-def rule_page(rule: Json) -> Page:
+def rule_page(rule: Json, advance_key: str) -> Page:
     def page(look: Look, width: int) -> Iterator[RenderableType]:
         yield text_of((rule["summary"], look.strong))
         stages = [stage for stage in RULE_STAGES if stage != "rolled-back" or stage == rule["stage"]]
@@ -68,7 +68,7 @@ def rule_page(rule: Json) -> Page:
             ("Share", f"{rule['share']}% of its cases; the rest show its suggestion" * (rule["stage"] == "canary")),
             ("From", rule["origin"]),
             ("Why", rule["body"].strip()),
-            ("Next", rule["next"] and f"press + to {rule['next']} it"),
+            ("Next", rule["next"] and f"press {advance_key} to {rule['next']} it"),
             *((step["at"][:10], f"{step['op']} by {step['by']}") for step in rule["steps"]),
         ]
         yield from (Text(), facts_table([fact for fact in facts if fact[1]], look))

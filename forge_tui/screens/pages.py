@@ -1,6 +1,6 @@
 """How items are drawn: as a line of a list, and as a page of the reader."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.style import Style
@@ -13,11 +13,11 @@ from forge_tui.facts import facts_of, gist_of
 from forge_tui.index.catalog import Row
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
-from forge_tui.widgets.prose import prose
 
 # state: (sign, tone). Colour is never the only signal.
 SIGNS = {
     "active": ("●", "good"),
+    "due": ("▲", "warning"),
     "needs-review": ("▲", "warning"),
     "unconfirmed": ("?", "warning"),
     "voided": ("!", "bad"),
@@ -28,15 +28,18 @@ SIGNS = {
     "graduated": ("◆", "muted"),
     "archived": ("×", "muted"),
 }
+_CAUTIONS = ("Note", "Lacks", "Caution", "Due", "Replaced by", "In conflict", "Blocked by")
+_LINKS_SHOWN = 4
 
 
 def sign_of(status: str, withheld: str | None, look: Look) -> tuple[str, str, Style]:
-    state = withheld if withheld in ("unconfirmed", "voided") else status
-    return SIGNS[state][0], state, getattr(look, SIGNS[state][1])
+    state = withheld if withheld in ("unconfirmed", "voided") or (withheld, status) == ("due", "active") else status
+    sign, tone = SIGNS[str(state)]
+    return sign, str(state), getattr(look, tone)
 
 
-def item_line(row: Row, look: Look, width: int, aside: str = "") -> Text:
-    sign, state, style = sign_of(row.status, row.withheld, look)
+def item_line(row: Row, look: Look, width: int, aside: str = "", is_due: bool = False) -> Text:
+    sign, state, style = sign_of(row.status, "due" if is_due and not row.withheld else row.withheld, look)
     title = text_of((f"{sign} ", style), (row.title, look.muted if style == look.muted else Style()))
     return with_aside(title, aside if state == "active" else state, look, width)
 
@@ -55,7 +58,7 @@ def facts_table(facts: list[tuple[str, str]], look: Look) -> Table:
     table.add_column(style=look.muted, no_wrap=True)
     table.add_column(overflow="fold")
     for label, text in facts:
-        table.add_row(label, text_of((text, look.warning if label in ("Note", "Lacks", "Caution") else Style())))
+        table.add_row(text_of(label), text_of((text, look.warning if label in _CAUTIONS else Style())))
     return table
 
 
@@ -70,18 +73,27 @@ def item_heading(item: Json, look: Look) -> Iterator[RenderableType]:
         yield text_of((gist, Style(italic=True)))
 
 
-def item_page(item: Json, name: Callable[[str], str]) -> Page:
+def item_page(item: Json, name: Callable[[str], str], links: Sequence[Json] = (), reasons: Sequence[Json] = ()) -> Page:
     def page(look: Look, width: int) -> Iterator[RenderableType]:
         yield from item_heading(item, look)
-        facts = facts_of(item, name)
+        facts = [("Due", entry["detail"]) for entry in reasons if entry["kind"] != "unconfirmed"] + facts_of(item, name)
+        related = [(link["relation"], f"{link['id']} {link['title']}") for link in links]
+        more = [fact for fact in related if fact[1] not in {text for _, text in facts}]
+        facts += more[:_LINKS_SHOWN] + [("", f"and {len(more) - _LINKS_SHOWN} more links")] * (len(more) > _LINKS_SHOWN)
         # What a document merely mentions is weak evidence, and must not push its text off the screen.
         if first := [fact for fact in facts if fact[0] != "Mentions"]:
             yield from (Text(), facts_table(first, look))
-        yield from prose(_without_title(item), look)
+        yield from markdown(_without_title(item), look)
         if last := [fact for fact in facts if fact[0] == "Mentions"]:
             yield from (Text(), facts_table(last, look))
 
     return page
+
+
+def markdown(text: str, look: Look) -> Iterator[RenderableType]:
+    from forge_tui.widgets.prose import prose  # Slow to import, and the first frame has no use for it.
+
+    return prose(text, look)
 
 
 def _without_title(item: Json) -> str:

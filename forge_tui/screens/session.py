@@ -1,51 +1,82 @@
 """The workbench's hold on the store: its rows as last seen, and a queue of writes that run off the UI thread."""
 
 import asyncio
-from collections.abc import Callable, Collection
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from textual.app import App
 
 from forge_tui.core.errors import ForgeError, Json, Problem
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, RULES
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
 from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import printable
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
+from forge_tui.screens.trail import Trail
 
-_AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES)
+READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."
+_AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
+_LOOK_SECONDS = 10
+_LOOK_SHARE = 0.05
+"""Of the time, at most this much goes on looking at the code unasked."""
 
 
 class Session:
-    def __init__(self, app: App[Any], forge: Forge) -> None:
-        self.app, self.forge = app, forge
+    def __init__(self, app: App[Any], forge: Forge, keys: Mapping[str, str], read_only: bool = False) -> None:
+        self.app, self.forge, self.keys, self.read_only = app, forge, keys, read_only
+        self.slow = Forge(forge.cwd, forge.actor, forge.clock, user=forge.user)
+        """For reads that take long. With a connection of its own, they keep no key waiting."""
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
         self.by_id: dict[str, Row] = {}
         self.due: dict[str, Json] = {}
         """By path, most urgent first."""
-        self.health: Json = {}
-        self.wants_health = self._looking = self._look_again = False
-        self.heading = ""
-        self.status = ""
+        self.edition = 0
+        """It moves whenever the rows or the due queue do."""
+        self.trail = Trail()
+        self.heading = self.status = ""
         self.writing = 0
         self.failure: ForgeError | None = None
-        self._rows: list[Row] = []
+        self._rows: dict[str, list[Row]] = {}
         self._leaving: set[str] = set()
         self._revision: int | None = None
+        self._looking, self._next_look = False, 0.0
         self._turn = asyncio.Lock()
 
     @property
     def is_loaded(self) -> bool:
         return self._revision is not None
 
-    def rows(self, area: str) -> list[Row]:
-        return [row for row in self._rows if row.area == area and row.path not in self._leaving]
+    @property
+    def has_looked(self) -> bool:
+        """Whether the files and the code have been looked at since the last change made here."""
+        return self._next_look > 0
 
-    def name_of(self, item_id: str) -> str:
-        row = self.by_id.get(item_id.casefold())
-        return f"{row.id} {row.title}" if row else item_id
+    def rows(self, area: str) -> list[Row]:
+        """By title."""
+        rows = self._rows.get(area, [])
+        return [row for row in rows if row.path not in self._leaving] if self._leaving else rows.copy()
+
+    def row_of(self, record_id: str) -> Row | None:
+        return self.by_id.get(record_id.casefold())
+
+    def name_of(self, record_id: str) -> str:
+        row = self.row_of(record_id)
+        return f"{row.id} {row.title}" if row else record_id
+
+    def first_look(self) -> None:
+        """With a warm index, the first frame has the rows. A cold one is built behind the screen."""
+        if listing := self.forge.last_listing(_AREAS):
+            self._take(*listing)
+            with suppress(ForgeError):  # The next poll shows it.
+                self._name_project()
+
+    def close(self) -> None:
+        self.slow.close()
 
     async def poll(self) -> None:
         if not self._turn.locked():
@@ -53,40 +84,55 @@ class Session:
                 changed = await asyncio.to_thread(self._load)
             if changed:
                 self.on_change()
-                self.look_around()
+            if changed or time.monotonic() > self._next_look:
+                self._look_around(again=changed)
 
-    def look_around(self) -> None:
-        """Code changes without the store changing, so what depends on it is looked at apart, and less often."""
-        self._look_again = True
+    def _look_around(self, again: bool = True) -> None:
+        """Code changes without the store changing, so what is due is looked at apart, and less often."""
+        if again:
+            self._next_look = 0
         if not self._looking:
             self._looking = True
             in_background(self.app, self._look)
 
     async def _look(self) -> None:
-        while self._look_again:
-            self._look_again = False
+        while time.monotonic() > self._next_look and not self.writing:
+            started, self._next_look = time.monotonic(), float("inf")
             try:
-                items = (await asyncio.to_thread(self.forge.due))["items"]
-                health = await asyncio.to_thread(self.forge.health) if self.wants_health else self.health
+                items = (await asyncio.to_thread(self.slow.due))["items"]
             except ForgeError:
-                items, health = [], {}
-            if (items, health) != (list(self.due.values()), self.health):
-                self.due, self.health = {item["path"]: item for item in items}, health
+                items = []
+            if self._next_look:
+                self._next_look = started + max(_LOOK_SECONDS, (time.monotonic() - started) / _LOOK_SHARE)
+            if items != list(self.due.values()):
+                self.due = {item["path"]: item for item in items}
+                self.edition += 1
                 self.on_change()
         self._looking = False
 
     def _load(self) -> bool:
         before = self._revision, self.heading, str(self.failure)
         try:
-            revision, self.failure = self.forge.revision(), None
-            self.heading = f"{self.forge.config.project} · {self.forge.location.branch}"
-            if revision != self._revision:
-                rows, self.problems = self.forge.rows(*_AREAS), self.forge.problems()
-                self._rows, self.by_id = rows, {row.id.casefold(): row for row in rows}
-            self._revision = revision
+            self._name_project()
+            if self.forge.revision() != self._revision:
+                self._take(*self.forge.listing(_AREAS))
+            self.failure = None
         except ForgeError as error:  # Such as a checkout of a branch that has no store.
-            self._rows, self.problems, self._revision, self.failure = [], [], -1, error
+            self.failure = error
+            if self._revision != -1:
+                self._take(-1, [], [])
         return before != (self._revision, self.heading, str(self.failure))
+
+    def _name_project(self) -> None:
+        self.heading = f"{self.forge.config.project} · {self.forge.location.branch}"
+
+    def _take(self, revision: int, rows: list[Row], problems: list[Problem]) -> None:
+        by_area = defaultdict(list)
+        for row in sorted(rows, key=lambda row: f"{row.title.casefold()}\0{row.id}"):
+            by_area[row.area].append(row)
+        self._rows, self.by_id, self.problems = by_area, {row.id.casefold(): row for row in rows}, problems
+        self._revision = revision
+        self.edition += 1
 
     def write(
         self,
@@ -96,6 +142,9 @@ class Session:
         refused: Callable[[ForgeError], object] | None = None,
     ) -> None:
         """Queue a write. The rows at the `leaving` paths go at once, and come back if it is refused."""
+        if self.read_only:
+            self.tell(READ_ONLY)
+            return
         self._leaving.update(leaving)
         self.writing += 1
         self.on_change()
@@ -115,21 +164,22 @@ class Session:
             except ForgeError as error:
                 outcome = error
             await asyncio.to_thread(self._load)
-        self._leaving.difference_update(leaving)
         self.writing -= 1
-        self.status = (
-            "" if isinstance(outcome, ForgeError) else f"{(outcome['commit'] or '')[:7]} {outcome['subject']}".strip()
-        )
-        self.on_change()
+        self._next_look = 0
+        if not self.writing:
+            self._look_around()
+        self._leaving.difference_update(leaving)
         if isinstance(outcome, ForgeError):
+            self.status = ""
+            self.on_change()
             refused(outcome)
             return
+        self.status = f"{(outcome['commit'] or '')[:7]} {outcome['subject']}".strip()
+        self.on_change()
         if outcome["warnings"]:
             self.tell("\n".join(outcome["warnings"][:4]), "warning")
         if done:
             done(outcome)
-        if not self.writing:
-            self.look_around()
 
     async def drain(self) -> None:
         """Wait for the writes that are queued, so that quitting loses no decision."""
@@ -142,5 +192,5 @@ class Session:
     def tell(self, message: str, severity: Any = "information") -> None:
         self.app.clear_notifications()
         self.app.notify(
-            printable(mask_secrets(message)), severity=severity, markup=False, timeout=12 if severity == "error" else 4
+            printable(mask_secrets(message)), severity=severity, markup=False, timeout=4 + len(message) / 25
         )

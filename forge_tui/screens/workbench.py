@@ -1,11 +1,10 @@
-"""The main screen: the tabs, between a bar that names them and a bar that offers the keys."""
+"""The main screen: it shows one tab, runs the keys' actions, and keeps the way back."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import ClassVar
 
-from rich.console import RenderableType
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.command import Provider
@@ -14,31 +13,43 @@ from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import INBOX
-from forge_tui.screens.actions import ACTIONS, GROUPS, MOVING
+from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
-from forge_tui.screens.conflicts_tab import ConflictsTab
-from forge_tui.screens.dialogs import Reading
-from forge_tui.screens.due_tab import DueTab
-from forge_tui.screens.health_tab import HealthTab
-from forge_tui.screens.inbox_tab import InboxTab
-from forge_tui.screens.map_tab import MapTab
-from forge_tui.screens.pages import SIGNS
-from forge_tui.screens.palette import Everything
-from forge_tui.screens.session import Session
-from forge_tui.screens.tab import Tab
-from forge_tui.widgets.bar import ClickBar, Parts, key_hint
-from forge_tui.widgets.look import Look, text_of
+from forge_tui.screens.bars import footer, status_bar, top_bar
+from forge_tui.screens.keys.table import ACTIONS, CHANGES
+from forge_tui.screens.session import READ_ONLY, Session
+from forge_tui.screens.tabs.base import Tab
+from forge_tui.screens.tabs.conflicts import ConflictsTab
+from forge_tui.screens.tabs.due import DueTab
+from forge_tui.screens.tabs.files import FilesTab
+from forge_tui.screens.tabs.health import HealthTab
+from forge_tui.screens.tabs.inbox import InboxTab
+from forge_tui.screens.tabs.journal import JournalTab
+from forge_tui.screens.tabs.map import MapTab
+from forge_tui.screens.tabs.timeline import TimelineTab
+from forge_tui.screens.tabs.tour import TourTab
+from forge_tui.screens.trail import Place
+from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.row_list import Moved
 
 _POLL_SECONDS = 0.5
-_DUE_POLL_SECONDS = 10
+
+
+def _palette() -> type[Provider]:
+    from forge_tui.screens.palette import Everything
+
+    return Everything
+
+
+def binding_name(key: str) -> str:
+    return key.replace(",", "comma")
 
 
 class Workbench(Screen[None]):
     AUTO_FOCUS = ""
-    COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {Everything}
+    COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {_palette}
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(action.key, f"do({name!r})", priority=True) for name, action in ACTIONS.items()),
+        *(Binding(binding_name(a.key), f"do({name!r})", priority=True, id=name) for name, a in ACTIONS.items()),
         *(Binding(str(number + 1), f"tab({number})", priority=True) for number in range(6)),
         Binding("escape", "back", priority=True),
         Binding("enter,down", "leave_filter", priority=True),
@@ -47,27 +58,39 @@ class Workbench(Screen[None]):
 
     def __init__(self, session: Session, start_in_inbox: bool = False) -> None:
         super().__init__()
-        self.session, self.start_in_inbox = session, start_in_inbox
+        self.session = session
         self.map: MapTab = MapTab(session)
         self.inbox: InboxTab = InboxTab(session)
-        self.conflicts: ConflictsTab = ConflictsTab(session)
-        self.tabs: list[Tab] = [self.map, self.inbox, self.conflicts, DueTab(session), HealthTab(session)]
-        self.tab: Tab = self.map
+        self.timeline: TimelineTab = TimelineTab(session)
+        self.files: FilesTab = FilesTab(session)
+        self.tour: TourTab = TourTab(session)
+        others = (kind(session) for kind in (ConflictsTab, DueTab, JournalTab, HealthTab))
+        self.tabs: list[Tab] = [self.map, self.inbox, *others]
+        self.views: list[Tab] = [self.map, self.timeline, self.files, self.tour]
+        """These share the first tab."""
+        first = self.inbox if start_in_inbox and session.rows(INBOX) else self.map
+        self.tab: Tab = self.tour if session.read_only else first
         self.last_reason = ""
 
     def compose(self) -> ComposeResult:
-        yield ClickBar(self._top_bar, id="top")
-        yield from self.tabs
-        yield ClickBar(self._status_bar)
-        yield ClickBar(self._key_bar, id="keys")
+        yield ClickBar(partial(top_bar, self), id="top")
+        yield self.tab  # The others are mounted when they are first opened.
+        yield ClickBar(partial(status_bar, self), id="status")
+        yield ClickBar(partial(footer, self), id="keys")
 
     def on_mount(self) -> None:
         self.session.on_change = self.show_store
-        self.action_tab(self.tabs.index(self.inbox) if self.start_in_inbox and self.session.rows(INBOX) else 0)
+        self.set_focus(self.tab.list)
+        self.show_store()
+        self.call_after_refresh(self._start_polling)
+
+    def _start_polling(self) -> None:
+        self.session.forge.watch()
+        self._poll()
+        self.set_interval(_POLL_SECONDS, self._poll)
+
+    def _poll(self) -> None:
         in_background(self, self.session.poll)
-        self.session.look_around()
-        self.set_interval(_DUE_POLL_SECONDS, self.session.look_around)
-        self.set_interval(_POLL_SECONDS, lambda: in_background(self, self.session.poll))
 
     def show_store(self) -> None:
         self.tab.rebuild()
@@ -83,24 +106,35 @@ class Workbench(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return isinstance(self.focused, Input) if action == "leave_filter" else True
 
+    def obstacle(self, name: str) -> str:
+        return READ_ONLY if self.session.read_only and name in CHANGES else ACTIONS[name].obstacle(self.tab)
+
     async def action_do(self, name: str) -> None:
-        action = ACTIONS[name]
-        if obstacle := action.obstacle(self.tab):
+        if self.obstacle(name):  # It may only be that the keys are ahead of the screen.
+            await self.tab.caught_up()
+        if obstacle := self.obstacle(name):
             return self.session.tell(obstacle)
         try:
-            if inspect.isawaitable(started := action.run(self)):
+            if inspect.isawaitable(started := ACTIONS[name].run(self)):
                 await started
         except ForgeError as error:
             self.session.complain(error)
         return None
 
-    def action_tab(self, number: int) -> None:
-        if number < len(self.tabs):
-            self.tab = self.tabs[number]
-            for tab in self.tabs:
-                tab.display = tab is self.tab
-            self.set_focus(self.tab.list)
+    async def action_tab(self, number: int) -> None:
+        await self.open(self.tabs[number])
+
+    async def open(self, tab: Tab) -> None:
+        with self.app.batch_update():
+            if not tab.is_attached:
+                await self.mount(tab, before="#status")
+            self.tab.display, self.tab, tab.display = False, tab, True
+            self.set_focus(tab.list)
             self.show_store()
+        await tab.opened()
+
+    def action_choose(self) -> None:
+        self.tab.choose()
 
     def action_leave_filter(self) -> None:
         self.set_focus(self.tab.list)
@@ -117,64 +151,29 @@ class Workbench(Screen[None]):
 
     def reveal(self, ids: Sequence[str], stay: bool = False) -> None:
         """Put the cursor on the first of these that is there. With `stay`, only if it is on this tab."""
-        for row in filter(None, (self.session.by_id.get(item_id.casefold()) for item_id in ids)):
+        for row in filter(None, map(self.session.row_of, ids)):
             if stay and row.area in self.tab.AREAS:
                 return self.tab.rebuild(row.path)
             if not stay:
-                self.action_tab(next(number for number, tab in enumerate(self.tabs) if row.area in tab.AREAS))
-                return self.tab.reveal(row)
+                self.session.trail.leave(self._place)
+                self.call_later(self._go_to, row)
+                break
         return None
 
-    def mark(self) -> None:
-        if self.tab.current:
-            self.tab.list.toggle_mark()
-        self.tab.list.action_step(1)
+    async def _go_to(self, row: Row) -> None:
+        stays = self.tab is self.timeline and row in self.timeline.rows()
+        await self.open(self.tab if stays else next(tab for tab in self.tabs if row.area in tab.AREAS))
+        self.tab.reveal(row)
 
-    def mark_all(self) -> None:
-        every = {entry.key for entry in self.tab.list.entries if entry.row}
-        marks = self.tab.list.marks
-        self.tab.list.marks = marks - every if every <= marks else marks | every
-        self.show_store()
+    @property
+    def _place(self) -> Place:
+        entry = self.tab.list.current
+        return Place(self.tab.LABEL, entry.key if entry else "", self.tab.filter.value)
 
-    def show_help(self) -> Awaitable[object]:
-        return self.app.push_screen(Reading("Keys", _help_page))
-
-    def _top_bar(self, look: Look, width: int) -> Parts:
-        tabs = []
-        for number, tab in enumerate(self.tabs):
-            count = tab.count
-            label = f"{number + 1} {tab.LABEL}" + (f" {count}" if count else "")
-            text = text_of((f"[{label}]", look.heading)) if tab is self.tab else text_of(f" {label} ")
-            tabs.append((text + " ", f"tab({number})"))
-        name = text_of((" Forge Memory  " if width >= 100 else " ", look.strong), (self.session.heading, look.muted))
-        name.truncate(max(0, width - sum(text.cell_len for text, _ in tabs)), overflow="ellipsis", pad=True)
-        return [(name, ""), *tabs]
-
-    def _status_bar(self, look: Look, width: int) -> Parts:
-        if self.session.writing:
-            line = text_of((" Saving…", look.muted))
-        elif self.tab.list.marks:
-            line = text_of(
-                (f" {len(self.tab.list.marks)} selected. The next key acts on all; Escape clears.", look.accent)
-            )
-        else:
-            line = text_of((" ✓ ", look.good), (self.session.status, look.muted)) if self.session.status else Text()
-        return [(line, "")]
-
-    def _key_bar(self, look: Look, width: int) -> Parts:
-        offered = [a for a in ACTIONS.values() if self.tab.LABEL in a.footer.split() and not a.obstacle(self.tab)]
-        parts = [(key_hint(a.key, a.label, look), f"do({a.label!r})") for a in (*offered, ACTIONS["help"])]
-        while len(parts) > 1 and sum(text.cell_len for text, _ in parts) > width:
-            del parts[-2]
-        return parts
-
-
-def _help_page(look: Look, width: int) -> Iterator[RenderableType]:
-    groups = {title: [(action.key, action.help) for action in actions] for title, actions in GROUPS.items()}
-    for title, keys in (groups | {"Move": list(MOVING)}).items():
-        yield Text(title, look.strong)
-        yield from (text_of((f" {key:<9}", look.heading), help) for key, help in keys)
-        yield Text()
-    yield Text("Signs", look.strong)
-    yield from (text_of((f" {sign:<9}", getattr(look, tone)), state) for state, (sign, tone) in SIGNS.items())
-    yield Text("\nThe grid counts items in force. ○ means that there are only others, and · none at all.", look.muted)
+    async def retrace(self, step: int) -> None:
+        place = self.session.trail.go(step, self._place)
+        await self.open(next(tab for tab in (*self.tabs, *self.views) if place.tab == tab.LABEL))
+        self.tab.set_filter(place.filter)
+        self.tab.rebuild(place.key)
+        if self._place != place and (row := next((r for r in self.tab.rows() if r.path == place.key), None)):
+            self.tab.reveal(row)

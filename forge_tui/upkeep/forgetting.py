@@ -10,7 +10,8 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.guard import RECORDS
 from forge_tui.core.item import Item, Record
 from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, TASKS, area_of
-from forge_tui.core.notes import OBSERVATIONS, new_note
+from forge_tui.core.lifecycle import OBSERVATIONS
+from forge_tui.core.notes import new_note
 from forge_tui.core.records import Conflict, GoldenCase, Note, Task
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import digest, plural

@@ -1,5 +1,6 @@
 """The current theme's colours, for text that is drawn line by line."""
 
+from functools import cached_property
 from typing import Any
 
 from rich.style import Style
@@ -39,6 +40,14 @@ class Look:
         self.added, self.removed = Style(bgcolor=tone("success", 0.14)), Style(bgcolor=tone("error", 0.14))
         self.added_word = Style(bgcolor=tone("success", 0.4), bold=True, underline=True)
         self.removed_word = Style(bgcolor=tone("error", 0.4), bold=True, underline=True)
+
+    @cached_property
+    def prose_styles(self) -> dict[str, Style]:
+        styles = {f"h{level}": self.heading if level < 3 else self.strong for level in range(1, 7)}
+        styles |= dict.fromkeys(("item.bullet", "item.number", "link", "table.header"), self.accent)
+        styles |= {"code": self.code, "block_quote": self.muted, "hr": self.faint, "table.border": self.faint}
+        styles |= {"link_url": self.accent + Style(underline=True), "code_block": self.block, "list": Style()}
+        return {f"markdown.{name}": style for name, style in styles.items()}
 
 
 _LOOKS: dict[str, Look] = {}

@@ -12,7 +12,6 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from forge_tui.widgets.look import Look, look_of
-from forge_tui.widgets.prose import prose_styles
 
 Page = Callable[[Look, int], Iterable[RenderableType]]
 """What to show, given the colours and the width."""
@@ -25,9 +24,11 @@ class Pager(ScrollView, can_focus=True):
         Binding("G,end", "to_end", show=False),
     ]
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id)
-        self._page: Page = lambda look, width: ()
+    def __init__(self, classes: str = "", fits_page: bool = False) -> None:
+        super().__init__(classes=classes)
+        self.fits_page = fits_page
+        """Whether it is as tall as its page, as far as the stylesheet allows."""
+        self._page: Page | None = None
         self._lines: list[Strip] = []
         self._rest: Iterator[Strip] | None = None
         self._width = self._estimate = 0
@@ -57,12 +58,11 @@ class Pager(ScrollView, can_focus=True):
             self._draw_to(at + self.size.height)
         if at < len(self._lines):
             self.scroll_to(y=max(0, at - 2), animate=False, immediate=True, force=True)
+            self.redraw()
 
     @property
-    def line_count(self) -> int:
-        """How many lines there are, counting no further than a few screens."""
-        self._draw_to(100)
-        return len(self._lines)
+    def is_at_end(self) -> bool:
+        return self._rest is None and self.scroll_offset.y + self.size.height >= len(self._lines)
 
     def action_to_end(self) -> None:
         self._draw_to(10_000_000)
@@ -70,16 +70,17 @@ class Pager(ScrollView, can_focus=True):
 
     def redraw(self) -> None:
         self._width = self.scrollable_content_region.width
-        self._lines, self._rest = [], self._draw() if self._width > 4 else None
-        self._draw_to(self.scroll_offset.y + self.size.height + 1)
+        self._lines, self._rest = [], self._draw(self._page) if self._width > 4 and self._page else None
+        # By the terminal's height and not our own, which may still be about to change.
+        self._draw_to(self.scroll_offset.y + self.app.size.height)
+        if self.fits_page and self._lines:
+            self.styles.height = len(self._lines) + self.styles.gutter.height
         self.refresh()
 
-    def _draw(self) -> Iterator[Strip]:
+    def _draw(self, page: Page) -> Iterator[Strip]:
         look = look_of(self.app)
-        console = Console(
-            width=self._width, theme=Theme(prose_styles(look)), markup=False, emoji=False, highlight=False
-        )
-        for part in self._page(look, self._width):
+        console = Console(width=self._width, theme=Theme(look.prose_styles), markup=False, emoji=False, highlight=False)
+        for part in page(look, self._width):
             yield from map(Strip, console.render_lines(part, pad=False) or [[]])
 
     def _draw_to(self, count: int) -> None:
@@ -87,7 +88,7 @@ class Pager(ScrollView, can_focus=True):
             self._lines += islice(self._rest, count - len(self._lines))
             if len(self._lines) < count:
                 self._rest = None
-        to_come = max(self._estimate - len(self._lines), self.size.height) if self._rest else 0
+        to_come = max(self._estimate - len(self._lines), self.app.size.height) if self._rest else 0
         self.virtual_size = Size(self._width, len(self._lines) + to_come)
 
     def render_line(self, y: int) -> Strip:

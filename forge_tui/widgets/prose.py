@@ -9,7 +9,6 @@ from markdown_it.token import Token
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.markdown import CodeBlock, Heading, Markdown, MarkdownElement
 from rich.segment import Segment, Segments
-from rich.style import Style
 from rich.syntax import Syntax
 from rich.text import Text
 
@@ -21,14 +20,6 @@ from forge_tui.widgets.look import Look
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("image")
 _CHUNK_LINES = 30
 _HIGHLIGHTED_LINES = 400
-
-
-def prose_styles(look: Look) -> dict[str, Style]:
-    styles = {f"h{level}": look.heading if level < 3 else look.strong for level in range(1, 7)}
-    styles |= dict.fromkeys(("item.bullet", "item.number", "link", "table.header"), look.accent)
-    styles |= {"code": look.code, "block_quote": look.muted, "hr": look.faint, "table.border": look.faint}
-    styles |= {"link_url": look.accent + Style(underline=True), "code_block": look.block, "list": Style()}
-    return {f"markdown.{name}": style for name, style in styles.items()}
 
 
 class _Heading(Heading):

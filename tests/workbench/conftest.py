@@ -1,3 +1,4 @@
+import itertools
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,12 +13,17 @@ SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSH
 
 
 @pytest.fixture
-def shop(tmp_path, monkeypatch):
-    with monkeypatch.context() as fixed:  # The screens show commit hashes, so those must be the same each time.
-        fixed.setattr("forge_tui.core.transaction.os", SimpleNamespace(urandom=bytes))
-        fixed.setenv("GIT_AUTHOR_DATE", NOW.isoformat())
-        fixed.setenv("GIT_COMMITTER_DATE", NOW.isoformat())
-        project = Project(build_demo(tmp_path / "shop", lambda: NOW), git_init=False)
+def same_hashes(monkeypatch):
+    """The screens show commit hashes, so those must be the same each time."""
+    numbers = itertools.count(1)
+    monkeypatch.setattr("forge_tui.core.transaction.os", SimpleNamespace(urandom=lambda n: next(numbers).to_bytes(n)))
+    monkeypatch.setenv("GIT_AUTHOR_DATE", NOW.isoformat())
+    monkeypatch.setenv("GIT_COMMITTER_DATE", NOW.isoformat())
+
+
+@pytest.fixture
+def shop(tmp_path, same_hashes):
+    project = Project(build_demo(tmp_path / "shop", lambda: NOW), git_init=False)
     yield project
     project.forge.close()
 

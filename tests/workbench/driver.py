@@ -8,6 +8,7 @@ from textual.events import Key
 from textual.keys import _character_to_key
 
 from forge_tui.app import ForgeApp
+from forge_tui.screens.workbench import Workbench
 
 
 async def settle(pilot):
@@ -15,7 +16,9 @@ async def settle(pilot):
     calm = 0
     for _ in range(3000):
         await pilot.pause()
-        calm = 0 if pilot.app.typed.is_busy or any(not worker.is_finished for worker in pilot.app.workers) else calm + 1
+        app = pilot.app
+        is_starting = isinstance(app.screen, Workbench) and not app.session.has_looked
+        calm = 0 if is_starting or app.typed.is_busy or any(not w.is_finished for w in app.workers) else calm + 1
         if calm == 2:
             return
         await asyncio.sleep(0.005)
@@ -51,8 +54,8 @@ class Driver:
 
 
 @asynccontextmanager
-async def workbench(forge, size=(120, 36)):
-    async with ForgeApp(forge).run_test(size=size, notifications=True) as pilot:
+async def workbench(forge, size=(120, 36), read_only=False):
+    async with ForgeApp(forge, read_only).run_test(size=size, notifications=True) as pilot:
         await settle(pilot)
         yield Driver(pilot)
 

@@ -15,7 +15,7 @@ async def test_a_due_item_stands_with_its_codes_diff_and_one_key_clears_it(shop)
 @story
 async def test_a_health_figure_opens_its_items(shop):
     async with workbench(shop.forge) as bench:
-        await bench.press("5")
+        await bench.press("6")
         await bench.until("last 12 weeks")
         await bench.type(["/", *"no check", "enter", "enter"])
         await bench.type([*"cents", "enter"])

@@ -4,40 +4,71 @@ import pytest
 
 from forge_tui.app import ForgeApp
 from tests.workbench.driver import Driver, settle
+from tests.workbench.stores import make_large, make_odd
 
-SMALL, LARGE = (80, 24), (160, 48)
-SCREENS = {
-    "map-small": (SMALL, []),
-    "map-by-scope-large": (LARGE, ["g", "G"]),
-    "map-light": (SMALL, ["T", "j", "j"]),
-    "diff-unified": (SMALL, ["2"]),
-    "diff-side-by-side": (LARGE, ["2"]),
-    "new-candidate": (SMALL, ["2", "G"]),
-    "hunk-dropped": (SMALL, ["2", "]", "-"]),
-    "conflict-small": (SMALL, ["3"]),
-    "conflict-large": (LARGE, ["3", "j", "j"]),
-    "ruling": (SMALL, ["3", ">"]),
-    "rule": (SMALL, ["3", "G", "k", "k"]),
-    "due-small": (SMALL, ["4"]),
-    "due-large": (LARGE, ["4"]),
-    "health": (SMALL, ["5"]),
-    "help": (SMALL, ["question_mark"]),
+SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 60)
+TABS = {
+    "map": [],
+    "timeline": ["t"],
+    "files": ["F", "G", "k"],
+    "tour": ["W"],
+    "inbox": ["2"],
+    "conflicts": ["3"],
+    "due": ["4"],
+    "journal": ["5"],
+    "health": ["6"],
+}
+DETAILS = {
+    "map-by-scope": ["g", "G"],
+    "new-candidate": ["2", "G"],
+    "hunk-dropped": ["2", "]", "-"],
+    "ruling": ["3", ">"],
+    "rule": ["3", "G", "k", "k"],
+    "task": ["5", "j", "j", "j"],
+    "form": ["j", "j", "e"],
+    "history": ["G", "H"],
+    "help": ["question_mark"],
 }
 
 
-def after(keys):
+def matches(snap_compare, project, size, keys, light=False):
     async def run(pilot):
         await settle(pilot)
-        await Driver(pilot).press(*keys)
+        await Driver(pilot).press(*["T"] * light, *keys)
+        for widget in pilot.app.screen.query("Input, TextArea"):
+            widget.cursor_blink = False
 
-    return run
+    return snap_compare(ForgeApp(project.forge), terminal_size=size, run_before=run)
 
 
-@pytest.mark.parametrize("name", SCREENS)
-def test_screen(shop, snap_compare, name):
-    size, keys = SCREENS[name]
-    assert snap_compare(ForgeApp(shop.forge), terminal_size=size, run_before=after(keys))
+@pytest.mark.parametrize("size", [SMALL, MEDIUM, LARGE], ids=["80x24", "120x36-light", "200x60"])
+@pytest.mark.parametrize("tab", TABS)
+def test_demo(shop, snap_compare, tab, size):
+    assert matches(snap_compare, shop, size, TABS[tab], light=size == MEDIUM)
+
+
+@pytest.mark.parametrize("name", DETAILS)
+def test_detail(shop, snap_compare, name):
+    assert matches(snap_compare, shop, SMALL, DETAILS[name])
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_empty(repository, snap_compare, tab):
+    repository.write(".forge/config.toml", "format = 1\n")
+    assert matches(snap_compare, repository, SMALL, TABS[tab], light=True)
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_odd_text(same_hashes, project, snap_compare, tab):
+    make_odd(project)
+    assert matches(snap_compare, project, MEDIUM, TABS[tab] + ["j"] * (tab == "tour") * 2)
+
+
+def test_ten_thousand_items(same_hashes, project, snap_compare):
+    make_large(project)
+    for tab in ("map", "timeline", "files", "tour", "due", "health"):
+        assert matches(snap_compare, project, MEDIUM, TABS[tab]), tab
 
 
 def test_welcome(records, snap_compare):
-    assert snap_compare(ForgeApp(records.forge), terminal_size=SMALL, run_before=after([]))
+    assert matches(snap_compare, records, SMALL, [])

@@ -59,8 +59,10 @@ async def test_a_refused_decision_says_why_and_keeps_the_candidate(waiting):
 async def test_an_edit_with_a_fault_stays_open_with_its_text(waiting):
     async with workbench(waiting.forge) as bench:
         await bench.press("2", "e")
-        await bench.type(["enter", *"review_at: soon", "ctrl+s"])
-        assert "is not a date" in bench.screen and "review_at: soon" in bench.screen
+        await bench.type([*["enter"] * 7, *"soon"])
+        assert "is not a date" in bench.screen and "Review on ✗    soon" in bench.screen
+        await bench.type(["tab", "ctrl+s"])
+        assert "is not a date" in bench.screen
         await bench.type(["end", *["backspace"] * 4, *"2027-01-31", "ctrl+s"])
         assert "Review on 2027-01-31" in bench.screen
 

@@ -7,6 +7,7 @@ from forge_tui.cli.table.agents import CONNECT, OFFER
 from forge_tui.cli.table.asking import ASK
 from forge_tui.cli.table.code import CODE
 from forge_tui.cli.table.curating import CURATE, MOVE, SETTLE
+from forge_tui.cli.table.newcomer import COMPLETION, TOUR
 from forge_tui.cli.table.options import Command
 from forge_tui.cli.table.sharing import SHARE
 from forge_tui.cli.table.starting import START
@@ -14,7 +15,7 @@ from forge_tui.cli.table.upkeep import KEEP
 
 GROUPS = {
     "Ask": (*ASK, *CODE),
-    "Start": START,
+    "Start": (*START, TOUR, COMPLETION),
     "Connect an agent": CONNECT,
     "Offer": OFFER,
     "Curate": CURATE,

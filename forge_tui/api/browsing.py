@@ -1,0 +1,79 @@
+"""What a person finds their way by."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from forge_tui.api.base import Base
+from forge_tui.core.errors import Json, Problem
+from forge_tui.index.catalog import Catalog, Row
+
+
+class Listing(NamedTuple):
+    revision: int
+    rows: list[Row]
+    problems: list[Problem]
+
+
+def _listing(catalog: Catalog, areas: Sequence[str]) -> Listing:
+    return Listing(int(catalog.meta("revision")), catalog.rows(*areas), catalog.problems())
+
+
+class Browsing(Base):
+    def listing(self, areas: Sequence[str]) -> Listing:
+        """A light row for each record, for long lists."""
+        return self._read(lambda catalog: _listing(catalog, areas))
+
+    def last_listing(self, areas: Sequence[str]) -> Listing | None:
+        """The same as the index last saw it, if there is one. No file is looked at."""
+        return self._index.glance(lambda catalog: _listing(catalog, areas))
+
+    def links(self, ref: str) -> Json:
+        """What an item points at, and what points at it."""
+        from forge_tui.gates.links import links
+
+        return self._read(lambda catalog: links(catalog, ref))
+
+    def successions(self) -> dict[str, list[str]]:
+        from forge_tui.gates.links import successions
+
+        return self._read(successions)
+
+    def versions(self, ref: str) -> Json:
+        from forge_tui.core.history import versions
+
+        return self._inspect(lambda store: versions(store, ref))
+
+    def places(self, ref: str) -> Json:
+        """The files and lines that an item is about."""
+        from forge_tui.gates.places import places
+
+        return self._inspect(lambda store: places(store, ref))
+
+    def files(self) -> list[str]:
+        from forge_tui.gates.tree import project_files
+
+        return project_files(self.location)
+
+    def file_tree(self) -> dict[str, int]:
+        """How many items stand behind each file, and each `folder/`."""
+        from forge_tui.gates.tree import knowledge_by_path
+
+        files = self.files()
+        return self._read(lambda catalog: knowledge_by_path(catalog, files))
+
+    def faults(self, text: str, role: str, files: list[str]) -> list[Problem]:
+        """What is wrong with an item's text before it is saved. `files` is what `files()` gave."""
+        from forge_tui.gates.drafts import faults
+
+        return self._inspect(lambda store: list(faults(store, text, role, files)))
+
+    def tour(self) -> Json:
+        from forge_tui.memory.tour import tour
+
+        index, _, today = self._reader()
+        return index.read(lambda catalog: tour(catalog, self.location, today))
+
+    def mark_read(self, ids: Collection[str], read: bool = True) -> None:
+        from forge_tui.memory.tour import mark_read
+
+        mark_read(self.location, ids, read)

@@ -1,0 +1,64 @@
+"""The lines around the tabs: their names, the latest commit, and the keys that can be used now."""
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from forge_tui.screens.keys.table import ACTIONS
+from forge_tui.widgets.bar import Parts, key_hint
+from forge_tui.widgets.look import Look, text_of
+
+if TYPE_CHECKING:
+    from forge_tui.screens.workbench import Workbench
+
+_ENTER = {"Tour": "read on", "Files": "open"}
+
+
+def top_bar(bench: "Workbench", look: Look, width: int) -> Parts:
+    tabs = []
+    for number, tab in enumerate(bench.tabs):
+        count = tab.count
+        label = f"{number + 1} {tab.LABEL}" + (f" {count if count < 1000 else f'{count // 1000}k'}" if count else "")
+        is_open = tab is bench.tab or (tab is bench.map and bench.tab in bench.views)
+        text = text_of((f"[{label}]", look.heading)) if is_open else text_of(f" {label} ")
+        tabs.append((text + " " * (width >= 100), f"tab({number})"))
+    name = text_of((" Forge Memory  " if width >= 110 else " ", look.strong), (bench.session.heading, look.muted))
+    name.truncate(max(0, width - sum(text.cell_len for text, _ in tabs) - 1), overflow="ellipsis", pad=True)
+    return [(name + " ", ""), *tabs]
+
+
+def status_bar(bench: "Workbench", look: Look, width: int) -> Parts:
+    session, marks = bench.session, bench.tab.list.marks
+    if session.writing:
+        line = text_of((" Saving…", look.muted))
+    elif marks:
+        line = text_of((f" {len(marks)} selected. The next key acts on all; Escape clears.", look.accent))
+    elif session.read_only:
+        line = text_of((" read-only", look.muted))
+    else:
+        line = text_of((" ✓ ", look.good), (session.status, look.muted)) if session.status else Text()
+    views = _views(bench, look) if bench.tab in bench.views and not marks else []
+    line.truncate(max(0, width - sum(text.cell_len for text, _ in views)), overflow="ellipsis", pad=True)
+    return [(line, ""), *views]
+
+
+def _views(bench: "Workbench", look: Look) -> Parts:
+    parts = []
+    for view in bench.views:
+        name = view.LABEL.lower()
+        key, action = ("1", "tab(0)") if view is bench.map else (bench.session.keys[name], f"do({name!r})")
+        parts.append(
+            (text_of((f"[{key} {name}]", look.heading)) if view is bench.tab else key_hint(key, name, look), action)
+        )
+    return parts
+
+
+def footer(bench: "Workbench", look: Look, width: int) -> Parts:
+    label = bench.tab.LABEL
+    offered = [name for name, action in ACTIONS.items() if label in action.footer.split() and not bench.obstacle(name)]
+    parts = [(key_hint(bench.session.keys[name], name, look), f"do({name!r})") for name in (*offered, "help")]
+    if label in _ENTER:
+        parts.insert(0, (key_hint("enter", _ENTER[label], look), "choose"))
+    while len(parts) > 1 and sum(text.cell_len for text, _ in parts) > width:
+        del parts[-2]
+    return parts

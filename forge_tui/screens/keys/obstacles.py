@@ -1,0 +1,123 @@
+"""Why a key cannot be used now. Each gives "" if it can."""
+
+from collections.abc import Callable
+
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
+from forge_tui.core.lifecycle import MOVES, OBSERVATIONS, moves_from
+from forge_tui.screens.tabs.base import Tab
+
+Obstacle = Callable[[Tab], str]
+
+
+def needs_row(tab: Tab) -> str:
+    if KNOWLEDGE not in tab.AREAS and INBOX not in tab.AREAS:
+        return "That key acts on items, in the Map and the Inbox."
+    return "" if tab.selection else "Put the cursor on an item first."
+
+
+def needs_file(tab: Tab) -> str:
+    return "" if tab.list.current and tab.list.current.problem else needs_row(tab)
+
+
+def allows(move: str) -> Obstacle:
+    def obstacle(tab: Tab) -> str:
+        for row in tab.selection:
+            if row.area not in (INBOX, KNOWLEDGE):
+                break
+            if row.area == INBOX and move != "accept":
+                return f"{row.id} is a candidate. Accept or reject it first."
+            rechecks = move == "review" and row.status == "graduated"
+            if row.area != INBOX and row.status not in MOVES[move].sources and not rechecks:
+                return f"{row.id} is {row.status}. From there you can: {', '.join(moves_from(row.status))}."
+        return needs_row(tab)
+
+    return obstacle
+
+
+def one_to_supersede(tab: Tab) -> str:
+    return "Supersede one item at a time." if len(tab.selection) > 1 else allows("supersede")(tab)
+
+
+def candidates(tab: Tab) -> str:
+    return needs_row(tab) if INBOX in tab.AREAS else "Only candidates are rejected. An item is archived."
+
+
+def unconfirmed(tab: Tab) -> str:
+    for row in [] if needs_row(tab) else tab.selection:
+        if row.role != "constraint":
+            return f"{row.id} is a {row.role}. Only constraints are confirmed."
+        if row.withheld not in ("inbox", "unconfirmed", "voided"):
+            return f"{row.id} is {row.withheld or 'confirmed already'}."
+    return needs_row(tab)
+
+
+def only_on(label: str) -> Obstacle:
+    return lambda tab: "" if label == tab.LABEL else f"That key belongs to the {label} tab."
+
+
+def has_diff(tab: Tab) -> str:
+    return "" if INBOX in tab.AREAS and tab.seen and tab.seen["compared"] else "That key acts on a diff in the Inbox."
+
+
+def has_hunks(tab: Tab) -> str:
+    return has_diff(tab) or ("" if tab.seen["hunks"] > 1 else "This change is one hunk: accept or reject it.")
+
+
+def open_conflict(tab: Tab) -> str:
+    is_open = tab.current and tab.current.area == CONFLICTS and tab.current.status != "resolved"
+    return "" if is_open else "Put the cursor on an open conflict first."
+
+
+def mergeable(tab: Tab) -> str:
+    if INBOX not in tab.AREAS:
+        return open_conflict(tab)
+    if len(tab.selection) != 1:
+        return "Merge one candidate at a time."
+    return "This is an update of an item already." if tab.selection[0].kind == "update" else ""
+
+
+def teaches(tab: Tab) -> str:
+    can = tab.current and tab.current.area == CONFLICTS and tab.seen and tab.seen["could_prefer"]
+    return "" if can else "A rule is made from a settled, low-risk conflict in which one side was kept."
+
+
+def has_moved(tab: Tab) -> str:
+    kinds = (reason["kind"] for item in tab.session.due.values() for reason in item["reasons"])
+    return "" if "moved" in kinds else "No anchored file has moved."
+
+
+def on_rule(tab: Tab) -> str:
+    return "" if tab.current and tab.current.area == RULES else "Put the cursor on a rule first."
+
+
+def has_links(tab: Tab) -> str:
+    return "" if tab.links else "Nothing is linked to this."
+
+
+def on_file(tab: Tab) -> bool:
+    return tab.LABEL == "Files" and bool(tab.list.current)
+
+
+def has_name(tab: Tab) -> str:
+    return "" if tab.selection or on_file(tab) else "Put the cursor on an item first."
+
+
+def has_code(tab: Tab) -> str:
+    return "" if on_file(tab) else needs_row(tab)
+
+
+def on_note(tab: Tab) -> str:
+    if not (tab.current and tab.current.area == LOG and tab.current.kind in OBSERVATIONS):
+        return "Put the cursor on a note in the Journal first."
+    return f"It has become {tab.seen['became'][0]} already." if tab.seen and tab.seen["became"] else ""
+
+
+def on_task(tab: Tab) -> str:
+    is_open = tab.current and tab.current.area == TASKS and tab.current.status == "open"
+    return "" if is_open else "Put the cursor on an open task in the Journal first."
+
+
+def can_retrace(step: int) -> Obstacle:
+    return lambda tab: (
+        "" if tab.session.trail.can_go(step) else f"There is nowhere to go {'back' if step < 0 else 'forward'} to."
+    )

@@ -1,0 +1,73 @@
+"""Conflicts that wait for a ruling, the rules, and the conflicts that are settled."""
+
+from rich.text import Text
+
+from forge_tui.core.layout import CONFLICTS, RULES
+from forge_tui.index.catalog import Row
+from forge_tui.screens.conflict_pages import conflict_page, rule_page
+from forge_tui.screens.pages import message_page
+from forge_tui.screens.tabs.base import Tab
+from forge_tui.screens.tabs.reader import Detail, Entry
+from forge_tui.widgets.look import Look, text_of
+
+_GROUPS = {
+    "Open": (
+        "No conflict is open.",
+        "A deposit that contradicts the store waits here. Press {scan} to scan the store itself.",
+    ),
+    "Deferred": ("Deferred", "Recall still warns of these."),
+    "Rules": (
+        "Rules settle low-risk conflicts.",
+        "Press {make a rule} on a settled conflict to make its ruling a rule.",
+    ),
+    "Settled": ("Settled", "Each rule is tested against these rulings."),
+}
+
+
+def _group_of(row: Row) -> str:
+    return "Rules" if row.area == RULES else {"open": "Open", "deferred": "Deferred"}.get(row.status, "Settled")
+
+
+class ConflictsTab(Tab):
+    LABEL, AREAS = "Conflicts", (CONFLICTS, RULES)
+
+    @property
+    def count(self) -> int:
+        return sum(row.status == "open" for row in self.rows())
+
+    def entries(self, rows: list[Row]) -> list[Entry]:
+        entries = []
+        for name in _GROUPS:
+            members = [row for row in rows if _group_of(row) == name]
+            if members or name in ("Open", "Rules"):
+                entries.append(Entry(f"#{name}", label=str(len(members))))
+                # A ruling changes the key, so that the cursor goes on to the next open conflict.
+                entries += [
+                    Entry(row.path if name in ("Open", "Rules") else f"{name} {row.path}", row) for row in members
+                ]
+        return entries
+
+    def draw(self, entry: Entry, look: Look, width: int) -> Text:
+        if entry.row is None:
+            return text_of((entry.key[1:], look.heading), (f" {entry.label}", look.muted))
+        row = entry.row
+        lead = row.status if row.area == RULES else row.kind
+        tone = look.warning if row.status == "open" else look.muted
+        return text_of((f" {lead:<11}" if width >= 40 else f" {lead} " * (row.area == RULES) or " ", tone), row.title)
+
+    def detail(self, entry: Entry | None) -> Detail:
+        if not entry or not entry.row:
+            name = entry.key[1:] if entry else "Open"
+            title, hint = (text.format_map(self.session.keys) for text in _GROUPS[name])
+            return Detail("", message_page("Open" if entry and name == "Open" and entry.label != "0" else title, hint))
+        if entry.row.area == RULES:
+            rule = next((rule for rule in self.session.forge.rules()["items"] if rule["path"] == entry.row.path), None)
+            return Detail(
+                f"{entry.row.id} · rule",
+                rule_page(rule, self.session.keys["advance"]) if rule else message_page("It is gone."),
+                seen=rule,
+            )
+        conflict = self.session.forge.conflict(entry.row.path)
+        sides = [(s["id"], f"Side {name}", s["title"]) for name, s in conflict["sides"].items()]
+        links = [side for side in sides if self.session.row_of(side[0])]
+        return Detail(f"{conflict['id']} · {conflict['kind']}", conflict_page(conflict), seen=conflict, links=links)

@@ -1,0 +1,76 @@
+"""Due: items that may have gone stale, each with what has happened to its code."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from forge_tui.core.errors import Json
+from forge_tui.core.layout import KNOWLEDGE
+from forge_tui.index.catalog import Row
+from forge_tui.screens.pages import facts_table, message_page
+from forge_tui.screens.tabs.base import Tab
+from forge_tui.screens.tabs.reader import Detail, Entry
+from forge_tui.widgets.diff import aligned, diff_rows
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Pager
+
+
+class DueTab(Tab):
+    LABEL, AREAS, ASIDE, READS_AHEAD = "Due", (KNOWLEDGE,), "Why it is due", 1
+
+    def rows(self) -> list[Row]:
+        rows = {row.path: row for row in super().rows()} if self.session.due else {}
+        return [rows[path] for path in self.session.due if path in rows]
+
+    @property
+    def count(self) -> int:
+        return len(self.session.due)
+
+    @property
+    def scrolled(self) -> Pager:
+        return self.aside if self.aside.max_scroll_y else self.pager
+
+    def words_of(self, row: Row) -> str:
+        item = self.session.due[row.path]
+        return " ".join([super().words_of(row), item["owner"] or "", *(entry["kind"] for entry in item["reasons"])])
+
+    def entries(self, rows: list[Row]) -> list[Entry]:
+        self.list.border_title = f"Most urgent first {len(rows)}"
+        return [Entry(row.path, row, label=self.session.due[row.path]["reasons"][0]["kind"]) for row in rows]
+
+    def draw(self, entry: Entry, look: Look, width: int) -> Text:
+        return text_of(
+            (f"{entry.label:<12}" if width >= 40 else f"{entry.label[:7]:<8}", look.warning),
+            entry.row.title if entry.row else "",
+        )
+
+    def detail(self, entry: Entry | None) -> Detail:
+        due = self.session.due.get(entry.key) if entry else None
+        if not (due and entry and entry.row):
+            return Detail(
+                "", message_page("Nothing is due.", "An item comes here when its code changes, or its date comes.")
+            )
+        drift = self.session.forge.drift(due)
+
+        def why(look: Look, width: int) -> Iterator[RenderableType]:
+            facts = [(reason["kind"], reason["detail"]) for reason in due["reasons"]]
+            yield facts_table(facts + [("ask", due["owner"])] * bool(due["owner"]), look)
+            for anchor in drift:
+                yield from _anchor_drift(anchor, look, width)
+
+        return self.item_detail(entry.row, with_reasons=False)._replace(aside=why)
+
+
+def _anchor_drift(anchor: Json, look: Look, width: int) -> Iterator[RenderableType]:
+    for commit in anchor["commits"]:
+        yield text_of(
+            (commit["commit"], look.code),
+            f" {commit['subject']}",
+            (f"  {commit['author']}", look.muted),
+        )
+    if anchor["then"] is not None:
+        yield from diff_rows(aligned(anchor["then"], anchor["now"]), ("when verified", "now"), look, width)
+    elif anchor["now"]:
+        yield Text("The commit at which it was verified is not in this clone. The code is now:", look.muted)
+        yield from map(text_of, anchor["now"].split("\n"))

@@ -1,0 +1,36 @@
+"""Stores that are hard on a screen."""
+
+from benchmarks.store import generate, write_files
+from tests.gates.deposits import proposal
+
+ODD = "[/] [bold]支付 \x1b[31m重试"
+
+
+def make_odd(project):
+    """Markup, an escape code and Chinese in every field of every kind of record."""
+    code = "src/[bold]/支付.py"
+    project.write(code, f"def send():\n    return {ODD!r}  # \x1b[31m\n")
+    keys = {"scope": ODD.replace("/", ""), "related_files": [code], "owner": ODD, "invalid_when": ODD, "title": ODD}
+    keys |= {"evidence": [ODD], "symbols": ["send"], "triggers": [ODD], "applies_when": {ODD: ODD}}
+    text = f"## Problem\n\n{ODD} 商户的接口很慢，会占住处理请求的进程，所以要从队列里重试。\n\n## Decision\n\n`{ODD}`\n"
+    project.add("D1", f"Retry 3 times {ODD}", text, date="2025-04-01", supersedes=["[b]"], **keys)
+    project.add("[b]", f"Poll {ODD}", text, date=ODD, **keys | {"status": "superseded"})
+    project.add("C1", f"Never {ODD}", role="constraint", **keys)
+    project.commit(ODD)
+    project.forge.review(["D1"], ODD)
+    cited = {"evidence": [f"{code}:2"], "task": ODD, "why": ODD}
+    project.agent.deposit(proposal(f"Sign it {ODD}", ODD, ODD, **cited))
+    for relation in ("supplements", "contradicts"):
+        changed = {"target": "D1", "relation": relation, "body": f"## Decision\n\n{relation} {ODD}\n"}
+        project.agent.deposit({"recurs": True, "standalone": True} | changed | cited)
+    project.agent.note(f"{ODD}\n\n{ODD}", ODD, failure=True)
+    project.write(code, f"def send():\n    return [{ODD!r}]  # \x1b[31m\n")
+    project.commit(ODD)
+    project.agent.start_task(ODD, [ODD + "1"], [ODD], [ODD])
+
+
+def make_large(project):
+    items = generate(10_000, seed=1)
+    anchored = {path for item in items[:-40] for path in item.meta.related_files if path.endswith(".py")}
+    write_files(project.root, {item.path: item.doc.text for item in items})
+    write_files(project.root, {path: "" for path in anchored if "*" not in path})

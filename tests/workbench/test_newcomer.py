@@ -1,0 +1,69 @@
+import pytest
+
+from tests.workbench.driver import story, workbench
+
+
+@pytest.fixture
+def chain(repository):
+    """Three imported records, each replacing the last, and a fourth that links to one."""
+    for number, title in enumerate(["Poll for status", "Call back at once", "Deliver from a queue"], 1):
+        status = f"Superseded by [{number + 1}](000{number + 1}-x.md)" if number < 3 else "Accepted"
+        text = f"# {number}. {title}\n\nDate: 202{number}-05-01\n\n"
+        text += f"## Status\n\n{status}\n\n## Decision\n\n{title} in `src/hooks.py`.\n"
+        repository.write(f"docs/adr/000{number}-x.md", text)
+    repository.write(
+        "docs/adr/0004-x.md", "# 4. Sign payloads\n\n## Decision\n\nSign what [the queue](0003-x.md) sends.\n"
+    )
+    repository.write("src/hooks.py", "def send(): ...\n")
+    repository.commit()
+    repository.forge.init()
+    repository.forge.import_documents(accept=True)
+    return repository
+
+
+@story
+async def test_the_tour_goes_from_the_whole_to_the_parts_and_remembers(shop):
+    chapters = [(chapter["scope"], chapter["title"]) for chapter in shop.forge.tour()["chapters"]]
+    assert chapters[:2] == [("project", "Where to start"), ("payments", "How it fits together")]
+    head = shop.git("rev-parse", "HEAD")
+    async with workbench(shop.forge, read_only=True) as bench:
+        await bench.press("enter", "enter", "d")
+        await bench.until("read-only. Run")
+    async with workbench(shop.forge, read_only=True) as bench:
+        assert "1 of 7 read" in bench.screen and "2 of 7 · M-" in bench.screen
+    assert shop.git("rev-parse", "HEAD") == head and shop.git("status", "--porcelain") == ""
+    assert " ✓ N-" in shop.run("tour").stdout
+
+
+@story
+async def test_the_timeline_shows_what_replaced_an_old_decision(chain):
+    async with workbench(chain.forge) as bench:
+        await bench.type(["t", "/", *"poll", "enter"])
+        for line in ("┌ 2021-05-01 ○ Poll", "├ 2022-05-01 ○ Call back", "└ 2023-05-01 ● Deliver from a queue"):
+            assert line in bench.screen
+
+
+@story
+async def test_from_a_file_to_its_decision_to_a_backlink_and_back_and_forward(chain):
+    async with workbench(chain.forge) as bench:
+        await bench.type(["F", "/", *"hooks", "enter", "enter", *"queue", "enter"])
+        assert "Referred to by" in bench.screen
+        await bench.type(["o", *"sign", "enter"])
+        assert "Sign what" in bench.screen
+        await bench.type([",", ","])
+        assert "[F files]" in bench.screen and "mentions src/hooks.py" in bench.screen
+        await bench.type([".", "."])
+        assert "Sign what" in bench.screen
+
+
+@story
+async def test_any_two_versions_can_be_compared(project):
+    project.add("D1", "Retry 3 times")
+    project.commit()
+    for count in (4, 5):
+        project.forge.edit("D1", settings={"summary": f"Retry {count} times"}, why=f"because {count}")
+    async with workbench(project.forge) as bench:
+        await bench.type(["/", *"d1", "enter", "H"])
+        assert "- summary: Retry 4 times" in bench.screen and "because 4" not in bench.screen
+        await bench.press("space", "j", "j")
+        assert all(text in bench.screen for text in ('- summary: "Retry 3', "+ summary: Retry 5", "because 4"))
