@@ -31,11 +31,26 @@ class Importing(Base):
         status: str | None = None,
         dry_run: bool = False,
         progress: Callable[[int, int], None] | None = None,
+        *,
+        git: bool = False,
+        since: str | None = None,
+        limit: int | None = None,
+        whole: bool = False,
+        use_model: bool = True,
     ) -> Json:
-        from forge_tui.sources.importer import import_documents
+        """Import the named paths, or what can be found. With `git`, mine their history instead.
 
-        named = self._paths(paths)
-        return self._write("import", lambda s: import_documents(s, named, accept, status, progress), dry_run)
+        `limit` caps what is compiled from long documents, transcripts and history. `whole` cuts no document.
+        """
+        from forge_tui.sources.collecting import Request, collect
+        from forge_tui.sources.importer import import_batch
+
+        self._recover()
+        if not dry_run:
+            self.location.require_store()
+        request = Request(self._paths(paths), accept, status, git, since, limit, whole)
+        batch = collect(self._snapshot(), request, lambda: self._model if use_model else None, progress)
+        return self._write("import", lambda s: import_batch(s, batch, accept, status, self._shortlist), dry_run)
 
     def export_okf(self, folder: Path) -> Json:
         """Write all but private items and drafts as an Open Knowledge Format bundle: `path`, `items`, `warnings`."""

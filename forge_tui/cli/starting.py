@@ -4,6 +4,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from forge_tui.cli.asking import item_line
@@ -37,11 +38,13 @@ def init(call: Call) -> Reply:
 def import_documents(call: Call) -> Reply:
     args, forge = call.args, _forge_offering_git(call)
     started: list[Line] = []
+    options = {"git": args.git, "since": args.since, "limit": args.limit, "whole": args.whole}
+    run = partial(forge.import_documents, args.paths, args.accept, args.status, **options)
     if not forge.location.has_store and not args.dry_run:
-        forge.import_documents(args.paths, args.accept, args.status, dry_run=True)  # A refusal leaves no store behind.
+        run(dry_run=True, use_model=False)  # A refusal leaves no store behind.
         started = [*changed(forge.init()).lines, _COMMITS]
     with progress_bar("Importing") as progress:
-        result = forge.import_documents(args.paths, args.accept, args.status, args.dry_run, progress)
+        result = run(dry_run=args.dry_run, progress=progress, use_model=not args.no_model)
     lines = [*started, *(item_line(item) for item in result["imported"])]
     lines += _skipped_lines(result["skipped"])
     reply = changed(result | ({"subject": f"dry run: {result['subject']}"} if args.dry_run else {}), *lines)
@@ -55,7 +58,7 @@ def _skipped_lines(skipped: list[dict[str, str]]) -> list[Line]:
     for entry in skipped:
         by_reason.setdefault(entry["why"], []).append(entry["path"])
     return [
-        [(f"skipped {', '.join(paths) if len(paths) <= 3 else plural(len(paths), 'document')}: {why}", "dim")]
+        [(f"skipped {', '.join(paths) if len(paths) <= 3 else plural(len(paths), 'source')}: {why}", "dim")]
         for why, paths in by_reason.items()
     ]
 

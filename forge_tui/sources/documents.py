@@ -10,7 +10,7 @@ from forge_tui.sources.records import looks_like_record, read_record
 from forge_tui.sources.statuses import date_of
 from forge_tui.sources.summaries import LIMIT, joined, sentences, titled
 
-_ALERT = re.compile(r"[A-Za-z][a-z\d]*(?:[A-Z]+[a-z\d]*)+")
+_ALERT = re.compile(r"[A-Za-z][a-z\d]*[A-Z][A-Za-z\d]*")
 _ERROR = re.compile(r"(?i)error|exception|failed|fatal|panic|refused|denied|timed? ?out")
 # A role, and the sections or the folder that give it away.
 _SIGNS = (

@@ -1,41 +1,25 @@
 """The import operation: documents become candidates, or with `accept`, knowledge."""
 
-from collections.abc import Sequence
-
 from forge_tui.core.candidates import admit, as_candidate, unconfirmed_warning
 from forge_tui.core.change import Change
-from forge_tui.core.errors import BadFile, ForgeError, did_you_mean
-from forge_tui.core.guard import check_file, for_people_only
+from forge_tui.core.errors import BadFile, ForgeError
+from forge_tui.core.guard import check_file
 from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.core.lifecycle import STATUSES
 from forge_tui.core.roles import ROLES
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import plural
-from forge_tui.sources.discovery import Finder
+from forge_tui.gates.likeness.nearest import Shortlist
+from forge_tui.sources.compiling.filing import Filing
 from forge_tui.sources.draft import RECORDS, Draft, Key
 from forge_tui.sources.ledger import Ledger, holds, is_edited, new_item, page_of, source_of, updated
 from forge_tui.sources.okf.bundles import assign_ids
-from forge_tui.sources.reading import Batch, Progress, read_batch
+from forge_tui.sources.reading import Batch
 from forge_tui.sources.supersession import Edge, edges_among
-from forge_tui.sources.tree import Tree
 
 
-def import_documents(
-    store: Snapshot,
-    paths: Sequence[str],
-    accept: bool = False,
-    status: str | None = None,
-    progress: Progress | None = None,
-) -> Change:
-    """Import the named files and folders, or with none, whatever can be found."""
-    if accept and not store.is_human:
-        raise for_people_only("accept an import")
-    if status and status not in STATUSES:
-        raise ForgeError("invalid", f'"{status}" is not a status.', did_you_mean(status, STATUSES))
+def import_batch(store: Snapshot, batch: Batch, accept: bool, status: str | None, shortlist: Shortlist) -> Change:
     files = store.git.files()
-    finder, tree = Finder(store.location, files), Tree(files)
-    batch = read_batch(store.location, finder.named(paths) if paths else finder.everything(), tree, progress)
     run = _Import(store, batch)
     run.ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
     own = assign_ids(store, run.ledger, batch.drafts)
@@ -44,7 +28,7 @@ def import_documents(
         run.propose(draft)
     run.drop_vanished_topics()
     run.link_successors()
-    return run.finish(accept, status)
+    return run.finish(accept, status, shortlist)
 
 
 class _Import:
@@ -141,7 +125,7 @@ class _Import:
         if other not in linked or status != item.status:
             self.proposals[key] = item.with_fields(**{field: list(dict.fromkeys([*linked, other]))}, status=status)
 
-    def finish(self, accept: bool, status: str | None) -> Change:
+    def finish(self, accept: bool, status: str | None, shortlist: Shortlist) -> Change:
         arrived: dict[Key, Item] = {}
         for key, proposal in self.proposals.items():
             try:
@@ -152,9 +136,17 @@ class _Import:
         for path in sorted(self.idle.keys() - {path for path, _ in arrived}):
             self.batch.skip(path, self.idle[path])
         change, items = self.change, list(arrived.values())
-        change.subject = self._subject(arrived)
+        kinds = [self.drafts[key].kind if key in self.drafts else RECORDS for key in arrived]
+        if self.batch.passages:
+            filing = Filing(self.store, self.batch, change, shortlist)
+            filing.file(accept, status)
+            items += filing.arrived
+            kinds += ["passages"] * len(filing.arrived) + ["conflicts"] * len(filing.conflicts)
+        for path, why in self.batch.quiet.items():
+            self.batch.skip(path, why)
+        change.subject = self._subject(kinds, items)
         change.ids, change.details = [item.id for item in items], [f"{item.id} {item.title}" for item in items]
-        change.warnings += unconfirmed_warning(items)
+        change.warnings += [*self.batch.warnings, *unconfirmed_warning(items)]
         change.report = {"imported": [item.view() for item in items], "skipped": self.batch.skipped}
         return change
 
@@ -187,10 +179,9 @@ class _Import:
             self.change.warnings.append(f"{candidate.id} waits in the inbox: {error.message}")
             return None
 
-    def _subject(self, arrived: dict[Key, Item]) -> str:
-        if not arrived:
+    def _subject(self, kinds: list[str], items: list[Item]) -> str:
+        if not kinds:
             return f"withdraw {plural(len(self.change.writes), 'outdated import')}" if self.change.writes else ""
-        kinds = [self.drafts[key].kind if key in self.drafts else RECORDS for key in arrived]
         *others, last = (plural(kinds.count(kind), kind.removesuffix("s")) for kind in dict.fromkeys(kinds))
-        waiting = all(item.area == INBOX for item in arrived.values())
+        waiting = bool(items) and all(item.area == INBOX for item in items)
         return f"import {', '.join(others)}{' and ' * bool(others)}{last}{' into the inbox' * waiting}"

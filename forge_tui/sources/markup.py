@@ -3,6 +3,8 @@
 import re
 import textwrap
 
+_MAX_LINE = 2_000
+"""A longer line is data, and the patterns for links are slow on it."""
 _RULE = re.compile(r"""([=\-~^"'`#*+_.:])\1{2,}\s*$""")
 _CODE = re.compile(r"\s*\.\. (?:code|code-block|sourcecode)::\s*(\S*)")
 _NOTE = re.compile(r"\s*\.\. (note|warning|important|tip|caution|attention|danger|hint|seealso)::\s*(.*)")
@@ -69,7 +71,7 @@ def _indented(lines: list[str], at: int, indent: int) -> list[str]:
 
 
 def _inline(line: str) -> str:
-    for pattern, replacement in _RST_INLINE:
+    for pattern, replacement in _RST_INLINE if 0 < len(line) <= _MAX_LINE else ():
         line = re.sub(pattern, replacement, line)
     return line
 
@@ -79,7 +81,7 @@ def from_asciidoc(text: str) -> str:
     for line in text.split("\n"):
         if re.fullmatch(r"-{4,}\s*", line):
             line, in_code = "```", not in_code
-        elif not in_code:
+        elif not in_code and 0 < len(line) <= _MAX_LINE:
             line = re.sub(r"^=+(?= \S)", lambda marks: "#" * len(marks[0]), line)
             line = re.sub(r"(?:link|xref):([^\s\[]+)\[([^\]]*)\]", r"[\2](\1)", line)
             line = re.sub(r"^:(\w[\w -]*):\s+", r"- \1: ", line)

@@ -17,7 +17,8 @@ from forge_tui.sources.markup import from_asciidoc, from_rst
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
 _CONVERTERS: dict[str, Callable[[str], str]] = {".rst": from_rst, ".adoc": from_asciidoc}
-_OWN_BLOCK = re.compile(r"<!--\s*forge-memory:start\s*-->.*?<!--\s*forge-memory:end\s*-->\n?", re.DOTALL)
+MAX_HEADINGS = 2_000
+_OWN_START, _OWN_END = (re.compile(rf"<!--\s*forge-memory:{mark}") for mark in (r"start\s*-->", r"end\s*-->\n?"))
 _FRONT = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*(?:\n[ \t]*- .*)*)")
 
@@ -33,6 +34,8 @@ class Page:
     front: Json
     hash: str = ""
     masked: int = 0
+    original: str = ""
+    """The file's own text, to count lines in. Nothing of it may be stored: it is not masked."""
 
     @property
     def file(self) -> PurePosixPath:
@@ -95,12 +98,23 @@ def page_in(file: Path, path: str) -> Page:
     text = foreign_text(read_limited(file, path), path)
     if not text.strip():
         raise Skip("it is empty")
-    foreign = _OWN_BLOCK.sub("", text)
+    foreign = _without_own_blocks(text)
     safe = mask_secrets(foreign)
     front, body = _split(safe, path)
     if convert := _CONVERTERS.get(PurePosixPath(path).suffix.lower()):
         body = convert(body)
-    return Page(path, body.strip("\n") + "\n", front, digest(text), safe.count(MASK) - foreign.count(MASK))
+    page = Page(path, body.strip("\n") + "\n", front, digest(text), safe.count(MASK) - foreign.count(MASK), text)
+    if len(page.sections) > MAX_HEADINGS:
+        raise Skip(f"it has more than {MAX_HEADINGS} headings: split it")
+    return page
+
+
+def _without_own_blocks(text: str) -> str:
+    kept, at = [], 0
+    while (start := _OWN_START.search(text, at)) and (end := _OWN_END.search(text, start.end())):
+        kept.append(text[at : start.start()])
+        at = end.end()
+    return "".join(kept) + text[at:]
 
 
 def _split(text: str, path: str) -> tuple[Json, str]:
@@ -112,6 +126,6 @@ def _split(text: str, path: str) -> tuple[Json, str]:
         comments = re.findall(r"(?m)^#+ *(\S.*)", found[2])
         front = {key: value for key, value in front.items() if value} | ({"comments": comments} if comments else {})
     except BadFile:  # TOML, or YAML as people type it. Read what is plain, and keep the whole.
-        pairs = ((key, re.sub(r"\n\s*- ", ", ", value).strip(" ,\"'")) for key, value in _KEY.findall(found[2]))
+        pairs = ((key, re.sub(r"\n[ \t]*- ", ", ", value).strip(" ,\"'")) for key, value in _KEY.findall(found[2]))
         front = {key: value for key, value in pairs if value} | {"as_written": found[2]}
     return front, text[found.end() :]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.layout import Location
 from forge_tui.core.text import one_line, plural
+from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.draft import RULES, Draft, Entry
 from forge_tui.sources.page import Skip, page_in, read_page
 from forge_tui.sources.tree import Tree
@@ -16,7 +17,11 @@ Progress = Callable[[int, int], None]
 @dataclass
 class Batch:
     drafts: list[Draft] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
     skipped: list[Json] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    quiet: dict[str, str] = field(default_factory=dict)
+    """Why a compiled source brings nothing, should that turn out so."""
 
     def skip(self, path: str, why: str | BadFile) -> None:
         self.skipped.append({"path": path, "why": why if isinstance(why, str) else why.problem.why})

@@ -106,6 +106,10 @@ def _chosen(text: str) -> str:
     return re.sub(r"^(?:Option )?(?:[A-Z]|\d)\s?[—–:.)-]\s+", "", text)
 
 
+def split_sentences(paragraph: str) -> list[str]:
+    return [sentence.strip() for sentence in _SENTENCE_END.split(paragraph)]
+
+
 def sentences(text: str) -> Iterator[str]:
     """The sentences that say something. One that opens a list takes the first entries along."""
     text = text[:20_000]  # A summary comes from the opening, and a huge section must not stall the batch.
@@ -113,7 +117,7 @@ def sentences(text: str) -> Iterator[str]:
     for at, block in enumerate(blocks):
         if _FILLER.match(block):
             continue
-        for sentence in map(str.strip, _SENTENCE_END.split(block)):
+        for sentence in split_sentences(block):
             if sentence.endswith((":", "：")):
                 entries = [
                     _SENTENCE_END.split(entry)[0] for entry in blocks[at + 1 : at + 4] if not _FILLER.match(entry)

@@ -27,6 +27,7 @@ _REFERENCE = re.compile(
     r"|(?P<file>[\w./-]+\.(?:md|rst|adoc)\b|\b\d{3,}-[^\W\d][\w-]+)"
     r"|(?i:\badrs?)[ _#-]*(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
+_MAX_CLAIM = 2_000
 
 
 class Edge(NamedTuple):
@@ -54,8 +55,8 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
         (False, ("supersedes", "supercedes", "replaces"), "super[sc]edes"),
     ):
         for entry in [*page.field(*keys).split(", "), *page.under(heading)]:
-            yield passive, False, entry
-    stated = list(paragraphs(standing(status_text(page))))
+            yield passive, False, entry[:_MAX_CLAIM]
+    stated = dict.fromkeys(paragraphs(standing(status_text(page))))
     rows = [standing(line).replace("|", " ") for line in page.prose if line.startswith("|")]
     for text in [*stated, *rows, *paragraphs(standing(page.body))]:
         claims = list(_CLAIM.finditer(text))

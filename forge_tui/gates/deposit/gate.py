@@ -14,8 +14,11 @@ from forge_tui.gates.likeness.nearest import Shortlist
 
 
 def deposit(store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False) -> Change:
-    proposal, verdicts = read_proposal(given, name), dict[str, str]()
-    asking = ""
+    return judge(store, read_proposal(given, name), shortlist, note)
+
+
+def judge(store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False) -> Change:
+    verdicts, asking = dict[str, str](), ""
     try:
         for question in QUESTIONS:
             asking = question.__name__
@@ -47,7 +50,9 @@ def _skipped(store: Snapshot, proposal: Proposal, skip: Skip, verdicts: dict[str
 def _filed(store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[str, str]) -> Change:
     judgement, outcome = proposal.judgement, "update" if answer.base else "create"
     facts = {"task": judgement.task, "why": judgement.why, "relation": answer.relation, "verdicts": verdicts}
-    candidate = as_candidate(store, answer.item, outcome, answer.base, **facts)
+    is_its_own = proposal.source and answer.item.doc.data.get("source") == proposal.source
+    item = answer.item.with_body(answer.item.body + proposal.appendix) if is_its_own else answer.item
+    candidate = as_candidate(store, item, outcome, answer.base, **facts)
     if flags := candidate.cautions:
         candidate = candidate.with_fields(candidate=candidate.doc.data["candidate"] | {"flags": flags})
     change = Change("deposit", ids=[candidate.id], why=judgement.why or judgement.task)
@@ -57,9 +62,9 @@ def _filed(store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[s
         outcome, filed_as = "conflict", conflict.meta.id
         change.put(conflict).ids = [filed_as]
         change.subject = f"record conflict {filed_as} with {answer.against.id} {answer.against.title}"
-        settled = settle(store, change, [conflict], live_rules(store))
+        settled = not proposal.source and settle(store, change, [conflict], live_rules(store))
         following = f"A rule settled it: {' '.join(change.details)}" if settled else "A person will rule on it."
-    elif candidate.role in store.config.deposit_auto_accept and answer.clean and not flags:
+    elif candidate.role in store.config.deposit_auto_accept and answer.clean and not (flags or proposal.source):
         item = admit(store, change, candidate)
         change.subject, following = f"accept deposit {item.id} {item.title}", "Its role is accepted automatically."
         filed_as, change.ids = item.id, [item.id]

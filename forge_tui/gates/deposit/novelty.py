@@ -41,12 +41,15 @@ class Answer(NamedTuple):
 
 def novelty(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Answer:
     if proposal.judgement.target:
-        return _about_target(store, proposal, store.item(proposal.judgement.target, (KNOWLEDGE,)))
+        target = store.item(proposal.judgement.target, (KNOWLEDGE,))
+        if not proposal.source:
+            return _about_target(store, proposal, target)
+        newer = target.with_fields(**proposal.fields, source=proposal.source).with_body(proposal.body)
+        return _update(store, target, newer, "corrects", proposal.body)
     role = ROLES[validate(ItemFields, proposal.doc, proposal.fields | {"id": "new"}).knowledge_role]
     lead = {"id": store.new_id(role.letter), "knowledge_role": role.name, "type": role.type}
-    item = Item.build(
-        proposal.doc.name, lead | proposal.fields | {"knowledge_role": role.name, "status": "proposed"}, proposal.body
-    )
+    settled = {"knowledge_role": role.name, "status": "proposed", "source": proposal.source}
+    item = Item.build(proposal.doc.name, lead | proposal.fields | settled, proposal.body)
     statement = Statement(item)
     near = [n for n in neighbours(store, statement, shortlist(item)) if apply_together(item, n.item)]
     _skip_if_disputed(store, statement)

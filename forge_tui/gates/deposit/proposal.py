@@ -38,6 +38,10 @@ class Proposal(NamedTuple):
     body: str
     doc: Document
     """As it was given, for the lines of its faults."""
+    source: Json | None = None
+    """For a passage that an import compiled: where it read it. No caller can claim this."""
+    appendix: str = ""
+    """Where that is, for the reader. It claims nothing, so the gate does not compare it."""
 
 
 def read_proposal(deposit: str | Json, name: str) -> Proposal:

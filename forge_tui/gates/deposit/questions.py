@@ -18,6 +18,8 @@ class Skip(Exception):
 
 
 def recurs(store: Snapshot, proposal: Proposal) -> str:
+    if proposal.source:
+        return "an import picked it out; a person judges whether it will be needed"
     if not proposal.judgement.recurs:
         raise Skip("It is not said to recur.", "Set `recurs: true` if a later task will need it; else leave a note.")
     if proposal.judgement.derivable:
@@ -32,12 +34,16 @@ def evidence(store: Snapshot, proposal: Proposal) -> str:
     if missing := [f'"{c.cited}": {c.detail}' for c in citations if c.state == MISSING]:
         raise Skip(f"Cited evidence does not exist: {'; '.join(missing)}.", "Correct or remove that.")
     found, unverified = ([c.cited for c in citations if c.state == state] for state in (FOUND, UNVERIFIED))
+    if not found and proposal.source:  # A transcript outside the repository, which the import has just read.
+        return f"quoted from {unverified[0]}, which is not in the repository"
     if not found:
         raise Skip("URLs and free text cannot be checked." if unverified else "It cites no evidence.", _HOW_TO_CITE)
     return f"{len(found)} found" + (f"; unverified: {', '.join(unverified)}" if unverified else "")
 
 
 def standalone(store: Snapshot, proposal: Proposal) -> str:
+    if proposal.source:
+        return "it is quoted with its context; a person judges whether that is enough"
     if not proposal.judgement.standalone:
         raise Skip(
             "It is not said to stand alone.", "Write it for a reader without your context, and set `standalone: true`."
@@ -46,6 +52,8 @@ def standalone(store: Snapshot, proposal: Proposal) -> str:
 
 
 def complete(store: Snapshot, proposal: Proposal) -> str:
+    if proposal.source and has_text(proposal.body):
+        return "it keeps its source's structure"
     if proposal.judgement.target:
         if not has_text(proposal.body) and not proposal.fields.keys() - {"evidence", "knowledge_role"}:
             raise Skip("It changes nothing.", "Put what changes in the body, under the target's headings.")

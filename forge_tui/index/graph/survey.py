@@ -18,7 +18,8 @@ MAX_FILES, MAX_BYTES = 300, 2_000_000
 _MAX_MODULES, _MAX_MANIFESTS = 15, 20
 _ASIDE = re.compile(
     r"(?i)(?:^|/)(?:\.[^/]+|node_modules|_?vendor(?:ed)?|third[_-]?party|site-packages|venv|dist|build|target"
-    r"|_*tests?_*|testdata|_*fixtures?_*|_*mocks?_*|e2e|spec|examples?|samples?|docs?|bench(?:es|marks?)?|migrations)/"
+    r"|_*tests?_*|testdata|_*fixtures?_*|_*mocks?_*|e2e|spec|(?<!com/)(?<!org/)_?(?:examples?|samples?)|docs?"
+    r"|bench(?:es|marks?)?|migrations)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|setup\.py|build\.rs)$|[._](?:tests?|spec|min|config|pb2?|d)\.\w+$"
 )
 _STARTS = ("__main__", "main", "cli", "app", "server", "manage", "lib", "index")
@@ -83,7 +84,7 @@ def _names(graph: Graph, wanted: Counter[str], paths: list[str]) -> list[str]:
     sizes = Counter[str]()
     for definition in (found for path in paths for found in graph.definitions(path) if _is_telling(found.name)):
         sizes[definition.name] += definition.last_line - definition.first_line
-    return sorted(sizes, key=lambda name: (-wanted[name], -sizes[name], name))
+    return sorted(sizes, key=lambda name: (-wanted[name], name[0].islower(), -sizes[name], name))
 
 
 def _modules(code: list[str]) -> dict[str, list[str]]:
@@ -98,11 +99,16 @@ def _modules(code: list[str]) -> dict[str, list[str]]:
         for name, held in inner.items():
             if name != folder and len(held) * 2 > len(code):
                 pending.append((name, held))
-            elif name == folder and len(held) * 2 > len(code):  # A flat package: each file is a module.
+            elif name == folder and len(held) * 2 > len(code) and _are_modules(held, code):
                 groups |= {path: [path] for path in held if not path.endswith("__init__.py")}
             elif len(held) > 1 or not held[0].endswith("__init__.py"):
-                groups[(name or ".") if len(held) > 1 else held[0]] = held
+                groups[(name or ".") if len(held) > 1 or held[0].endswith(".go") else held[0]] = held
     return groups
+
+
+def _are_modules(held: list[str], code: list[str]) -> bool:
+    """Whether each file of a flat folder is listed by itself. In Go and Java the folder is the unit."""
+    return language_of(held[0]) not in ("go", "java") and (len(held) < _MAX_MODULES or len(held) > len(code) * 0.9)
 
 
 def _likeliest(path: str) -> tuple[bool, int, str]:

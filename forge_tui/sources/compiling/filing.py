@@ -1,0 +1,149 @@
+"""Offering passages to the deposit gate, as part of an import."""
+
+import re
+from collections import defaultdict
+
+from forge_tui.core.candidates import admit
+from forge_tui.core.change import Change
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.item import Item
+from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE, area_of
+from forge_tui.core.secrets import mask_values
+from forge_tui.core.snapshot import Snapshot
+from forge_tui.gates.deposit.gate import judge
+from forge_tui.gates.deposit.proposal import Proposal, read_proposal
+from forge_tui.gates.likeness.nearest import Shortlist
+from forge_tui.sources.compiling.passages import Passage
+from forge_tui.sources.draft import text_hash
+from forge_tui.sources.ledger import is_edited, source_of
+from forge_tui.sources.reading import Batch
+
+_HELD = {
+    KNOWLEDGE: "it is already imported",
+    INBOX: "it already waits in the inbox",
+    REJECTED: "it was rejected, and is unchanged",
+}
+_RECENT = 20
+_TASK = re.compile(r"import .* \(([0-9a-f]{16})\)")
+
+
+class Compiled:
+    """What earlier imports made of each passage."""
+
+    def __init__(self, store: Snapshot) -> None:
+        self.items: dict[tuple[str, str], list[Item]] = defaultdict(list)
+        self._by_hash: dict[str, Item] = {}
+        for item in store.all(Item, *ITEM_AREAS):
+            source, about = item.meta.source, item.meta.candidate
+            if source and source.part:
+                self.items[source.path, source.part].append(item)
+                self._by_hash.setdefault(source.hash or "", item)
+            # A passage that only supplemented an item is not its source, but the task names it.
+            for task in (
+                about.task if about else "",
+                *(step.why for step in item.meta.revisions if step.op == "supplements"),
+            ):
+                if named := _TASK.fullmatch(task):
+                    self._by_hash.setdefault(named[1], item)
+
+    def holding(self, passage: Passage) -> Item | None:
+        """By its text alone: a resumed conversation, a rebased commit and a moved document bring nothing new."""
+        return self._by_hash.get(passage.hash)
+
+    def within(self, area: str, passage: Passage) -> list[Item]:
+        return [item for item in self.items[passage.key] if item.area == area]
+
+
+class Filing:
+    def __init__(self, store: Snapshot, batch: Batch, change: Change, shortlist: Shortlist) -> None:
+        self.store, self.batch, self.change, self._shortlist = store, batch, change, shortlist
+        self.arrived: list[Item] = []
+        self.conflicts: list[str] = []
+        self._compiled = Compiled(store)
+
+    def file(self, accept: bool, status: str | None) -> None:
+        for passage in self.batch.passages:
+            self.batch.quiet.pop(passage.source, None)
+            held = self._compiled.holding(passage)
+            try:
+                item = held or self._offer(passage)
+            except ForgeError as error:
+                self.batch.skip(passage.pointer, error.message)
+                continue
+            if item and accept and item.area == INBOX and (admitted := self._admitted(item, status)):
+                self.arrived.append(admitted)
+            elif held:
+                self.batch.skip(passage.pointer, _HELD[held.area])
+            elif item:
+                self.arrived.append(item)
+
+    def _offer(self, passage: Passage) -> Item | None:
+        accepted = next(iter(self._compiled.within(KNOWLEDGE, passage)), None)
+        kin = {item.path for item in self.arrived if source_of(item).get("path") == passage.source}
+        kin |= {i.path for key, items in self._compiled.items.items() if key[0] == passage.source for i in items}
+
+        def others(item: Item) -> list[str]:
+            """The index has not seen this batch. And the parts of one document are not each other's repeats."""
+            paths = [*self._shortlist(item), *(arrived.path for arrived in self.arrived[-_RECENT:])]
+            return [path for path in dict.fromkeys(paths) if not (passage.is_of_document and path in kin)]
+
+        # An agent's own update carries the accepted item's source, and stays.
+        settled = source_of(accepted)["hash"] if accepted else None
+        waiting = self._compiled.within(INBOX, passage)
+        self._take(
+            Change("import").delete(*(i for i in waiting if source_of(i)["hash"] != settled and not is_edited(i)))
+        )
+        step = judge(self.store, _proposal(passage, accepted), others)
+        self._take(step)
+        if step.report["outcome"] == "skip":
+            self.batch.skip(passage.pointer, step.report["reason"])
+        elif step.report["outcome"] == "conflict":
+            self.conflicts.append(step.report["id"])
+            self.change.warnings.append(
+                f"{passage.pointer} is in conflict {step.report['id']}. {step.report['reason']}"
+            )
+        else:
+            return self.store.load(Item, f"{STORE}/{INBOX}/{step.report['id']}.md")
+        return None
+
+    def _take(self, step: Change) -> None:
+        self.store.assume(step)
+        self.change.writes |= step.writes
+        for path in [path for path, data in step.writes.items() if data is None and area_of(path) == INBOX]:
+            if self.store.read_on_disk(path) is None:  # It never waited there.
+                del self.change.writes[path]
+
+    def _admitted(self, item: Item, status: str | None) -> Item | None:
+        step = Change("import")
+        try:
+            if not (why := _needs_a_look(self.store, item)):
+                admitted = admit(self.store, step, item, status=status)
+                self._take(step)
+                return admitted
+        except ForgeError as error:
+            why = error.message
+        self.change.warnings.append(f"{item.id} waits in the inbox: {why}")
+        return None
+
+
+def _needs_a_look(store: Snapshot, item: Item) -> str:
+    if item.meta.candidate and item.meta.candidate.target:
+        target = store.item(item.meta.candidate.target, (KNOWLEDGE,))
+        if source_of(target) == source_of(item) or is_edited(target):
+            return f"it would change {target.id}, whose text is not only this source's."
+    return "a model worded it." if item.doc.data.get("worded_by") else " ".join(item.cautions)
+
+
+def _proposal(passage: Passage, accepted: Item | None) -> Proposal:
+    fields: Json = {"title": passage.title, "summary": passage.summary, "worded_by": passage.worded_by}
+    fields |= {"evidence": [passage.pointer, *passage.evidence], "mentions": passage.mentions, "date": passage.date}
+    if not accepted:  # Else a person may have set these.
+        fields |= {"knowledge_role": passage.role, "scope": passage.scope, "invalid_when": passage.invalid_when}
+        fields |= {"related_files": passage.anchors, "concepts": passage.concepts, "triggers": passage.triggers}
+    judgement = {"recurs": True, "standalone": True, "task": f"import {passage.pointer} ({passage.hash})"}
+    judgement |= {"target": accepted.id, "relation": "corrects"} if accepted else {}
+    given = mask_values(fields | judgement | {"body": passage.text.strip()})
+    proposal = read_proposal(given, passage.pointer)
+    source, appendix = mask_values([{"path": passage.source, "part": passage.part}, passage.appendix])
+    source |= {"hash": passage.hash, "imported": text_hash(given["summary"], proposal.body + appendix)}
+    return proposal._replace(source=source, appendix=appendix)
