@@ -1,19 +1,21 @@
 """The first half of an import: reading the sources. It may ask a model, so it runs before the write lock is taken."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.guard import for_people_only
 from forge_tui.core.lifecycle import STATUSES
 from forge_tui.core.snapshot import Snapshot
-from forge_tui.models.asking import Model
 from forge_tui.sources.compiling.gathering import add_transcript, choose, cut_long_documents, transcripts_at
 from forge_tui.sources.compiling.history import history_passages
 from forge_tui.sources.compiling.passages import LIMIT
 from forge_tui.sources.discovery import Finder
 from forge_tui.sources.reading import Batch, Progress, read_batch
 from forge_tui.sources.tree import Tree
+
+if TYPE_CHECKING:
+    from forge_tui.models.asking import Model
 
 
 class Request(NamedTuple):
@@ -26,7 +28,7 @@ class Request(NamedTuple):
     whole: bool
 
 
-def collect(store: Snapshot, request: Request, model: Callable[[], Model | None], progress: Progress | None) -> Batch:
+def collect(store: Snapshot, request: Request, model: "Callable[[], Model | None]", progress: Progress | None) -> Batch:
     if request.accept and not store.is_human:
         raise for_people_only("accept an import")
     if request.status and request.status not in STATUSES:

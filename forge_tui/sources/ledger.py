@@ -32,6 +32,10 @@ class Ledger:
             elif is_import and item.area == REJECTED:
                 self.rejected[key].append(item)
 
+    def knows(self, draft: Draft) -> bool:
+        is_rejected = any(holds(item, draft) for item in self.rejected[draft.key])
+        return is_rejected or draft.key in self.accepted or draft.key in self.pending
+
     def follow_moves(self, drafts: Iterable[Draft], files: set[str]) -> None:
         """A document that only moved is still the same item."""
         gone = {(source_of(item)["hash"], key[1]): key for key, item in self.accepted.items() if key[0] not in files}

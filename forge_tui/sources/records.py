@@ -5,7 +5,7 @@ import re
 from forge_tui.core.markdown import has_text, plain
 from forge_tui.sources.draft import RECORDS, Draft
 from forge_tui.sources.page import Page
-from forge_tui.sources.statuses import date_of, status_of
+from forge_tui.sources.statuses import date_of, status_of, unclear_date
 from forge_tui.sources.summaries import decision_summary
 
 _NUMBER = re.compile(
@@ -36,4 +36,5 @@ def read_record(page: Page) -> list[Draft]:
     draft.status = status or ("proposed" if words else "active")
     if words and not status:
         draft.warnings.append(f'{page.path}: the status "{words}" is not known, so it counts as proposed.')
+    draft.warnings += [] if draft.date else unclear_date(page)
     return [draft]

@@ -76,9 +76,23 @@ def _status_places(page: Page) -> Iterator[str]:
             yield re.sub(r"_|%20", " ", badge[1])
 
 
+def _date_places(page: Page) -> list[str]:
+    return [page.field("date", "created", "日期"), *_labelled(page, _DATE), *page.under(_DATE), page.stem]
+
+
+def unclear_date(page: Page) -> list[str]:
+    """A warning for a record that has no date, because the one in it could be either of two."""
+    found = (re.match(r"\d\d?[-/.]\d\d?[-/.]\d{4}", plain(text[:200])) for text in _date_places(page))
+    try:
+        for written in filter(None, found):
+            parse_date(written[0])
+    except ValueError as error:
+        return [f"{page.path}: its date was left out: {error} Write it as YYYY-MM-DD."]
+    return []
+
+
 def date_of(page: Page) -> str:
-    places = [page.field("date", "created", "日期"), *_labelled(page, _DATE), *page.under(_DATE), page.stem]
-    for text in (*places, *re.findall(r"\d{4}-\d\d-\d\d", status_text(page))):
+    for text in (*_date_places(page), *re.findall(r"\d{4}-\d\d-\d\d", status_text(page))):
         try:
             day = parse_date(plain(text))
         except ValueError:

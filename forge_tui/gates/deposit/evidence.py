@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
+from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile
 from forge_tui.core.layout import STORE, read_limited
 from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.text import unix_lines
 
 FOUND, MISSING, UNVERIFIED = "found", "missing", "unverified"
 _COMMIT = re.compile(r"(?i)commit:?\s+([0-9a-f]{4,64})\b.*|((?=[a-f]*\d)[0-9a-f]{7,64})")
@@ -62,7 +64,7 @@ def _check_place(store: Snapshot, cited: str, place: re.Match[str], is_whole: bo
     if not (name or first):
         return Citation(cited, FOUND, path=path)
     try:
-        lines = read_limited(file, path).decode("utf-8", "replace").replace("\r\n", "\n").removesuffix("\n").split("\n")
+        lines = _text(read_limited(file, path), path).removesuffix("\n").split("\n")
     except BadFile as error:
         return Citation(cited, UNVERIFIED if file.is_file() else MISSING, error.problem.why)
     line = _line_of(name, lines) if name else int(first or 0)
@@ -72,6 +74,13 @@ def _check_place(store: Snapshot, cited: str, place: re.Match[str], is_whole: bo
     return Citation(
         cited, FOUND, "", path, start, line, "\n".join(text[:300] for text in lines[start - 1 :][:_SHOWN_LINES])
     )
+
+
+def _text(data: bytes, path: str) -> str:
+    try:
+        return plain_text(data, path)
+    except BadFile:  # An older encoding breaks its lines the same way.
+        return unix_lines(data.decode("utf-8", "replace"))
 
 
 def _line_of(name: str, lines: list[str]) -> int:

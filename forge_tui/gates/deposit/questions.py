@@ -34,8 +34,8 @@ def evidence(store: Snapshot, proposal: Proposal) -> str:
     if missing := [f'"{c.cited}": {c.detail}' for c in citations if c.state == MISSING]:
         raise Skip(f"Cited evidence does not exist: {'; '.join(missing)}.", "Correct or remove that.")
     found, unverified = ([c.cited for c in citations if c.state == state] for state in (FOUND, UNVERIFIED))
-    if not found and proposal.source:  # A transcript outside the repository, which the import has just read.
-        return f"quoted from {unverified[0]}, which is not in the repository"
+    if not found and proposal.source:  # A transcript that is large, or outside the repository.
+        return f"quoted from {unverified[0]}, which only the import has read"
     if not found:
         raise Skip("URLs and free text cannot be checked." if unverified else "It cites no evidence.", _HOW_TO_CITE)
     return f"{len(found)} found" + (f"; unverified: {', '.join(unverified)}" if unverified else "")

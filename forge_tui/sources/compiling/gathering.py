@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import STORE, Location
 from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import one_line, plural, printable
-from forge_tui.models.asking import Model
 from forge_tui.sources.compiling.filing import Compiled
 from forge_tui.sources.compiling.lessons import transcript_passages
 from forge_tui.sources.compiling.long_documents import document_passages, is_long
@@ -22,6 +22,9 @@ from forge_tui.sources.ledger import Ledger
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Skip
 from forge_tui.sources.reading import Batch
 from forge_tui.sources.tree import Tree
+
+if TYPE_CHECKING:
+    from forge_tui.models.asking import Model
 
 _SUFFIXES = (".jsonl", ".ndjson")
 
@@ -67,7 +70,7 @@ def cut_long_documents(store: Snapshot, batch: Batch) -> None:
     long = [draft for draft in batch.drafts if draft.kind == DOCUMENTS and is_long(draft.page)]
     ledger = Ledger(store) if long else None
     for draft in long:
-        if ledger and draft.key not in (*ledger.accepted, *ledger.pending):  # What came in whole stays one item.
+        if ledger and not ledger.knows(draft):  # What came in whole stays one item.
             batch.drafts.remove(draft)
             batch.warnings += draft.warnings
             for passage in document_passages(draft):
@@ -75,7 +78,7 @@ def cut_long_documents(store: Snapshot, batch: Batch) -> None:
                 batch.passages.append(passage)
 
 
-def choose(store: Snapshot, batch: Batch, tree: Tree, limit: int, model: Callable[[], Model | None]) -> None:
+def choose(store: Snapshot, batch: Batch, tree: Tree, limit: int, model: "Callable[[], Model | None]") -> None:
     """Keep the best passages that no import has brought yet, and have a model word them if there is one."""
     offered, rest = capped(distinct(batch.passages), limit)
     batch.warnings += left_out_warning(rest, limit)

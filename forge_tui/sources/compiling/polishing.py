@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
@@ -12,10 +13,12 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.markdown import plain
 from forge_tui.core.roles import ROLES
 from forge_tui.core.text import one_line, plural
-from forge_tui.models.asking import Model
 from forge_tui.sources.compiling.entities import MAX_CONCEPTS
 from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.summaries import LIMIT
+
+if TYPE_CHECKING:
+    from forge_tui.models.asking import Model
 
 DECLINED = "declined-passages"
 _AT_ONCE, _MAX_CHARACTERS, _SHORTEST_QUOTE = 5, 8_000, 12
@@ -47,7 +50,7 @@ class Readings(BaseModel):
 class Polisher:
     """It remembers what the model declined, by hash alone, so that asking again cannot bring a different answer."""
 
-    def __init__(self, model: Model, state_dir: Path) -> None:
+    def __init__(self, model: "Model", state_dir: Path) -> None:
         self.model, self.file = model, state_dir / DECLINED
         self.warnings: list[str] = []
         self.declined: list[Passage] = []

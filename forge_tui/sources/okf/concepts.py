@@ -39,6 +39,8 @@ def read_concept(page: Page) -> list[Draft]:
     draft.status = _status(page, ours, draft.warnings)
     made = _day(table(page.front.get("generated")).get("at") or page.field("timestamp"))
     draft.date = made.isoformat() if made and not ours else ""
+    if "as_written" in page.front:
+        draft.warnings.append(f"{page.path}: its front matter is not valid YAML, so only its plain keys were read.")
     if written := page.field("staleafter"):
         try:
             parse_date(written)
@@ -51,12 +53,13 @@ def fields_of(page: Page) -> Json:
     """The item's keys that the front matter gives. Another tool may have edited the standard ones, so those win."""
     ours = table(page.front.get(OURS))
     fields = {key: value for key, value in ours.items() if key not in (*LOCAL, *STANDARD, *_READ_APART)}
-    resources = [table(entry).get("resource") or entry for entry in listed(page.front.get("sources"))]
+    is_yaml = "as_written" not in page.front
+    resources = [table(entry).get("resource") or entry for entry in listed(page.front.get("sources")) if is_yaml]
     cited = [entry for entry in (page.front.get("resource"), *resources) if isinstance(entry, str)]
     tags = page.front.get("tags")
     fields["type"], fields["evidence"] = page.field("type"), list(dict.fromkeys(cited))
     fields["concepts"] = (
-        split_commas(tags) if isinstance(tags, str) else [t for t in listed(tags) if isinstance(t, str)]
+        split_commas(tags.strip("[]")) if isinstance(tags, str) else [t for t in listed(tags) if isinstance(t, str)]
     )
     if page.field("private"):
         fields["private"] = page.field("private")

@@ -73,7 +73,7 @@ def _concept(item: Item, project: str, exported: Collection[str]) -> str:
         "generated": _event(**table(earlier.get("generated"))),
         "verified": _events([*map(table, listed(earlier.get("verified"))), *(c.model_dump() for c in checks)]),
     }
-    front |= {key: value for key, value in earlier.items() if key not in front}
+    front |= {key: value for key, value in earlier.items() if key not in (*front, "as_written")}
     ours["unconfirmed"] = is_unconfirmed
     front[OURS] = {key: value for key, value in ours.items() if value}
     given = mask_values({key: value for key, value in front.items() if value})
