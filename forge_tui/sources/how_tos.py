@@ -78,6 +78,8 @@ def _recipes(text: str) -> Tasks:
 def _scripts(text: str) -> Tasks:
     try:
         scripts = json.loads(text)["scripts"].items()
+    except json.JSONDecodeError as error:
+        raise Skip(f"line {error.lineno} is not valid JSON: {error.msg}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return {}
     return {name: f"{name}: {script}" for name, script in scripts if not re.match(r"pre|post", name)}

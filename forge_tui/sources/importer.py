@@ -181,7 +181,8 @@ class _Import:
 
     def _subject(self, kinds: list[str], items: list[Item]) -> str:
         if not kinds:
-            return f"withdraw {plural(len(self.change.writes), 'outdated import')}" if self.change.writes else ""
+            verb = "renew" if any(self.change.writes.values()) else "withdraw"
+            return f"{verb} {plural(len(self.change.writes), 'outdated import')}" if self.change.writes else ""
         *others, last = (plural(kinds.count(kind), kind.removesuffix("s")) for kind in dict.fromkeys(kinds))
         waiting = bool(items) and all(item.area == INBOX for item in items)
         return f"import {', '.join(others)}{' and ' * bool(others)}{last}{' into the inbox' * waiting}"

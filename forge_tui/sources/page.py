@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from unicodedata import normalize
 
 from forge_tui.core.document import Document
 from forge_tui.core.encoding import foreign_text
@@ -98,15 +99,21 @@ def page_in(file: Path, path: str) -> Page:
     text = foreign_text(read_limited(file, path), path)
     if not text.strip():
         raise Skip("it is empty")
-    foreign = _without_own_blocks(text)
+    typed = as_typed(text)
+    foreign = _without_own_blocks(typed)
     safe = mask_secrets(foreign)
     front, body = _split(safe, path)
     if convert := _CONVERTERS.get(PurePosixPath(path).suffix.lower()):
         body = convert(body)
-    page = Page(path, body.strip("\n") + "\n", front, digest(text), safe.count(MASK) - foreign.count(MASK), text)
+    page = Page(path, body.strip("\n") + "\n", front, digest(text), safe.count(MASK) - foreign.count(MASK), typed)
     if len(page.sections) > MAX_HEADINGS:
         raise Skip(f"it has more than {MAX_HEADINGS} headings: split it")
     return page
+
+
+def as_typed(text: str) -> str:
+    """Without a terminal's colour codes, and with accents composed, as a question would spell them."""
+    return normalize("NFC", re.sub(r"\x1b\[[\d;]*m", "", text))
 
 
 def _without_own_blocks(text: str) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -27,7 +28,7 @@ _REFERENCE = re.compile(
     r"|(?P<file>[\w./-]+\.(?:md|rst|adoc)\b|\b\d{3,}-[^\W\d][\w-]+)"
     r"|(?i:\badrs?)[ _#-]*(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
-_MAX_CLAIM = 2_000
+_MAX_CLAIM, _CLAIMS_A_PARAGRAPH = 2_000, 50
 
 
 class Edge(NamedTuple):
@@ -59,7 +60,7 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
     stated = dict.fromkeys(paragraphs(standing(status_text(page))))
     rows = [standing(line).replace("|", " ") for line in page.prose if line.startswith("|")]
     for text in [*stated, *rows, *paragraphs(standing(page.body))]:
-        claims = list(_CLAIM.finditer(text))
+        claims = list(islice(_CLAIM.finditer(text), _CLAIMS_A_PARAGRAPH))
         for claim, following in zip(claims, [*claims[1:], None], strict=False):
             before = text[max(0, claim.start() - 80) : claim.start()]
             if text not in stated and not _ABOUT_ITSELF.search(before):

@@ -75,6 +75,13 @@ def test_a_changed_part_replaces_its_candidate_or_updates_its_item(shop):
     assert "50 seconds" in shop.forge.show(accepted["id"])["body"] and len(stored(shop)) == 5
 
 
+def test_a_waiting_candidate_follows_its_lines(shop):
+    money = compiled(shop)["Money"]["id"]
+    assert list(compiled(shop, HANDBOOK.replace("- Money", "- Money\n- Webhooks"))) == ["(guide)"]
+    item = shop.forge.show(money)
+    assert cited_lines(shop, item)[0] == "## 1. Money" and item["evidence"][0] in item["body"]
+
+
 def test_records_and_what_came_in_whole_are_never_cut(shop):
     assert list(compiled(shop, adr("Mail") + HANDBOOK.partition("handbook")[2], "notes/mail.md")) == [None]
     assert list(compiled(shop, whole=True)) == [None]

@@ -42,6 +42,8 @@ def test_the_encoding_and_line_endings_do_not_count(project, path):
         ("docs/adr/0001-a.md", "## Decision", "## DECISION"),
         *(("docs/adr/0001-a.md", "2024-03-25", day) for day in ("25.03.2024", "March 25, 2024", "2024/3/25")),
         (".cursor/rules/a.mdc", 'globs: ["src/*.ts"]', "Globs: src/*.ts"),
+        ("docs/adr/0001-a.md", "Café", "Cafe\u0301"),
+        (".cursor/rules/a.mdc", "Never", "\x1b[31mNever\x1b[0m"),
         ("kb/a.md", "type:", "Type:"),
         ("kb/a.md", "tags: [sales, orders]", "Tags: sales, orders"),
         ("kb/a.md", "stale_after: 2026-09-23", "Stale-After: 23 Sep 2026"),
@@ -71,3 +73,8 @@ def test_a_concept_with_broken_front_matter_says_so(project):
 @pytest.mark.parametrize("path, typed", [("book.md", "BOOK.MD"), ("talk.jsonl", "TALK.JSONL")])
 def test_the_case_of_an_extension_does_not_count(project, path, typed):
     assert len(read(project, typed, FILES[path])[0]) == len(read(project, path, FILES[path])[0])
+
+
+def test_broken_json_is_named_as_the_cause(project):
+    project.write("package.json", '{\n"scripts": {"test": "jest",}}')
+    assert "line 2 is not valid JSON" in project.forge.import_documents(["package.json"])["skipped"][0]["why"]

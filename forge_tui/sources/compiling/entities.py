@@ -8,7 +8,8 @@ from forge_tui.core.markdown import paragraphs
 MAX_CONCEPTS = 6
 _STRESSED = re.compile(r"\*\*([A-Za-z][\w-]{1,20}(?: [\w-]{2,20}){1,2})\*\*(?!:)")
 _NAME = re.compile(
-    r"(?<=[a-z,] )(?:[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){0,2}|[A-Z]{3,8}|\w{1,20}[a-z][A-Z]\w{1,20})\b(?!-\d|-[A-Z])"
+    r"(?<=[a-z,][ \xa0])(?:[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20}){0,2}|[A-Z]{3,8}|\w{1,20}[a-z][A-Z]\w{1,20})\b(?!-\d"
+    r"|-[A-Z])"
 )
 _SHOUTED = {"NOT", "MUST", "SHOULD", "SHALL", "MAY", "NEVER", "ALWAYS", "ALL", "ANY", "ONLY", "AND", "NOTE", "TODO"}
 _ERROR = re.compile(

@@ -65,6 +65,7 @@ class Filing:
         for passage in self.batch.passages:
             self.batch.quiet.pop(passage.source, None)
             held = self._compiled.holding(passage)
+            held = held and self._repointed(held, passage)
             try:
                 item = held or self._offer(passage)
             except ForgeError as error:
@@ -76,6 +77,18 @@ class Filing:
                 self.batch.skip(passage.pointer, _HELD[held.area])
             elif item:
                 self.arrived.append(item)
+
+    def _repointed(self, held: Item, passage: Passage) -> Item:
+        """A waiting candidate follows its lines when text is added above them."""
+        source, cited = source_of(held), held.meta.evidence
+        is_same_part = (source.get("path"), source.get("part"), source.get("hash")) == (*passage.key, passage.hash)
+        if held.area != INBOX or not is_same_part or not cited or passage.pointer in cited or is_edited(held):
+            return held
+        moved = held.with_body(held.body.replace(f"`{cited[0]}`", f"`{passage.pointer}`"))
+        stamp = held.doc.data["source"] | {"imported": text_hash(moved.meta.summary, moved.body)}
+        moved = moved.with_fields(evidence=[passage.pointer, *cited[1:]], source=stamp)
+        self._take(Change("import").put(moved))
+        return moved
 
     def _offer(self, passage: Passage) -> Item | None:
         accepted = next(iter(self._compiled.within(KNOWLEDGE, passage)), None)

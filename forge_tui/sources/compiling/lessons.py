@@ -9,6 +9,7 @@ from forge_tui.sources.compiling.cues import REASON, STATED_CAUSE, TROUBLE, stat
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
 from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.compiling.transcripts import AGENT, EDIT, OUTPUT, USER, Scrubber, Transcript, Turn
+from forge_tui.sources.page import as_typed
 from forge_tui.sources.summaries import LIMIT, commands, joined
 from forge_tui.sources.tree import Tree
 
@@ -98,7 +99,7 @@ def _cause(asked: Turn, replies: list[Turn], exchange: list[Turn], scrub: Scrubb
     for reply in replies:
         if claim := _claim(reply.text, STATED_CAUSE):
             outputs = (turn.text for turn in exchange if turn.speaker == OUTPUT and turn.line < reply.line)
-            errors = next((errors_in(scrub(text)) for text in outputs if errors_in(text)), [])[-1:]
+            errors = next((errors_in(scrub(text)) for text in outputs if errors_in(as_typed(text))), [])[-1:]
             if errors or TROUBLE.search(f"{asked.text} {claim}"):
                 symptoms = "\n\n".join(filter(None, [_quoted(asked.text, 600), *(f"`{error}`" for error in errors)]))
                 body = f"## Symptoms\n\n{symptoms or claim}\n\n## Root cause\n\n{_quoted(reply.text)}"

@@ -10,7 +10,7 @@ from forge_tui.core.errors import Json
 from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import encodable, unix_lines
 from forge_tui.sources.okf.terms import listed
-from forge_tui.sources.page import Skip
+from forge_tui.sources.page import Skip, as_typed
 
 MAX_BYTES = 64 * 1024 * 1024
 """Tool output makes transcripts far larger than documents."""
@@ -129,8 +129,7 @@ class Scrubber:
         )
 
     def __call__(self, text: str) -> str:
-        text = mask_secrets(unix_lines(encodable(text)).replace("\0", ""))[:_MAX_TEXT]
-        text = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", text)
+        text = mask_secrets(as_typed(unix_lines(encodable(text)).replace("\0", "")))[:_MAX_TEXT]
         text = self._inside.sub(lambda found: re.sub(r"\\+", "/", found[1] or "."), text)
         return self._outside.sub(_file_name, text)
 
