@@ -74,6 +74,13 @@ def test_any_text_is_a_question_and_only_telling_anchors_cross_projects(hub, pro
         assert raised.value.code == code
 
 
+def test_a_large_hub_still_forgives_typos_and_half_typed_words(hub, project):
+    hub.billing()
+    hub.sql(OWNER, "UPDATE forge_hub.projects SET items = 50000")
+    for text in ("declnied", "decl", "card chareg"):
+        assert ids(hub.forge(project, "shop_ci").hub_search(["*"], text), "items") == ["hub:billing/D1"]
+
+
 def test_a_hub_item_never_displaces_a_rule_of_our_own(hub, project):
     hub.billing()
     project.add("C1", "Never log request bodies", role="constraint", related_files=["src"])

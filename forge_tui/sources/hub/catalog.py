@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Iterable
-from functools import cached_property
 from typing import Any
 
 from forge_tui.core.errors import ForgeError, Json, Problem
@@ -18,6 +17,7 @@ from forge_tui.sources.hub.projects import Published
 
 _MOST_KEYED = 500
 _MOST_ENDINGS = 30
+_WHOLE_VOCABULARY = 5_000
 _PHRASE = re.compile(r'(head : )?"((?:[^"]|"")*)"(\*)?')
 _MINE = "project = ANY(:projects::text[])"
 _RANKED = f"""
@@ -29,6 +29,12 @@ LATERAL (SELECT CASE WHEN in_head THEN heads ELSE items END) AS kept (last),
 unnest(numbers[1 : last], weights[1 : last]) AS entry (number, weight)
 WHERE {_MINE} AND term = ANY(:terms::text[])
 GROUP BY project, number HAVING bit_or(1::bigint << part) = :every_part ORDER BY score DESC, project, number LIMIT :most
+"""
+_EVERY_TERM = f"SELECT string_agg(term, ' ') FROM (SELECT DISTINCT term FROM forge_hub.terms WHERE {_MINE}) AS known"
+_STARTING = f"""
+SELECT string_agg(DISTINCT term, ' ') FROM unnest(:starts::text[]) AS asked (start), LATERAL (
+    SELECT DISTINCT term FROM forge_hub.terms WHERE term BETWEEN start AND start || chr(1114111) AND {_MINE}
+) AS known
 """
 _IN_A_ROW = f"""
 SELECT count(*) FROM (
@@ -46,6 +52,7 @@ class HubCatalog(Catalog):
         self._places = {entry.project: place for place, entry in enumerate(projects)}
         self._entries: dict[int, Entry | None] = {}
         self._frequencies: dict[str, int] = {}
+        self._vocabulary: list[str] = []
         self.files = Fetched()
 
     def _run(self, sql: str, **values: Any) -> list[list[Any]]:
@@ -165,10 +172,14 @@ class HubCatalog(Catalog):
     def vocabulary(self) -> list[str]:
         return self._vocabulary
 
-    @cached_property
-    def _vocabulary(self) -> list[str]:
-        query = f"SELECT string_agg(term, ' ') FROM (SELECT DISTINCT term FROM forge_hub.terms WHERE {_MINE}) AS known"
-        return sorted((self._run(query)[0][0] or "").split())
+    def gather_vocabulary(self, typed: list[str]) -> None:
+        """The words that a search may mean. A large hub has too many, so there a word's first letter must be right."""
+        if self.meta("count") <= _WHOLE_VOCABULARY:
+            found = self._run(_EVERY_TERM)
+        else:
+            known = self.frequencies(typed)
+            found = self._run(_STARTING, starts=list({term if term in known else term[0] for term in typed}))
+        self._vocabulary = sorted((found[0][0] or "").split())
 
 
 def _tells_abroad(kind: str, key: str) -> bool:

@@ -8,12 +8,15 @@ from forge_tui.core.user import User
 from forge_tui.gates import browse
 from forge_tui.gates.query import Question
 from forge_tui.gates.recall import recall
+from forge_tui.index.terms import terms
 from forge_tui.sources.hub.access import require_name
 from forge_tui.sources.hub.address import address_of
 from forge_tui.sources.hub.catalog import HubCatalog
 from forge_tui.sources.hub.connection import transaction
 from forge_tui.sources.hub.ids import split_id
 from forge_tui.sources.hub.projects import chosen
+
+_MOST_TERMS = 64
 
 
 def _ask(user: User, names: Sequence[str], own: str, question: Callable[[HubCatalog], Json]) -> Json:
@@ -38,7 +41,11 @@ def recall_from(
 def search_in(user: User, names: Sequence[str], own: str, text: str, limit: int) -> Json:
     from forge_tui.index.search import search
 
-    return _ask(user, names, own, lambda catalog: browse.as_items(catalog, search(catalog, text, limit)))
+    def ask(catalog: HubCatalog) -> Json:
+        catalog.gather_vocabulary(terms(text)[:_MOST_TERMS])
+        return browse.as_items(catalog, search(catalog, text, limit))
+
+    return _ask(user, names, own, ask)
 
 
 def show_from(user: User, ref: str, section: str | None) -> Json:
