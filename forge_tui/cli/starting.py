@@ -47,7 +47,9 @@ def import_documents(call: Call) -> Reply:
         result = run(dry_run=args.dry_run, progress=progress, use_model=not args.no_model)
     lines = [*started, *(item_line(item) for item in result["imported"])]
     lines += _skipped_lines(result["skipped"])
-    reply = changed(result | ({"subject": f"dry run: {result['subject']}"} if args.dry_run else {}), *lines)
+    reply = changed(
+        result | ({"subject": f"dry run: {result['subject'] or 'nothing to import'}"} if args.dry_run else {}), *lines
+    )
     waiting = sum(item["withheld"] == "inbox" for item in result["imported"])
     hint = [f"Run `forge-memory` to go through {plural(waiting, 'candidate')}."] if waiting and not args.dry_run else []
     return reply._replace(data=result, notes=[*reply.notes, *hint])

@@ -22,6 +22,10 @@ def why(catalog: Catalog, location: Location, path: str, line: int | None, stale
     file = location.inside(path)
     if file is None:
         raise ForgeError("outside", f"{path} is outside the repository.", "Name one of its files or folders.")
+    if file == location.root:
+        raise ForgeError(
+            "invalid", "That is the whole repository.", "Name a file or folder, or run `forge-memory map`."
+        )
     if line is not None and file.exists():
         _require_line(location, path, line)
     with Graph(location) as graph:

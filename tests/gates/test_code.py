@@ -101,7 +101,13 @@ def test_why_tells_of_imports_and_of_what_replaced_a_decision(shop):
 
 @pytest.mark.parametrize(
     "place, code",
-    [(["../x.py"], "outside"), (["nope.py"], "not_found"), (["shop/pay.py", 99], "invalid"), (["shop", 1], "invalid")],
+    [
+        (["../x.py"], "outside"),
+        (["nope.py"], "not_found"),
+        (["shop/pay.py", 99], "invalid"),
+        (["shop", 1], "invalid"),
+        (["."], "invalid"),
+    ],
 )
 def test_why_refuses_a_place_that_is_not_there(shop, place, code):
     with refused(code):
