@@ -1,5 +1,7 @@
 """The workbench application. It only mounts screens."""
 
+import time
+
 from textual import events
 from textual.app import App
 
@@ -28,6 +30,7 @@ class ForgeApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.session.last_key = time.monotonic()
             self.typed.add(event)
         else:
             await super().on_event(event)

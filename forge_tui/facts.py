@@ -21,6 +21,11 @@ def gist_of(item: Json) -> str:
     return "" if summary == title else summary.removeprefix(f"{title}: ").removeprefix(f"{title}. ")
 
 
+def origin_of(item: Json) -> str:
+    origin = item.get("from_pack")
+    return f"{origin['name']} {origin['version']} ({origin['commit'][:7]})" if origin else ""
+
+
 def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, str]]:
     """A label and a text for each field that has a value. `name` says how another item is shown."""
     confirmed = item.get("confirmed") if item.get("confirmation") == "confirmed" else None
@@ -28,6 +33,7 @@ def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, st
     more = f" and {len(mentions) - _MENTIONS_SHOWN} more" if len(mentions) > _MENTIONS_SHOWN else ""
     facts = [
         ("Note", _NOT_RECALLED.get(item.get("withheld") or "")),
+        ("From pack", origin_of(item)),
         ("Lacks", ", ".join(item.get("missing") or [])),
         ("Rejected", rejected and f"{rejected['why']} ({rejected['by']})"),
         ("Confirmed", confirmed and f"{confirmed['at'][:10]} by {confirmed['by']}"),
@@ -65,20 +71,22 @@ def parse_conditions(text: str) -> dict[str, str]:
 
 
 def bar_of(value: int, most: int, width: int) -> str:
-    return "█" * -(-value * width // most) if most else ""
+    return "▇" * -(-value * width // most) if most else ""
 
 
 def sparkline(values: list[int]) -> str:
-    return "".join(" ▁▂▃▄▅▆▇█"[-(-value * 8 // max(*values, 1))] for value in values).replace(" ", "·")
+    return "".join(" ▁▂▃▄▅▆▇"[-(-value * 7 // max(*values, 1))] for value in values).replace(" ", "·")
 
 
 DIGEST_PARTS = {"notes": "Notes", "deposits": "Deposits", "rulings": "Rulings", "tasks": "Tasks", "due": "Fell due"}
+_NOUNS = ("note", "failure", "skip", "tombstone", "conflict")
 
 
 def tally(entries: list[Json]) -> str:
     """One part of a digest in a line: "3 waiting, 1 rejected"."""
     kinds = [entry["what"] for entry in entries]
-    return ", ".join(f"{kinds.count(kind)} {kind}" for kind in sorted(set(kinds), key=lambda k: (-kinds.count(k), k)))
+    counts = sorted((-kinds.count(kind), kind) for kind in set(kinds))
+    return ", ".join(plural(-n, kind) if kind in _NOUNS else f"{-n} {kind}" for n, kind in counts)
 
 
 def task_facts(task: Json, since: Json | None = None) -> list[tuple[str, str]]:

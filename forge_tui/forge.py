@@ -8,9 +8,10 @@ from forge_tui.api.gating import Gating
 from forge_tui.api.hub import Hub
 from forge_tui.api.importing import Importing
 from forge_tui.api.memory import Memory
+from forge_tui.api.packing import Packing
 from forge_tui.api.reading import Reading
 from forge_tui.api.upkeep import Upkeep
 
 
-class Forge(Importing, Exporting, Hub, Code, Memory, Gating, Curating, Upkeep, Browsing, Reading):
+class Forge(Importing, Exporting, Packing, Hub, Code, Memory, Gating, Curating, Upkeep, Browsing, Reading):
     """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""

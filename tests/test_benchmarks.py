@@ -16,7 +16,7 @@ def test_the_generated_store_is_seeded_varied_and_readable(tmp_path):
     write_store(tmp_path / "store", items)
     with closing(Forge(tmp_path / "store", Actor.agent())) as forge:
         assert forge.problems() == []
-        rows = forge.rows("knowledge")
+        rows = forge.listing(["knowledge"]).rows
     assert len(rows) == 120 and {row.withheld for row in rows} == {"", "superseded"}
 
 

@@ -48,7 +48,9 @@ def _recall(forge: Forge, given: Json) -> Json:
 def _show(forge: Forge, given: Json) -> Json:
     item = forge.show(given["id"], given.get("section"), tokens=_BUDGET)
     stale = [entry["detail"] for entry in forge.staleness(item["path"])]
-    keys = "id role title summary status withheld scope source related_files evidence applies_when superseded_by"
+    keys = (
+        "id role title summary status withheld scope source from_pack related_files evidence applies_when superseded_by"
+    )
     kept = {key: item[key] for key in (*keys.split(), "sections", "truncated", "body") if key in item}
     return {"notice": DATA_NOTICE, "stale": bool(stale), "stale_because": stale} | kept
 

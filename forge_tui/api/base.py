@@ -102,10 +102,13 @@ class Base:
             recover_if_idle(self.location)
 
     def _inspect(self, question: "Callable[[Snapshot], T]") -> T:
-        """Read the files themselves, and not the index."""
-        self._recover()
-        self.location.require_store()
-        return question(self._snapshot())
+        """Read the files themselves. The index only says where they are."""
+        from forge_tui.index.lookups import IndexedSnapshot
+
+        index = self._reader()[0]
+        store = IndexedSnapshot(self.location, self.actor, self.clock(), self._ids)
+        store.index = index
+        return question(store)
 
     def _read(self, question: Callable[[Catalog], T]) -> T:
         return self._reader()[0].read(question)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from forge_tui.api.base import Base
 from forge_tui.core.errors import Json
+from forge_tui.core.layout import STORE
 
 if TYPE_CHECKING:
     pass
@@ -39,7 +40,28 @@ class Gating(Base):
     def conflicts(self, everything: bool = False) -> Json:
         from forge_tui.gates.conflicts import reading
 
-        return self._inspect(lambda store: reading.conflicts(store, everything))
+        return self._inspect(lambda store: reading.conflicts(store, everything)) | {"unmerged": self.unmerged()}
+
+    def unmerged(self) -> list[Json]:
+        """The files at which a Git merge has stopped. `resolve` and `merge_draft` take their paths."""
+        from forge_tui.gates.conflicts.unmerged import unmerged
+
+        return self._inspect(lambda store: [file.view() for file in unmerged(store)])
+
+    def use_merge_driver(self, removing: bool = False, dry_run: bool = False) -> Json:
+        from forge_tui.core.merge_driver import register
+
+        return register(self.location, removing, dry_run)
+
+    def merge_files(self, base: str, ours: str, theirs: str) -> Json:
+        from forge_tui.core.merge_driver import merge_files
+
+        return {"clashes": merge_files(self.location, self.cwd / base, self.cwd / ours, self.cwd / theirs)}
+
+    def _is_unmerged(self, ref: str) -> bool:
+        from forge_tui.core.git import Git
+
+        return ref.startswith(f"{STORE}/") and ref in Git(self.location).unmerged(STORE)
 
     def conflict(self, ref: str) -> Json:
         from forge_tui.gates.conflicts import reading
@@ -49,7 +71,10 @@ class Gating(Base):
     def merge_draft(self, ref: str) -> str:
         """A text to start from when merging a conflict's sides."""
         from forge_tui.gates.conflicts import reading
+        from forge_tui.gates.conflicts.unmerged import find_unmerged
 
+        if self._is_unmerged(ref):
+            return self._inspect(lambda store: find_unmerged(store, ref).merged().text)
         return self._inspect(lambda store: reading.draft(store, ref))
 
     def scan_conflicts(self, dry_run: bool = False) -> Json:
@@ -72,8 +97,11 @@ class Gating(Base):
     ) -> Json:
         """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
         from forge_tui.gates.conflicts.ruling import Ruling, resolve
+        from forge_tui.gates.conflicts.unmerged import settle
 
         ruling = Ruling(how, why, keep, text, when, confirm)
+        if self._is_unmerged(ref):
+            return self._write("settle", lambda store: settle(store, ref, ruling, version), dry_run)
         return self._write("resolve", lambda store: resolve(store, ref, ruling, version), dry_run)
 
     def rules(self) -> Json:

@@ -56,4 +56,5 @@ class Importing(Base):
         """Write all but private items and drafts as an Open Knowledge Format bundle: `path`, `items`, `warnings`."""
         from forge_tui.sources.okf.exporting import export_okf
 
+        self.require_person("export")
         return self._inspect(lambda store: export_okf(store, (self.cwd / folder).resolve()))

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from forge_tui.api.base import Base
 from forge_tui.core.errors import Json, Problem
 from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.text import encodable
 from forge_tui.gates import browse, budget
 from forge_tui.gates.query import Question
 from forge_tui.gates.recall import Reach, Staleness, recall
 from forge_tui.gates.signals import Signal
-from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.catalog import Catalog
 from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
 
@@ -62,10 +63,6 @@ class Reading(Base):
 
         return self._read(lambda c: browse.as_items(c, search(c, text, limit)))
 
-    def rows(self, *areas: str) -> list[Row]:
-        """A light row for each record, for long lists."""
-        return self._read(lambda catalog: catalog.rows(*areas))
-
     def problems(self) -> list[Problem]:
         """The files that cannot be read."""
         return self._read(Catalog.problems)
@@ -84,7 +81,7 @@ class Reading(Base):
         from forge_tui.gates.golden import evaluate
 
         index, config, today = self._reader()
-        return index.read(lambda catalog: evaluate(catalog, config, today, self._meaning))
+        return index.read(lambda catalog: evaluate(catalog, config, today, self._meaning, self._reach))
 
     def save_golden(
         self,
@@ -119,7 +116,7 @@ class Reading(Base):
     def _question(
         self, text: str, files: Sequence[str], symbols: Sequence[str], scope: str | None, diff: str | None = None
     ) -> Question:
-        question = Question(text.encode("utf-8", "replace").decode(), self._paths(files), symbols, scope)
+        question = Question(encodable(text), self._paths(files), symbols, scope)
         if diff:
             from forge_tui.gates.changes import with_changes
 

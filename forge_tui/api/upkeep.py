@@ -1,6 +1,6 @@
 """Keeping knowledge current."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from forge_tui.api.base import Base, Versions
@@ -14,13 +14,21 @@ if TYPE_CHECKING:
 
 
 class Upkeep(Base):
-    def due(self, owner: str | None = None, reason: str | None = None, snoozed: bool = False) -> Json:
-        """The items that need a look, most urgent first, each with its `reasons`."""
+    def due(
+        self,
+        owner: str | None = None,
+        reason: str | None = None,
+        snoozed: bool = False,
+        pace: Callable[[], object] = lambda: None,
+    ) -> Json:
+        """The items that need a look, most urgent first, each with its `reasons`. `pace` is called before each."""
         from forge_tui.upkeep.due import due, narrowed
 
         index, config, today = self._reader()
         with self._fingerprints() as prints:
-            return {"items": narrowed(index.read(lambda c: due(c, prints, config, today, snoozed)), owner, reason)}
+            return {
+                "items": narrowed(index.read(lambda c: due(c, prints, config, today, snoozed, pace)), owner, reason)
+            }
 
     def staleness(self, ref: str) -> list[Json]:
         """The reasons for which recall would mark one item stale."""

@@ -35,6 +35,9 @@ def setup(call: Call) -> Reply:
     from forge_tui.agents.setup import setup
 
     args = call.args
+    if args.agent == "git":
+        result = call.forge.use_merge_driver(args.remove, args.dry_run)
+        return Reply(result, [f"{'would change' if args.dry_run else 'changed'} {path}" for path in result["changed"]])
     result = setup(call.forge.location, args.agent, args.remove, args.dry_run)
     lines = [f"{'would change' if args.dry_run else 'changed'} {path}" for path in result["changed"]]
     done = ["Nothing to change."] if not lines else [] if args.dry_run else ["Review these files, and commit them."]

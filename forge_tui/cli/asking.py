@@ -6,12 +6,12 @@ from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Json, Problem
 from forge_tui.core.text import plural, split_commas
-from forge_tui.facts import facts_of, gist_of
+from forge_tui.facts import facts_of, gist_of, origin_of
 
 
 def recall(call: Call) -> Reply:
     args = call.args
-    text = call.read("-") if args.text == ["-"] else " ".join(args.text)
+    text = call.text
     if not (args.text or args.file or args.symbol or args.diff):
         fix = "Give a task, --file, --symbol or --diff." + " Put the task before --hub." * bool(args.hub)
         raise ForgeError("usage", "recall needs something to go on.", fix)
@@ -57,6 +57,8 @@ def _hit_lines(hit: Json) -> list[Line]:
         lines.append([(f"  why: {'; '.join(hit['why'])}", "dim")])
     if hit["source"]:
         lines.append([(f"  from: {hit['source']}", "dim")])
+    if hit["from_pack"]:
+        lines.append([(f"  from: the pack {origin_of(hit)}", "dim")])
     if "hub" in hit:
         lines.append([(f"  hub: {_provenance(hit)}", "dim")])
     return lines

@@ -1,16 +1,45 @@
 """Commands that open the workbench."""
 
 import gc
+import os
+import tempfile
+from pathlib import Path
 
 from forge_tui.cli.call import Call, Reply
+from forge_tui.cli.starting import forge_offering_git
 from forge_tui.cli.terminal import Line, is_interactive
+from forge_tui.core.actor import Actor
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.user import User
 from forge_tui.forge import Forge
+
+
+def workbench(call: Call) -> Reply:
+    if not is_interactive() or call.args.json:
+        raise ForgeError("usage", "The workbench needs a terminal.", "See `forge-memory --help` for the commands.")
+    return _open_workbench(forge_offering_git(call))
+
+
+def demo(call: Call) -> Reply:
+    from forge_tui.demo.build import build_demo
+
+    opens = is_interactive() and not call.args.json
+    if call.args.keep or not opens:
+        folder = (
+            call.folder / call.args.keep if call.args.keep else Path(tempfile.mkdtemp(prefix="forge-demo-"), "shop")
+        )
+        path = str(build_demo(folder))
+        if opens:
+            _open_workbench(Forge(path, Actor.human(), user=User.of(os.environ)))
+        return Reply({"path": path}, [f"The sample project is in {path}. Open it with `forge-memory -C {path}`."])
+    with tempfile.TemporaryDirectory(prefix="forge-demo-", ignore_cleanup_errors=True) as scratch:
+        return _open_workbench(Forge(build_demo(Path(scratch, "shop")), Actor.human(), user=User.of(os.environ)))
 
 
 def tour(call: Call) -> Reply:
     call.forge.location.require_store()
     if is_interactive() and not call.args.json:
-        return open_workbench(call.forge, read_only=True)
+        return _open_workbench(call.forge, read_only=True)
     found = call.forge.tour()
     lines: list[Line] = []
     for chapter in found["chapters"]:
@@ -21,7 +50,7 @@ def tour(call: Call) -> Reply:
     return Reply(found, lines, ["There is nothing to tour yet."] * (not lines))
 
 
-def open_workbench(forge: Forge, read_only: bool = False) -> Reply:
+def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
     # Python's default has the collector walk every row of a large store again and again, and keys wait meanwhile.
     gc.set_threshold(100_000, 20, 100)
     from forge_tui.app import ForgeApp

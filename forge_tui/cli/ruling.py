@@ -17,6 +17,9 @@ def conflicts(call: Call) -> Reply:
     if scanned and args.dry_run:
         answer["items"] += scanned["items"]
     lines = [line for conflict in answer["items"] for line in _conflict_lines(conflict)]
+    for file in answer["unmerged"]:
+        state = f"both sides changed {', '.join(file['clashes'])}" if file["clashes"] else "--both keeps all changes"
+        lines += [[(file["path"], "cyan"), " ", (file["title"], "bold")], f"  A Git merge has stopped here: {state}."]
     if scanned:
         return changed(scanned | answer, *lines)
     return Reply(answer, lines, [] if lines else ["No conflict is open."])
@@ -76,3 +79,8 @@ def rule(call: Call) -> Reply:
         raise ForgeError("usage", f"rule {args.step} needs a rule's id.", "`forge-memory rule list` shows them.")
     result = call.forge.advance_rule(args.step, args.id, args.why, args.share)
     return changed(result, *result["effects"])
+
+
+def merge_file(call: Call) -> Reply:
+    result = call.forge.merge_files(call.args.base, call.args.ours, call.args.theirs)
+    return Reply(result, exit_code=int(bool(result["clashes"])))

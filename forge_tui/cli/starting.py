@@ -1,16 +1,13 @@
-"""Commands that get a project started, and the one that opens the workbench."""
+"""Commands that get a project started."""
 
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from forge_tui.cli.asking import item_line
 from forge_tui.cli.call import Call, Reply, changed
-from forge_tui.cli.terminal import Line, agrees, is_interactive
-from forge_tui.core.actor import Actor
+from forge_tui.cli.terminal import Line, agrees
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.text import plural
 from forge_tui.forge import Forge
@@ -18,7 +15,7 @@ from forge_tui.forge import Forge
 _COMMITS = "Each change is a Git commit. To turn that off, set `commit = false` under [git] in .forge/config.toml."
 
 
-def _forge_offering_git(call: Call, agreed: bool = False) -> Forge:
+def forge_offering_git(call: Call, agreed: bool = False) -> Forge:
     try:
         return call.forge
     except ForgeError as error:
@@ -29,14 +26,14 @@ def _forge_offering_git(call: Call, agreed: bool = False) -> Forge:
 
 
 def init(call: Call) -> Reply:
-    result = _forge_offering_git(call, call.args.git_init).init()
+    result = forge_offering_git(call, call.args.git_init).init()
     reply = changed(result)
     following = [_COMMITS, "Next: `forge-memory import`, or `forge-memory` for the workbench."]
     return reply._replace(lines=[*reply.lines, *following * result["created"]])
 
 
 def import_documents(call: Call) -> Reply:
-    args, forge = call.args, _forge_offering_git(call)
+    args, forge = call.args, forge_offering_git(call)
     started: list[Line] = []
     options = {"git": args.git, "since": args.since, "limit": args.limit, "whole": args.whole}
     run = partial(forge.import_documents, args.paths, args.accept, args.status, **options)
@@ -76,37 +73,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def workbench(call: Call) -> Reply:
-    if not is_interactive() or call.args.json:
-        raise ForgeError("usage", "The workbench needs a terminal.", "See `forge-memory --help` for the commands.")
-    return _open(_forge_offering_git(call))
-
-
-def demo(call: Call) -> Reply:
-    from forge_tui.demo.build import build_demo
-
-    opens = is_interactive() and not call.args.json
-    if call.args.keep or not opens:
-        folder = (
-            call.folder / call.args.keep if call.args.keep else Path(tempfile.mkdtemp(prefix="forge-demo-"), "shop")
-        )
-        path = str(build_demo(folder))
-        if opens:
-            _open(Forge(path, Actor.human()))
-        return Reply({"path": path}, [f"The sample project is in {path}. Open it with `forge-memory -C {path}`."])
-    with tempfile.TemporaryDirectory(prefix="forge-demo-", ignore_cleanup_errors=True) as scratch:
-        return _open(Forge(build_demo(Path(scratch, "shop")), Actor.human()))
-
-
-def _open(forge: Forge) -> Reply:
-    from forge_tui.app import ForgeApp
-
-    _ = forge.config  # A store that cannot be read is refused here, in plain text.
-    app = ForgeApp(forge)
-    try:
-        app.run()
-    finally:
-        forge.close()
-    return Reply({}, exit_code=app.return_code or 0)

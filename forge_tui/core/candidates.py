@@ -10,6 +10,7 @@ from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.pinning import take_update
 from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import Candidacy
 from forge_tui.core.snapshot import Snapshot
@@ -56,6 +57,8 @@ def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item,
 def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", status: str | None = None) -> Item:
     """Add to `change` what accepting a candidate writes, and return the item that results."""
     about = candidate.meta.candidate or Candidacy.model_validate({})
+    if about.pack:
+        return take_update(store, change, candidate)
     is_import = about.is_import
     why = (
         why
@@ -120,7 +123,7 @@ def accept(
         accepted.append(confirmed(store, item) if confirm and item.role == "constraint" else item)
     change = change_of("accept", list({item.path: item for item in accepted}.values()), why)
     change.writes, change.imported = batch.writes | change.writes, batch.imported
-    change.warnings += unconfirmed_warning(accepted)
+    change.warnings += batch.warnings + unconfirmed_warning(accepted)
     return change
 
 

@@ -13,7 +13,7 @@ from forge_tui.core.text import plural
 class Policy(NamedTuple):
     agents: bool = False
     """Whether an agent may do it."""
-    commit: Literal["now", "if possible", "later"] = "now"
+    commit: Literal["now", "if possible", "later", "with the merge"] = "now"
     undoable: bool = True
     any_status: bool = False
     """Whether it may set a status that the lifecycle table has no move to."""
@@ -36,6 +36,7 @@ POLICIES = {
     "note": Policy(agents=True, commit="later", undoable=False),
     "task": Policy(agents=True, commit="later", undoable=False),
     "promote": Policy(),
+    "pack": Policy(),
     "forget": Policy(undoable=False, purges=True),
     "snooze": Policy(),
     "anchor": Policy(),
@@ -44,6 +45,7 @@ POLICIES = {
     "resolve": Policy(confirms=True),
     "rule-propose": Policy(agents=True),
     "rule": Policy(any_status=True),  # A rollback puts a superseded item back in force.
+    "settle": Policy(commit="with the merge", undoable=False, any_status=True, confirms=True),
     "undo": Policy(undoable=False, any_status=True, confirms=True),
     "commit": Policy(undoable=False),
 }

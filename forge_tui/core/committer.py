@@ -36,7 +36,7 @@ class Committer:
 
     def commit(self, paths: list[str], message: str) -> str | None:
         """Commit these paths as the worktree has them. None if HEAD has them so already."""
-        if action := self.git.under_way():
+        if action := self.git.location.under_way:
             raise CannotCommit("git_busy", f"A {action} is under way.", f"Finish or abort the {action}, and try again.")
         self.clear_scratch()
         self.scratch.mkdir()

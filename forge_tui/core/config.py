@@ -11,6 +11,13 @@ from forge_tui.core.layout import CONFIG, Location
 from forge_tui.core.roles import ROLES
 
 FORMAT = 1
+PACK_NAME = "[a-z0-9][a-z0-9_-]{0,39}"
+
+
+class Pin(NamedTuple):
+    url: str
+    commit: str
+    ref: str = ""
 
 
 class Config(NamedTuple):
@@ -23,6 +30,7 @@ class Config(NamedTuple):
     aliases: dict[str, list[str]]
     owners: dict[str, str]
     retention: dict[str, int]
+    packs: dict[str, Pin]
 
 
 def _words(value: Any) -> list[str]:
@@ -59,6 +67,14 @@ def _retention(table: Any) -> Json:
     return {str(_one_of(*_RETAINED)(kind)): _count(days) for kind, days in table.items()}
 
 
+def _pins(table: Any) -> dict[str, Pin]:
+    pins = {name: Pin(*(_line(pin.get(key, "")) for key in Pin._fields)) for name, pin in table.items()}
+    for name, pin in pins.items():  # The name and the commit become a folder's name.
+        if not (pin.url and re.fullmatch(PACK_NAME, name) and re.fullmatch("[0-9a-f]{40,64}", pin.commit)):
+            raise ValueError
+    return pins
+
+
 def _unguarded_roles(value: Any) -> list[object]:
     return [_one_of(*(role for role in ROLES if role != "constraint"))(word) for word in _words(value)]
 
@@ -74,6 +90,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
     "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),
+    "packs": ({}, _pins, "a table for each pack, with a lower-case name, its `url` and its whole `commit`"),
 }
 
 

@@ -1,6 +1,5 @@
 """Operations by which a person writes items."""
 
-import re
 from collections.abc import Sequence
 
 from forge_tui.core.candidates import MANAGED, merged_update, unconfirmed_warning
@@ -11,7 +10,7 @@ from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, KNOWLEDGE, STORE
 from forge_tui.core.lifecycle import IN_FORCE, MOVES
-from forge_tui.core.markdown import plain, sections
+from forge_tui.core.markdown import plain, refuse_merge_markers, sections
 from forge_tui.core.roles import ROLES, skeleton
 from forge_tui.core.secrets import mask_secrets, refuse_secrets
 from forge_tui.core.snapshot import Snapshot
@@ -151,9 +150,7 @@ def set_keys(store: Snapshot, refs: Sequence[str], settings: dict[str, str], ver
 
 
 def _retyped(store: Snapshot, old: Item, text: str, name: str) -> Item:
-    if marker := re.search(r"(?m)^<{7} ", text):
-        line = text.count("\n", 0, marker.start()) + 1
-        raise BadFile(name, line, "A merge left its markers here.", "Keep the right lines, and remove the markers.")
+    refuse_merge_markers(text, name)
     typed = Document.parse(text, name)
     if not typed.opening:
         return old.with_body(typed.body)

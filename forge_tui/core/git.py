@@ -16,14 +16,6 @@ try:
 except ImportError:  # GitPython looks for the program when it is imported.
     raise ForgeError("no_git", "Git is not installed, or not on PATH.", "Install Git 2.25 or newer.") from None
 
-_UNDER_WAY = {
-    "MERGE_HEAD": "merge",
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
-
 
 class Output(NamedTuple):
     code: int
@@ -105,9 +97,6 @@ class Git:
         identity = self.attempt("var", "GIT_AUTHOR_IDENT").text
         return identity.partition(" <")[0] or "unknown"
 
-    def under_way(self) -> str | None:
-        return next((name for marker, name in _UNDER_WAY.items() if (self.location.git_dir / marker).exists()), None)
-
     def files(self) -> list[str]:
         """Every file that Git tracks or would offer to."""
         return sorted(set(self.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")))
@@ -120,6 +109,14 @@ class Git:
         """Git's two status letters for each path that differs from HEAD."""
         flags = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
         return {line[3:]: line[:2] for line in self.paths("--no-optional-locks", "status", *flags, "--", *paths)}
+
+    def unmerged(self, *paths: str) -> dict[str, dict[int, str]]:
+        """For each file at which a merge has stopped, the blob of its base (1), of ours (2) and of theirs (3)."""
+        found: dict[str, dict[int, str]] = {}
+        for entry in self.paths("ls-files", "--unmerged", "-z", "--", *paths):
+            (_, blob, stage), path = entry.partition("\t")[0].split(), entry.partition("\t")[2]
+            found.setdefault(path, {})[int(stage)] = blob
+        return found
 
     def files_at(self, commit: str, *paths: str) -> dict[str, bytes]:
         """The regular files under some paths, as a commit has them."""
@@ -140,7 +137,7 @@ class Git:
             at = header_end + size + 2
         return contents
 
-    def merge_text(self, base: str, ours: str, theirs: str) -> tuple[str, bool]:
+    def merge_text(self, base: str, ours: str, theirs: str, favour: str = "") -> tuple[str, bool]:
         """Merge three ways: the text, with markers where both changed the same lines, and whether it is clean."""
         with tempfile.TemporaryDirectory() as folder:
             files = [Path(folder, name) for name in ("now", "base", "proposed")]
@@ -148,4 +145,7 @@ class Git:
                 file.write_bytes(text.encode())
             labels = [part for file in files for part in ("-L", file.name)]
             output = self.attempt("merge-file", "--stdout", *labels, *map(str, files))
-        return output.data.decode(), output.code == 0
+            is_clean = output.code == 0
+            if favour and not is_clean:
+                output = self.attempt("merge-file", "--stdout", f"--{favour}", *map(str, files))
+        return output.data.decode(), is_clean

@@ -76,7 +76,7 @@ def check_change(store: Snapshot, change: Change) -> None:
             and (store.seen.get(path) or record.meta.stage != "proposed")
         ):
             raise for_people_only("advance a rule")
-        if area_of(path) == LOG and store.seen.get(path) and not POLICIES[change.op].purges:
+        if area_of(path) == LOG and store.seen.get(path) and change.op not in ("forget", "settle"):
             raise ForgeError("append_only", f"{path} is in the daily log, which is never rewritten.", "Add a note.")
         if area_of(path) == KNOWLEDGE:
             if old := _readable(store, path):
@@ -86,7 +86,7 @@ def check_change(store: Snapshot, change: Change) -> None:
     for item_id in before.keys() | after.keys():
         _check_item(store, change, before.get(item_id), after.get(item_id), by_rule)
     for path in change.writes:
-        if store.location.read_stored(path) != store.seen.get(path):
+        if store.packs.read(path) != store.seen.get(path):
             raise ForgeError("changed", f"{path} was written by something else just now.", "Look at it, then retry.")
 
 

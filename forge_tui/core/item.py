@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from forge_tui.core.dates import parse_date
 from forge_tui.core.document import Document
 from forge_tui.core.errors import Json
-from forge_tui.core.layout import KNOWLEDGE, STORE, area_of
+from forge_tui.core.layout import KNOWLEDGE, STORE, area_of, pack_of
 from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.markdown import filled_sections, has_text, mark_code
 from forge_tui.core.roles import ROLES
@@ -99,7 +99,8 @@ class Item(Record[ItemFields]):
 
     @cached_property
     def missing_sections(self) -> list[str]:
-        if self.meta.source:  # An imported document keeps its authors' structure.
+        # An imported document keeps its authors' structure, and so does a pack.
+        if self.meta.source or pack_of(self.path) or (self.meta.candidate and self.meta.candidate.pack):
             return [] if has_text(self.body) else ["any text"]
         filled = filled_sections(self.body)
         return [name for name in ROLES[self.role].required if name not in filled]
@@ -164,6 +165,7 @@ class Item(Record[ItemFields]):
             "source": meta.source.path if meta.source else None,
             "source_part": meta.source.part if meta.source else None,
             "source_hash": meta.source.hash if meta.source else None,
+            "from_pack": view["from_pack"] if pack_of(self.path) else None,
             "confirmation": self.confirmation,
             "missing": self.missing_sections,
             "withheld": self.withheld or None,

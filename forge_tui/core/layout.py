@@ -14,13 +14,26 @@ KNOWLEDGE, INBOX, REJECTED, CONFLICTS = "knowledge", "inbox", "rejected", "confl
 RULES, TASKS, LOG, GOLDEN = "rules", "tasks", "log", "golden"
 ITEM_AREAS = (KNOWLEDGE, INBOX, REJECTED)
 AREAS = (*ITEM_AREAS, GOLDEN, CONFLICTS, RULES, LOG, TASKS)
-SKILLS = "skills"
+SKILLS, PACKS = "skills", "packs"
+PACK_ITEMS = f"{STORE}/{KNOWLEDGE}/@"
+"""A pack's items go by paths that start so, though their files are in the cache."""
 MAX_FILE_BYTES = 2 * 1024 * 1024
+_UNDER_WAY = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
 
 
 def area_of(path: str) -> str:
     parts = path.split("/")
     return parts[1] if len(parts) > 2 and parts[0] == STORE else ""
+
+
+def pack_of(path: str) -> str:
+    return path[len(PACK_ITEMS) :].partition("/")[0] if path.startswith(PACK_ITEMS) else ""
 
 
 def is_record(name: str) -> bool:
@@ -86,6 +99,11 @@ class Location:
         """The branch's name, or the commit's when HEAD is detached."""
         head = (self.git_dir / "HEAD").read_bytes().decode("utf-8", "replace").strip()
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:7]
+
+    @property
+    def under_way(self) -> str | None:
+        """The merge, rebase or the like that Git is in the middle of."""
+        return next((name for marker, name in _UNDER_WAY.items() if (self.git_dir / marker).exists()), None)
 
     @cached_property
     def common_dir(self) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from forge_tui.core.errors import BadFile
 from forge_tui.core.roles import section_name
 
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
@@ -120,3 +121,11 @@ def paragraphs(text: str) -> Iterator[str]:
             held = []
         if not skipped:
             held.append(stripped[bullet.end() if bullet else 0 :])
+
+
+def refuse_merge_markers(text: str, name: str) -> None:
+    for number, (line, is_code) in enumerate(mark_code(text.split("\n")), 1) if "<<<<<<< " in text else ():
+        if line.startswith("<<<<<<< ") and not is_code:
+            raise BadFile(
+                name, number, "A merge left its markers here.", "Keep the right lines, and remove the markers."
+            )

@@ -149,8 +149,24 @@ class Revision(Fields):
     status: Status | None = None
 
 
+class PackOrigin(Fields):
+    name: Line = ""
+    version: Line = ""
+    commit: Line = ""
+
+
+class PackUpdate(Fields):
+    name: Line
+    was: Line
+    commit: Annotated[str, Field(pattern="^[0-9a-f]{40,64}$")]
+    ref: Line = ""
+
+
 class Candidacy(Fields):
-    kind: Annotated[str, BeforeValidator(choice("a kind of candidate", ("create", "update", "import")))] = "create"
+    kind: Annotated[str, BeforeValidator(choice("a kind of candidate", ("create", "update", "import", "pack")))] = (
+        "create"
+    )
+    pack: PackUpdate | None = None
     target: Id | None = None
     base: str | None = None
     by: Line = ""
@@ -206,6 +222,7 @@ class ItemFields(Fields):
     """Kept out of packs, the hub and exports."""
     from_note: Id | None = None
     source: Annotated[Source, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)] | None = None
+    from_pack: PackOrigin | None = None
     confirmed: Confirmation | None = None
     verified: Verification | None = None
     revisions: list[Revision] = Field(default_factory=list)

@@ -72,16 +72,17 @@ def _suspects(text: str) -> list[tuple[int, int]]:
 
 def find_secrets(text: str) -> list[Secret]:
     found: list[Secret] = []
-    reached = 0
+    reached, line_start, line_end, is_allowed = 0, 0, -1, False
     for suspect, suspect_end in _suspects(text):
         if suspect_end <= reached:
             continue
+        if suspect > line_end:
+            line_start, line_end = text.rfind("\n", 0, suspect) + 1, text.find("\n", suspect) % (len(text) + 1)
+            is_allowed = text.find(ALLOW_MARKER, line_start, line_end) >= 0
         # A window, since some rules are slow on a very long line.
-        line_start = text.rfind("\n", 0, suspect) + 1
-        line_end = text.find("\n", suspect) % (len(text) + 1)
         start, end = max(line_start, suspect - 200), min(line_end, suspect + 2000)
         reached = end if end == line_end else end - 400
-        if text.find(ALLOW_MARKER, line_start, line_end) < 0:
+        if not is_allowed:
             found += _in_window(text, start, end)
     apart: list[Secret] = []
     for secret in sorted(found, key=lambda secret: (secret.start, -secret.end)):

@@ -8,14 +8,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from forge_tui.core.actor import Actor
-from forge_tui.core.config import Config, load_config
+from forge_tui.core.config import Config, Pin, load_config
 from forge_tui.core.dates import timestamp
 from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.ids import resolve_id
 from forge_tui.core.item import Item, Record
-from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, STORE, Location, area_of
+from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, STORE, Location, area_of, pack_of
 from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.packs import Packs
 from forge_tui.core.text import one_line
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Snapshot:
     def __init__(self, location: Location, actor: Actor, now: datetime, random_id: Callable[[], str]) -> None:
         self.location, self.now, self.random_id = location, now, random_id
         self.config: Config = load_config(location)
+        self.packs = Packs(location, self.config.packs)
         self.verifier: Callable[[Item], Json | None] = lambda item: None
         """Fingerprints an item's anchors. That takes the index, which the core knows nothing of."""
         self.is_human = actor.is_human
@@ -58,7 +60,8 @@ class Snapshot:
 
     def verified(self, item: Item) -> Item:
         """The item, as vouched for against the code as it is now."""
-        return item.with_fields(verified=self.verifier(item)) if item.status in (*IN_FORCE, "graduated") else item
+        is_ours = item.status in (*IN_FORCE, "graduated") and not pack_of(item.path)
+        return item.with_fields(verified=self.verifier(item)) if is_ours else item
 
     @property
     def stamp(self) -> Json:
@@ -76,12 +79,18 @@ class Snapshot:
                     ids[path] = one_line(Document.from_bytes(data, path).data["id"])
                 self._folded_ids.pop(area_of(path), None)
 
+    def use_packs(self, pins: dict[str, Pin]) -> None:
+        self.packs = Packs(self.location, pins)
+        self.seen = {path: data for path, data in self.seen.items() if not pack_of(path)}
+        self._ids.pop(KNOWLEDGE, None)
+        self._folded_ids.pop(KNOWLEDGE, None)
+
     def read(self, path: str) -> bytes | None:
         return self._assumed[path] if path in self._assumed else self.read_on_disk(path)
 
     def read_on_disk(self, path: str) -> bytes | None:
         if path not in self.seen:
-            self.seen[path] = self.location.read_stored(path)
+            self.seen[path] = self.packs.read(path)
         return self.seen[path]
 
     def load(self, kind: type[R], path: str) -> R:
@@ -93,6 +102,7 @@ class Snapshot:
     def all(self, kind: type[R], *areas: str) -> Iterator[R]:
         """Every record of some areas that can be read. `check` reports the others."""
         paths = {path for area in areas for path, _ in self.location.walk(area)}
+        paths.update(self.packs.stamps() if KNOWLEDGE in areas else ())
         for path in sorted(paths.union(path for path in self._assumed if area_of(path) in areas)):
             try:
                 yield self.load(kind, path)
@@ -127,6 +137,8 @@ class Snapshot:
                 for path, entry in self.location.walk(area)
             )
             self._ids[area] = {path: record_id for path, record_id in found if record_id}
+            for path in self.packs.stamps() if area == KNOWLEDGE else ():
+                self._ids[area][path] = f"{pack_of(path)}:{path.rpartition('/')[2].removesuffix('.md')}"
         return self._ids[area]
 
     def _id_in(self, path: str, file: str, is_regular: bool) -> str | None:

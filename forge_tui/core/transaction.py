@@ -8,11 +8,12 @@ from forge_tui.core.change import POLICIES, Change
 from forge_tui.core.committer import CannotCommit, Committer
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.files import write_atomically
-from forge_tui.core.git import Git
+from forge_tui.core.git import Git, nul_separated
 from forge_tui.core.guard import check_change, check_file, require_allowed
 from forge_tui.core.journal import Entry, Journal
-from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of
+from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of
 from forge_tui.core.lock import write_lock
+from forge_tui.core.packs import stance_path
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import one_line, plural, printable
 
@@ -33,6 +34,8 @@ def transact(
                 location.require_store()
             change = operation(store)
             check_change(store, change)
+            for path in [path for path in change.writes if pack_of(path)]:
+                change.writes[stance_path(path)] = store.packs.stance(path, change.writes.pop(path))
             wanted = (change.writes or change.adopts or change.undoes) and not dry_run
             commit = _apply(store, change, lock) if wanted else None
     except OSError as error:
@@ -53,6 +56,10 @@ def recover_if_idle(location: Location) -> None:
 
 def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
     timing, mode = POLICIES[change.op].commit, store.config.git_commit
+    if timing == "with the merge":
+        _write(store, change, [], lock)
+        store.git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_separated(change.writes))
+        return None
     waits = timing == "later" or (timing == "if possible" and mode == "curated") or mode is False
     paths = [] if waits and change.op != "commit" else _committable(store, change)
     try:

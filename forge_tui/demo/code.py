@@ -3,9 +3,9 @@
 QUEUE_RECORD = "docs/adr/0002-retry-webhooks-from-a-queue.md"
 
 
-def _record(title: str, status: str, context: str, decision: str, consequences: str) -> str:
+def _record(title: str, day: str, status: str, context: str, decision: str, consequences: str) -> str:
     parts = {"Status": status, "Context": context, "Decision": decision, "Consequences": consequences}
-    return f"# {title}\n" + "".join(f"\n## {heading}\n\n{text}\n" for heading, text in parts.items())
+    return f"# {title}\n\nDate: {day}\n" + "".join(f"\n## {heading}\n\n{text}\n" for heading, text in parts.items())
 
 
 FIRST = {
@@ -44,6 +44,7 @@ def rebuild(database):
     "    assert webhooks.MAX_TRIES > 1\n",
     "docs/adr/0001-poll-for-payment-status.md": _record(
         "1. Poll for payment status",
+        "2023-03-14",
         "Superseded by [2. Retry webhooks from a queue](0002-retry-webhooks-from-a-queue.md)",
         "Merchants need to learn when a payment clears.",
         "Merchants poll the status endpoint once a minute.",
@@ -51,6 +52,7 @@ def rebuild(database):
     ),
     QUEUE_RECORD: _record(
         "2. Retry webhooks from a queue",
+        "2024-09-02",
         "Accepted",
         "A slow merchant held a web worker for 30 seconds, and checkout stalled for everyone.",
         "Deliver webhooks from a queue, never in the request.\n\n"
@@ -67,6 +69,7 @@ LATER = {
     .replace("timeout=10", "timeout=3"),
     "docs/adr/0003-search-in-postgres.md": _record(
         "3. Search in Postgres",
+        "2025-11-20",
         "Accepted",
         "The catalogue has 40,000 products, and nobody here has run a search cluster.",
         "Use Postgres full-text search in `src/search/index.py`, and no separate engine.",
@@ -74,6 +77,7 @@ LATER = {
     ),
     "docs/adr/0004-passkeys.md": _record(
         "4. Offer passkeys",
+        "2026-01-12",
         "Proposed",
         "A third of support requests are password resets.",
         "Offer passkeys beside passwords in `src/auth/session.py`.",

@@ -123,6 +123,7 @@ An id that was planted before login must not stay valid after it.
         "rationale",
         """---
 summary: Cache search results for 60 seconds
+date: 2025-06-10
 scope: search
 related_files: [src/search/index.py]
 evidence: ["src/search/index.py:1"]
@@ -145,6 +146,7 @@ A sold-out product can show for one more minute.
         "rationale",
         """---
 summary: Keep carts in Postgres
+date: 2024-02-19
 scope: cart
 related_files: [src/app.py]
 ---

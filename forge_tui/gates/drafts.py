@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Problem
 from forge_tui.core.item import Item
+from forge_tui.core.markdown import refuse_merge_markers
+from forge_tui.core.roles import ROLES
 from forge_tui.core.secrets import find_secrets
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import MISSING, check_citation
@@ -18,6 +20,9 @@ def faults(store: Snapshot, text: str, role: str, files: list[str]) -> Iterator[
     for secret in find_secrets(text)[:1]:
         yield Problem(_NAME, secret.line, f"This looks like a secret ({secret.kind}).", "Remove it.")
     try:
+        refuse_merge_markers(text, _NAME)
+        if role not in ROLES:  # Some other record, as after a merge.
+            return
         doc = Document.parse(text, _NAME)
         item = Item.of(
             doc.with_fields({k: v for k, v in (("id", "new"), ("knowledge_role", role)) if k not in doc.data})

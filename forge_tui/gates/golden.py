@@ -11,7 +11,7 @@ from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import one_line, slug
 from forge_tui.gates.meaning import Meaning
 from forge_tui.gates.query import Question
-from forge_tui.gates.recall import recall
+from forge_tui.gates.recall import Reach, recall
 from forge_tui.index.catalog import Catalog
 
 
@@ -30,9 +30,9 @@ def save_case(store: Snapshot, question: Question, expect: Sequence[str]) -> Cha
     return Change("golden", f"add golden case {case_id} {asked}", [case_id]).put(case)
 
 
-def evaluate(catalog: Catalog, config: Config, today: str, meaning: Meaning | None = None) -> Json:
+def evaluate(catalog: Catalog, config: Config, today: str, meaning: Meaning, reach: Reach) -> Json:
     cases = [
-        _run(catalog, config, today, case, meaning)
+        _run(catalog, config, today, case, meaning, reach)
         for case in catalog.views(sorted(catalog.rows(GOLDEN), key=lambda r: r.path))
     ]
     ranks = [rank for case in cases for rank in case["ranks"].values()]
@@ -49,9 +49,9 @@ def evaluate(catalog: Catalog, config: Config, today: str, meaning: Meaning | No
     }
 
 
-def _run(catalog: Catalog, config: Config, today: str, case: Json, meaning: Meaning | None) -> Json:
+def _run(catalog: Catalog, config: Config, today: str, case: Json, meaning: Meaning, reach: Reach) -> Json:
     question = Question(case["body"], case["files"], case["symbols"], case["in_scope"])
-    hits = recall(catalog, config, question, today, config.recall_limit, meaning=meaning)["hits"]
+    hits = recall(catalog, config, question, today, config.recall_limit, meaning=meaning, reach=reach)["hits"]
     found = {hit["id"].casefold(): rank for rank, hit in enumerate(hits, 1)}
     # A successor answers for the item that it replaced.
     found = {old.casefold(): rank for rank, hit in enumerate(hits, 1) for old in hit["supersedes"]} | found

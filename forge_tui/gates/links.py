@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from forge_tui.core.errors import Json
-from forge_tui.core.layout import CONFLICTS, ITEM_AREAS, KNOWLEDGE, LOG
+from forge_tui.core.layout import ITEM_AREAS, KNOWLEDGE, LOG
 from forge_tui.index.catalog import Catalog, Row
 
 # field: (as this item says it, as the other one would)
@@ -51,5 +51,5 @@ def _related(catalog: Catalog, row: Row) -> Iterator[tuple[str, Row]]:
     for key in catalog.keys_by(row.number, "refers"):
         yield from (("Refers to", other) for other in (*catalog.rows_with_id(key, KNOWLEDGE), *pointing("source", key)))
     yield from (("Referred to by", other) for other in pointing("refers", own, *catalog.keys_by(row.number, "source")))
-    yield from (("In conflict", other) for other in pointing("conflict", own) if other.area == CONFLICTS)
+    yield from (("In conflict", other._replace(title="waits for a ruling")) for other in pointing("conflict", own))
     yield from (("From the note", other) for other in catalog.rows_with_id(view["from_note"] or "", LOG))

@@ -21,7 +21,7 @@ _NEAR_MISSES = 5
 _TIE_ORDER = ("constraint", "diagnosis", "rationale", "runbook", "model", "navigation")
 _HIT_KEYS = (
     "id role title summary status scope path source related_files symbols supersedes superseded_by applies_when "
-    "invalid_when updated_at"
+    "invalid_when updated_at from_pack"
 )
 _WITHHELD = {
     "unconfirmed": "it waits for a person's confirmation",

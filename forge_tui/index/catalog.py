@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
 from forge_tui.core.ids import resolve_id
 from forge_tui.core.layout import STORE
+from forge_tui.core.text import encodable
 
 _ROW = "number, name, area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, date"
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -80,11 +81,15 @@ class Catalog:
     def rows(self, *areas: str) -> list[Row]:
         return self._rows(f"area {_AMONG}", json.dumps(areas))
 
+    def numbers(self, area: str, statuses: Collection[str]) -> list[int]:
+        query = f"SELECT number FROM files WHERE area = ? AND status {_AMONG}"
+        return [number for (number,) in self.db.execute(query, (area, json.dumps([*statuses])))]
+
     def rows_numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
         return {row.number: row for row in self._rows(f"number {_AMONG}", json.dumps(list(numbers)))}
 
     def rows_with_id(self, record_id: str, area: str) -> list[Row]:
-        return [row for row in self._rows("id = ?", record_id.encode("utf-8", "replace").decode()) if row.area == area]
+        return [row for row in self._rows("id = ?", encodable(record_id)) if row.area == area]
 
     def _rows(self, condition: str, *values: object) -> list[Row]:
         return [
@@ -96,7 +101,7 @@ class Catalog:
         by_path = self._rows("name = ?", ref.encode("utf-8", "surrogatepass")) if ref.startswith(STORE) else []
         if by_path and by_path[0].area in areas:
             return by_path[0]
-        rows = [row for row in self._rows("id = ?", ref.encode("utf-8", "replace").decode()) if row.area in areas]
+        rows = [row for row in self._rows("id = ?", encodable(ref)) if row.area in areas]
         paths = defaultdict(list)
         for row in (rows := rows or self.rows(*areas)):
             paths[row.id].append(row.path)
@@ -140,7 +145,7 @@ class Catalog:
 
     def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
         query = "SELECT written, number FROM keys WHERE kind = ? AND key > ? AND key < ?"
-        return self.db.execute(query, (kind, f"{folder}/", f"{folder}0")).fetchall()
+        return self.db.execute(query, (kind, encodable(f"{folder}/"), encodable(f"{folder}0"))).fetchall()
 
     def profiles(self, numbers: Iterable[int]) -> dict[int, Profile]:
         rows = self.db.execute(f"SELECT number, profile FROM details WHERE number {_AMONG}", (json.dumps([*numbers]),))

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from forge_tui.core.document import Document
+from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import Json
 from forge_tui.core.guard import RECORDS
 from forge_tui.core.item import Item
 from forge_tui.core.layout import KNOWLEDGE, REJECTED, area_of
-from forge_tui.core.markdown import sections
+from forge_tui.core.markdown import refuse_merge_markers, sections
 from forge_tui.core.secrets import mask_values
 from forge_tui.index.anchors import anchor_key
 from forge_tui.index.catalog import Profile, density_of
@@ -42,6 +43,8 @@ class Entry(NamedTuple):
 
 
 def entry_of(path: str, data: bytes) -> Entry:
+    if b"<<<<<<< " in data:
+        refuse_merge_markers(plain_text(data, path), path)
     record = RECORDS[area_of(path)].of(Document.from_bytes(data, path))
     view = {key: mask_values(value) if value and key not in _OURS else value for key, value in record.view().items()}
     if view.get("kind") == "refuted" and view.get("item"):

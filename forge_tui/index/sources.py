@@ -5,7 +5,9 @@ import time
 import zlib
 from typing import Protocol
 
+from forge_tui.core.config import load_config
 from forge_tui.core.layout import AREAS, STORE, Location, area_of, is_record
+from forge_tui.core.packs import Packs
 
 Stamp = tuple[int, int, int, int]
 
@@ -33,9 +35,11 @@ def is_settled(stamp: Stamp, now: int) -> bool:
 class WorktreeFiles:
     def __init__(self, location: Location) -> None:
         self.location = location
+        self._packs = Packs(location, {})
 
     def listing(self) -> dict[str, Stamp]:
-        found = {}
+        self._packs = Packs(self.location, load_config(self.location).packs)
+        found = self._packs.stamps()
         for area in AREAS:
             for path, entry in self.location.walk(area):
                 try:
@@ -45,7 +49,7 @@ class WorktreeFiles:
         return found
 
     def read(self, path: str) -> bytes | None:
-        return self.location.read_stored(path)
+        return self._packs.read(path)
 
 
 class CommittedFiles:

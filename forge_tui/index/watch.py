@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 
 from forge_tui.core.layout import AREAS, KNOWLEDGE, STORE, Location
+from forge_tui.core.packs import cache_dir
 from forge_tui.core.roles import ROLES
 
 
@@ -16,7 +17,7 @@ class Watcher:
     def __init__(self, location: Location) -> None:
         self._store = location.root / STORE
         names = ("", *AREAS, *(f"{KNOWLEDGE}/{role}" for role in ROLES))
-        self._folders = [str(self._store / name) for name in names]
+        self._folders = [str(self._store / name) for name in names] + [str(cache_dir(location))]
         self._times: list[int] = []
         self._changed, self._listening = True, False
         self._stop = threading.Event()

@@ -23,7 +23,7 @@ _MATTERING = {
     "rationale": ("Decision", "Why", "Costs"),
     "constraint": ("Rule", "Exceptions"),
 }
-_KEPT = ("id", "role", "title", "status", "source", "applies_when", "stale", "stale_because")
+_KEPT = ("id", "role", "title", "status", "source", "from_pack", "applies_when", "stale", "stale_because")
 _LONGEST_SECTION = 4000
 _CITATIONS = 5
 

@@ -16,7 +16,8 @@ CHAPTERS = {
     "constraint": "What must hold",
     "rationale": "Key decisions",
 }
-_STOPS_IN_PROJECT, _STOPS_IN_SCOPE, _SCOPES = 10, 4, 12
+_STOPS_IN_PROJECT, _STOPS_IN_SCOPE, _SCOPES = 8, 2, 8
+_SHORT_TOUR = 40
 _FILE = "tour.json"
 
 
@@ -28,15 +29,17 @@ def tour(catalog: Catalog, location: Location, today: str) -> Json:
             scopes[row.scope[0].partition("/")[0]].append(row)
     order = sorted(scopes, key=lambda scope: (scope != "project", -len(scopes[scope]), scope))
     weights, read, chapters = _weights(catalog), _read(location), []
-    for scope in order[:_SCOPES]:
+    is_small = sum(map(len, scopes.values())) <= _SHORT_TOUR
+    visited = order if is_small else order[:_SCOPES]
+    for scope in visited:
         for role, title in CHAPTERS.items():
             rows = [row for row in scopes[scope] if row.role == role]
             rows.sort(key=lambda row: (-weights[row.id.casefold()] - weights[row.number], row.date, row.title))
-            kept = rows[: _STOPS_IN_PROJECT if scope == order[0] else _STOPS_IN_SCOPE]
+            kept = rows[: _SHORT_TOUR if is_small else _STOPS_IN_PROJECT if scope == order[0] else _STOPS_IN_SCOPE]
             kept.sort(key=lambda row: (row.date, row.title))
             stops = [{"id": r.id, "title": r.title, "path": r.path, "read": r.id in read} for r in kept]
             chapters += [{"scope": scope, "title": title, "stops": stops, "more": len(rows) - len(kept)}] * bool(rows)
-    return {"chapters": chapters, "more_scopes": order[_SCOPES:]}
+    return {"chapters": chapters, "more_scopes": order[len(visited) :]}
 
 
 def _weights(catalog: Catalog) -> Counter[str | int]:

@@ -1,30 +1,44 @@
 """The lines around the tabs: their names, the latest commit, and the keys that can be used now."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from forge_tui.core.layout import CONFLICTS, INBOX, TASKS
 from forge_tui.screens.keys.table import ACTIONS
+from forge_tui.screens.session import Session
 from forge_tui.widgets.bar import Parts, key_hint
 from forge_tui.widgets.look import Look, text_of
 
 if TYPE_CHECKING:
     from forge_tui.screens.workbench import Workbench
 
+TABS: dict[str, Callable[[Session], int]] = {
+    "Map": lambda session: 0,
+    "Inbox": lambda session: len(session.rows(INBOX)),
+    "Conflicts": lambda session: sum(row.status == "open" for row in session.rows(CONFLICTS)),
+    "Due": lambda session: len(session.due),
+    "Journal": lambda session: sum(row.status == "open" for row in session.rows(TASKS)),
+    "Health": lambda session: 0,
+}
+"""Each with how many things wait there."""
+_VIEWS = ("Map", "Timeline", "Files", "Tour")
+"""These share the first tab."""
 _ENTER = {"Tour": "read on", "Files": "open"}
 
 
 def top_bar(bench: "Workbench", look: Look, width: int) -> Parts:
     tabs = []
-    for number, tab in enumerate(bench.tabs):
-        count = tab.count
-        label = f"{number + 1} {tab.LABEL}" + (f" {count if count < 1000 else f'{count // 1000}k'}" if count else "")
-        is_open = tab is bench.tab or (tab is bench.map and bench.tab in bench.views)
+    for number, (name, waiting) in enumerate(TABS.items(), 1):
+        count = waiting(bench.session)
+        label = f"{number} {name}" + (f" {count if count < 1000 else f'{count // 1000}k'}" if count else "")
+        is_open = name == ("Map" if bench.tab.LABEL in _VIEWS else bench.tab.LABEL)
         text = text_of((f"[{label}]", look.heading)) if is_open else text_of(f" {label} ")
-        tabs.append((text + " " * (width >= 100), f"tab({number})"))
-    name = text_of((" Forge Memory  " if width >= 110 else " ", look.strong), (bench.session.heading, look.muted))
-    name.truncate(max(0, width - sum(text.cell_len for text, _ in tabs) - 1), overflow="ellipsis", pad=True)
-    return [(name + " ", ""), *tabs]
+        tabs.append((text + " " * (width >= 100), f"open({name!r})"))
+    lead = text_of((" Forge Memory  " if width >= 110 else " ", look.strong), (bench.session.heading, look.muted))
+    lead.truncate(max(0, width - sum(text.cell_len for text, _ in tabs) - 1), overflow="ellipsis", pad=True)
+    return [(lead + " ", ""), *tabs]
 
 
 def status_bar(bench: "Workbench", look: Look, width: int) -> Parts:
@@ -37,19 +51,17 @@ def status_bar(bench: "Workbench", look: Look, width: int) -> Parts:
         line = text_of((" read-only", look.muted))
     else:
         line = text_of((" ✓ ", look.good), (session.status, look.muted)) if session.status else Text()
-    views = _views(bench, look) if bench.tab in bench.views and not marks else []
+    views = _views(bench, look) if bench.tab.LABEL in _VIEWS and not marks else []
     line.truncate(max(0, width - sum(text.cell_len for text, _ in views)), overflow="ellipsis", pad=True)
     return [(line, ""), *views]
 
 
 def _views(bench: "Workbench", look: Look) -> Parts:
     parts = []
-    for view in bench.views:
-        name = view.LABEL.lower()
-        key, action = ("1", "tab(0)") if view is bench.map else (bench.session.keys[name], f"do({name!r})")
-        parts.append(
-            (text_of((f"[{key} {name}]", look.heading)) if view is bench.tab else key_hint(key, name, look), action)
-        )
+    for view in _VIEWS:
+        key, name = bench.session.keys.get(view.lower(), "1"), view.lower()
+        hint = text_of((f"[{key} {name}]", look.heading)) if view == bench.tab.LABEL else key_hint(key, name, look)
+        parts.append((hint, f"open({view!r})"))
     return parts
 
 

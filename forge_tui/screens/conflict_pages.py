@@ -1,6 +1,6 @@
 """How a conflict and a rule are drawn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -50,6 +50,23 @@ def conflict_page(conflict: Json) -> Page:
                 table.add_row(label, text_of(read(first) or "–"), text_of(read(second) or "–"))
         yield from (Text(), table, Text())
         yield from diff_rows(aligned(first["body"], second["body"]), titles, look, width)
+
+    return page
+
+
+def unmerged_page(file: Json, keys: Mapping[str, str]) -> Page:
+    ours, theirs = file["sides"].values()
+    titles = "A ours" + ", removed" * (not ours["is_there"]), "B theirs" + ", removed" * (not theirs["is_there"])
+
+    def page(look: Look, width: int) -> Iterator[RenderableType]:
+        yield Text("A Git merge has stopped at this file.", look.strong)
+        if file["clashes"]:
+            yield text_of((f"Both sides changed {', '.join(file['clashes'])}.", look.warning))
+        else:
+            yield text_of((f"The changes fit together: press {keys['both']} to keep both.", look.good))
+            yield Text("After `forge-memory setup git`, Git does that by itself.", look.muted)
+        yield Text()
+        yield from diff_rows(aligned(ours["text"], theirs["text"]), titles, look, width)
 
     return page
 

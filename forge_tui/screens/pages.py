@@ -68,7 +68,10 @@ def item_heading(item: Json, look: Look) -> Iterator[RenderableType]:
     if item["withheld"] == "inbox":
         is_import = item["candidate"] and item["candidate"]["kind"] == "import"
         sign, state, style = "→", f"{item['status'] if is_import else 'active'} once accepted", look.accent
-    yield text_of((f"{sign} {state}", style), (f"  {item['role']}", look.muted))
+    if item["candidate"] and item["candidate"]["kind"] == "pack":
+        yield Text("→ this version is pinned once accepted", look.accent)
+    else:
+        yield text_of((f"{sign} {state}", style), (f"  {item['role']}", look.muted))
     if gist := gist_of(item):
         yield text_of((gist, Style(italic=True)))
 

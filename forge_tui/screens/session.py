@@ -21,20 +21,31 @@ from forge_tui.screens.trail import Trail
 READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."
 _AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
 _LOOK_SECONDS = 10
+_LULL_SECONDS = 0.2
 _LOOK_SHARE = 0.05
 """Of the time, at most this much goes on looking at the code unasked."""
+
+
+def _as_row(file: Json) -> Row:
+    return Row(
+        0, file["path"], CONFLICTS, file["id"], "", "open", file["title"], "", [], "", "git", "", file["version"], ""
+    )
 
 
 class Session:
     def __init__(self, app: App[Any], forge: Forge, keys: Mapping[str, str], read_only: bool = False) -> None:
         self.app, self.forge, self.keys, self.read_only = app, forge, keys, read_only
-        self.slow = Forge(forge.cwd, forge.actor, forge.clock, user=forge.user)
-        """For reads that take long. With a connection of its own, they keep no key waiting."""
+        self.slow, self._lookout = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(2))
+        """For reads that take long. With connections of their own, they keep no key waiting."""
+        self.last_key = time.monotonic()
+        self._closed = False
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
         self.by_id: dict[str, Row] = {}
         self.due: dict[str, Json] = {}
         """By path, most urgent first."""
+        self.unmerged: dict[str, Json] = {}
+        self._git_index_written = 0
         self.edition = 0
         """It moves whenever the rows or the due queue do."""
         self.trail = Trail()
@@ -59,6 +70,8 @@ class Session:
     def rows(self, area: str) -> list[Row]:
         """By title."""
         rows = self._rows.get(area, [])
+        if area == CONFLICTS and self.unmerged:
+            rows = [*map(_as_row, self.unmerged.values()), *(row for row in rows if row.path not in self.unmerged)]
         return [row for row in rows if row.path not in self._leaving] if self._leaving else rows.copy()
 
     def row_of(self, record_id: str) -> Row | None:
@@ -76,6 +89,7 @@ class Session:
                 self._name_project()
 
     def close(self) -> None:
+        self._closed = True
         self.slow.close()
 
     async def poll(self) -> None:
@@ -99,7 +113,7 @@ class Session:
         while time.monotonic() > self._next_look and not self.writing:
             started, self._next_look = time.monotonic(), float("inf")
             try:
-                items = (await asyncio.to_thread(self.slow.due))["items"]
+                items = (await asyncio.to_thread(self._due))["items"]
             except ForgeError:
                 items = []
             if self._next_look:
@@ -110,18 +124,46 @@ class Session:
                 self.on_change()
         self._looking = False
 
+    def _due(self) -> Json:
+        started = time.monotonic()
+
+        def pace() -> None:
+            """Threads share one processor, so a look that is not over at once stands back while a person types."""
+            while time.monotonic() - started > _LULL_SECONDS and self._is_in_use:
+                time.sleep(0.05)
+            if self._closed:
+                raise ForgeError("closed", "The workbench has closed.")
+
+        try:
+            return self._lookout.due(pace=pace)
+        finally:
+            self._lookout.close()
+
+    @property
+    def _is_in_use(self) -> bool:
+        return not self._closed and bool(self.writing or time.monotonic() - self.last_key < _LULL_SECONDS * 2)
+
     def _load(self) -> bool:
-        before = self._revision, self.heading, str(self.failure)
+        before = self.edition, self.heading, str(self.failure)
         try:
             self._name_project()
             if self.forge.revision() != self._revision:
                 self._take(*self.forge.listing(_AREAS))
+            self._look_for_merge()
             self.failure = None
         except ForgeError as error:  # Such as a checkout of a branch that has no store.
             self.failure = error
             if self._revision != -1:
                 self._take(-1, [], [])
-        return before != (self._revision, self.heading, str(self.failure))
+        return before != (self.edition, self.heading, str(self.failure))
+
+    def _look_for_merge(self) -> None:
+        """Asking takes Git, so it is done only when Git's index has been written."""
+        index = self.forge.location.git_dir / "index"
+        written = index.stat().st_mtime_ns if index.exists() else 0
+        if written != self._git_index_written and (self.unmerged or self.problems or self.forge.location.under_way):
+            self._git_index_written, self.unmerged = written, {file["path"]: file for file in self.forge.unmerged()}
+            self.edition += 1
 
     def _name_project(self) -> None:
         self.heading = f"{self.forge.config.project} · {self.forge.location.branch}"

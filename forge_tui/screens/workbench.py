@@ -3,7 +3,8 @@
 import inspect
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
+from importlib import import_module
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,26 +13,30 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.layout import INBOX
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
-from forge_tui.screens.bars import footer, status_bar, top_bar
+from forge_tui.screens.bars import TABS, footer, status_bar, top_bar
 from forge_tui.screens.keys.table import ACTIONS, CHANGES
 from forge_tui.screens.session import READ_ONLY, Session
 from forge_tui.screens.tabs.base import Tab
-from forge_tui.screens.tabs.conflicts import ConflictsTab
-from forge_tui.screens.tabs.due import DueTab
-from forge_tui.screens.tabs.files import FilesTab
-from forge_tui.screens.tabs.health import HealthTab
-from forge_tui.screens.tabs.inbox import InboxTab
-from forge_tui.screens.tabs.journal import JournalTab
-from forge_tui.screens.tabs.map import MapTab
-from forge_tui.screens.tabs.timeline import TimelineTab
-from forge_tui.screens.tabs.tour import TourTab
 from forge_tui.screens.trail import Place
 from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.row_list import Moved
 
+if TYPE_CHECKING:
+    from forge_tui.screens.tabs.inbox import InboxTab
+    from forge_tui.screens.tabs.map import MapTab
+    from forge_tui.screens.tabs.tour import TourTab
+
+_HOMES = {
+    KNOWLEDGE: "Map",
+    INBOX: "Inbox",
+    CONFLICTS: "Conflicts",
+    RULES: "Conflicts",
+    LOG: "Journal",
+    TASKS: "Journal",
+}
 _POLL_SECONDS = 0.5
 
 
@@ -50,7 +55,7 @@ class Workbench(Screen[None]):
     COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {_palette}
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(binding_name(a.key), f"do({name!r})", priority=True, id=name) for name, a in ACTIONS.items()),
-        *(Binding(str(number + 1), f"tab({number})", priority=True) for number in range(6)),
+        *(Binding(str(number + 1), f"open({label!r})", priority=True) for number, label in enumerate(TABS)),
         Binding("escape", "back", priority=True),
         Binding("enter,down", "leave_filter", priority=True),
         Binding("tab", "app.focus_next", priority=True),
@@ -59,22 +64,33 @@ class Workbench(Screen[None]):
     def __init__(self, session: Session, start_in_inbox: bool = False) -> None:
         super().__init__()
         self.session = session
-        self.map: MapTab = MapTab(session)
-        self.inbox: InboxTab = InboxTab(session)
-        self.timeline: TimelineTab = TimelineTab(session)
-        self.files: FilesTab = FilesTab(session)
-        self.tour: TourTab = TourTab(session)
-        others = (kind(session) for kind in (ConflictsTab, DueTab, JournalTab, HealthTab))
-        self.tabs: list[Tab] = [self.map, self.inbox, *others]
-        self.views: list[Tab] = [self.map, self.timeline, self.files, self.tour]
-        """These share the first tab."""
-        first = self.inbox if start_in_inbox and session.rows(INBOX) else self.map
-        self.tab: Tab = self.tour if session.read_only else first
+        self._made: dict[str, Tab] = {}
+        first = "Inbox" if start_in_inbox and session.rows(INBOX) else "Map"
+        self.tab: Tab = self._tab("Tour" if session.read_only else first)
         self.last_reason = ""
+
+    def _tab(self, label: str) -> Tab:
+        """Made when it is first wanted, so that the first frame waits for one tab alone."""
+        if label not in self._made:
+            module = import_module(f"forge_tui.screens.tabs.{label.lower()}")
+            self._made[label] = getattr(module, f"{label}Tab")(self.session)
+        return self._made[label]
+
+    @property
+    def map(self) -> "MapTab":
+        return cast("MapTab", self._tab("Map"))
+
+    @property
+    def inbox(self) -> "InboxTab":
+        return cast("InboxTab", self._tab("Inbox"))
+
+    @property
+    def tour(self) -> "TourTab":
+        return cast("TourTab", self._tab("Tour"))
 
     def compose(self) -> ComposeResult:
         yield ClickBar(partial(top_bar, self), id="top")
-        yield self.tab  # The others are mounted when they are first opened.
+        yield self.tab
         yield ClickBar(partial(status_bar, self), id="status")
         yield ClickBar(partial(footer, self), id="keys")
 
@@ -121,10 +137,8 @@ class Workbench(Screen[None]):
             self.session.complain(error)
         return None
 
-    async def action_tab(self, number: int) -> None:
-        await self.open(self.tabs[number])
-
-    async def open(self, tab: Tab) -> None:
+    async def action_open(self, label: str) -> None:
+        tab = self._tab(label)
         with self.app.batch_update():
             if not tab.is_attached:
                 await self.mount(tab, before="#status")
@@ -161,8 +175,8 @@ class Workbench(Screen[None]):
         return None
 
     async def _go_to(self, row: Row) -> None:
-        stays = self.tab is self.timeline and row in self.timeline.rows()
-        await self.open(self.tab if stays else next(tab for tab in self.tabs if row.area in tab.AREAS))
+        stays = self.tab.LABEL == "Timeline" and row in self.tab.rows()
+        await self.action_open(self.tab.LABEL if stays else _HOMES[row.area])
         self.tab.reveal(row)
 
     @property
@@ -172,7 +186,7 @@ class Workbench(Screen[None]):
 
     async def retrace(self, step: int) -> None:
         place = self.session.trail.go(step, self._place)
-        await self.open(next(tab for tab in (*self.tabs, *self.views) if place.tab == tab.LABEL))
+        await self.action_open(place.tab)
         self.tab.set_filter(place.filter)
         self.tab.rebuild(place.key)
         if self._place != place and (row := next((r for r in self.tab.rows() if r.path == place.key), None)):

@@ -10,7 +10,6 @@ from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, Json, Problem
 from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, Location
 from forge_tui.core.lifecycle import IN_FORCE
-from forge_tui.core.markdown import mark_code
 from forge_tui.core.secrets import ALLOW_MARKER, find_secrets
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import Fingerprints
@@ -103,18 +102,15 @@ def _enforced(subject: Subject) -> Iterator[Problem]:
             yield from violations(view, subject.prints)
 
 
-def _in_the_text(subject: Subject) -> Iterator[Problem]:
+def _secrets(subject: Subject) -> Iterator[Problem]:
     for path, text in subject.texts.items():
         for secret in find_secrets(text):
             fix = f"Remove it and revoke it. If it is no secret, add `{ALLOW_MARKER}` to the line."
             yield Problem(path, secret.line, f"This looks like a secret ({secret.kind}).", fix)
-        for number, (line, is_code) in enumerate(mark_code(text.split("\n")), 1) if "<<<<<<<" in text else ():
-            if line.startswith("<<<<<<< ") and not is_code:
-                yield Problem(path, number, "A merge left its markers here.", "Finish the merge.")
 
 
 _CHECKS: tuple[Callable[[Subject], Iterator[Problem]], ...] = (
-    _duplicate_ids, _broken_links, _cycles, _incomplete, _staleness, _enforced, _in_the_text,
+    _duplicate_ids, _broken_links, _cycles, _incomplete, _staleness, _enforced, _secrets,
 )  # fmt: skip
 
 

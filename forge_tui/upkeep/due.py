@@ -1,6 +1,6 @@
 """The review queue. Being due is computed, and never stored."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from forge_tui.core.config import Config
 from forge_tui.core.errors import Json
@@ -15,10 +15,14 @@ from forge_tui.upkeep.reasons import FILE_SET, reason, reasons_for, recorded_anc
 from forge_tui.upkeep.verification import reshaped
 
 
-def due(catalog: Catalog, prints: Fingerprints, config: Config, today: str, snoozed: bool = False) -> list[Json]:
+def due(
+    catalog: Catalog, prints: Fingerprints, config: Config, today: str, snoozed: bool, pace: Callable[[], object]
+) -> list[Json]:
     """The items in force that need a look, most urgent first."""
     moves, owners, found = Moves(prints), Owners(prints.location, config), []
-    for view in catalog.views(row for row in catalog.rows(KNOWLEDGE) if row.status in (*IN_FORCE, "graduated")):
+    for number in catalog.numbers(KNOWLEDGE, (*IN_FORCE, "graduated")):
+        pace()
+        view = catalog.view(number)
         if not snoozed and (view["snoozed_until"] or "") > today:
             continue
         reasons = [*reasons_for(catalog, prints, view, today), *_by_folder(prints, view)]

@@ -33,6 +33,8 @@ def recorded_anchors(view: Json) -> dict[str, str]:
 def reasons_for(catalog: Catalog, prints: Fingerprints, view: Json, today: str) -> list[Json]:
     if view["status"] == "graduated" and view["role"] != "runbook":  # A test watches its code now.
         return [*_by_refutation(catalog, view), *_by_artefact(prints.location, view)]
+    if view["from_pack"]:  # Its anchors say where it applies, and need not exist here.
+        return [*_by_refutation(catalog, view), *_by_state(view, today)]
     found = [
         *_by_state(view, today),
         *_by_code(prints, view),

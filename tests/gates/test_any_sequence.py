@@ -27,7 +27,7 @@ def pick(choices, number):
 
 
 def ids(forge, *areas):
-    return sorted(row.id for row in forge.rows(*areas) if row.status != "draft")
+    return sorted(row.id for row in forge.listing(areas).rows if row.status != "draft")
 
 
 def item(forge, number):
@@ -99,7 +99,7 @@ def test_no_sequence_reaches_an_illegal_state_or_changes_a_confirmed_constraint_
             after = knowledge(project)
             assert not refused or files(project) == files_before
             assert project.forge.problems() == []
-            everything = [row.id for row in project.forge.rows("knowledge", "inbox")]
+            everything = [row.id for row in project.forge.listing(["knowledge", "inbox"]).rows]
             assert len(everything) == len(set(everything))
             for view in after.values():
                 assert view["status"] not in ("active", "needs-review") or not view["missing"]

@@ -188,9 +188,9 @@ def test_a_second_conflict_follows_the_winner_of_the_first(shop):
     shop.forge.resolve(first, "keep", "Measured", keep="B")
     assert "9 times" in shop.forge.conflict(second)["sides"]["A"]["claim"]
     winner = shop.forge.resolve(second, "keep", "Measured again", keep="B")["ids"][1]
-    assert [row.id for row in shop.forge.rows("knowledge") if row.role == "rationale" and row.status == "active"] == [
-        winner
-    ]
+    assert [
+        row.id for row in shop.forge.listing(["knowledge"]).rows if row.role == "rationale" and row.status == "active"
+    ] == [winner]
 
 
 def test_a_supplement_that_contradicts_replaces_only_that_section_and_the_summary(shop):

@@ -9,7 +9,7 @@ from forge_tui.demo.build import build_demo
 from tests.project import NOW, Project
 
 SNAPSHOTS = Path(__file__).parents[2] / "snapshots"
-SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSHOTS))
+SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSHOTS / test_location.basename))
 
 
 @pytest.fixture

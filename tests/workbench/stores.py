@@ -1,6 +1,6 @@
 """Stores that are hard on a screen."""
 
-from benchmarks.store import generate, write_files
+from forge_tui.core.roles import ROLES
 from tests.gates.deposits import proposal
 
 ODD = "[/] [bold]支付 \x1b[31m重试"
@@ -30,7 +30,14 @@ def make_odd(project):
 
 
 def make_large(project):
-    items = generate(10_000, seed=1)
-    anchored = {path for item in items[:-40] for path in item.meta.related_files if path.endswith(".py")}
-    write_files(project.root, {item.path: item.doc.text for item in items})
-    write_files(project.root, {path: "" for path in anchored if "*" not in path})
+    """Short items, since the screen shows one at a time and the index must read all."""
+    roles = list(ROLES.values())
+    for number in range(10_000):
+        role, area = roles[min(number % 9, 4)], number % 97
+        body = "".join(f"## {name}\n\nText {number}.\n" for name in role.required)
+        keys = {"scope": f"area{area}", "date": f"{2016 + number % 10}-{1 + number % 12:02}-15"}
+        keys |= {"related_files": [f"src/area{area}/main.py"]} if number % 10 == 0 else {}
+        keys |= {"status": "superseded", "superseded_by": [f"I{number + 1}"]} if number % 18 == 4 else {}
+        project.add(f"I{number}", f"Item {number} says how area {area} is kept", body, role.name, **keys)
+    for area in range(95):
+        project.write(f"src/area{area}/main.py", "")

@@ -6,7 +6,7 @@ def titled(project, words):
 
 
 def test_the_demo_has_candidates_and_conflicts_of_every_kind(shop):
-    assert {row.kind for row in shop.forge.rows("inbox")} == {"create", "update", "import"}
+    assert {row.kind for row in shop.forge.listing(["inbox"]).rows} == {"create", "update", "import"}
     kinds = {conflict["kind"] for conflict in shop.forge.conflicts()["items"]}
     assert kinds == {"number", "negation", "choice", "claimed", "doubt", "constraint"}
 

@@ -10,7 +10,7 @@ SMALL, MEDIUM, LARGE = (80, 24), (120, 36), (200, 60)
 TABS = {
     "map": [],
     "timeline": ["t"],
-    "files": ["F", "G", "k"],
+    "files": ["F", "G", *"kkkkkkk"],
     "tour": ["W"],
     "inbox": ["2"],
     "conflicts": ["3"],
@@ -66,8 +66,8 @@ def test_odd_text(same_hashes, project, snap_compare, tab):
 
 def test_ten_thousand_items(same_hashes, project, snap_compare):
     make_large(project)
-    for tab in ("map", "timeline", "files", "tour", "due", "health"):
-        assert matches(snap_compare, project, MEDIUM, TABS[tab]), tab
+    for keys in ([], ["t"], ["F", "j"], ["W"], ["4"], ["6"]):
+        assert matches(snap_compare, project, MEDIUM, keys), keys
 
 
 def test_welcome(records, snap_compare):

@@ -9,6 +9,7 @@ from forge_tui.cli.table.code import CODE
 from forge_tui.cli.table.curating import CURATE, MOVE, SETTLE
 from forge_tui.cli.table.newcomer import COMPLETION, TOUR
 from forge_tui.cli.table.options import Command
+from forge_tui.cli.table.packs import PACK
 from forge_tui.cli.table.sharing import SHARE
 from forge_tui.cli.table.starting import START
 from forge_tui.cli.table.upkeep import KEEP
@@ -22,7 +23,7 @@ GROUPS = {
     "Settle conflicts": SETTLE,
     "Move through the lifecycle": MOVE,
     "Keep current": KEEP,
-    "Share": SHARE,
+    "Share": (PACK, *SHARE),
 }
 COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
-WORKBENCH = Command("", "starting.workbench", "open the workbench")
+WORKBENCH = Command("", "opening.workbench", "open the workbench")

@@ -6,9 +6,9 @@ from forge_tui.core.roles import ROLES
 
 CONNECT = (
     Command(
-        "setup", "agents.setup", "register the server, the hooks and a short brief with a coding agent",
+        "setup", "agents.setup", "connect a coding agent; or for `git`, register a merge driver",
         (
-            one_of("agent", "AGENT", ("claude", "codex", "cursor", "copilot", "gemini"), "which"),
+            one_of("agent", "AGENT", ("claude", "codex", "cursor", "copilot", "gemini", "git"), "which"),
             switch("--remove", "take them out again"), DRY_RUN,
         ),
     ),

@@ -52,6 +52,13 @@ SETTLE = (
         ),
     ),
     Command(
+        "merge-file", "ruling.merge_file", "the merge driver that `setup git` registers; exit 1 on a clash",
+        (
+            value("base", "BASE", "the common version"), value("ours", "OURS", "it takes the result"),
+            value("theirs", "THEIRS", "the other version"),
+        ),
+    ),
+    Command(
         "rule", "ruling.rule", "list, propose and advance the rules that settle low-risk conflicts",
         (
             one_of("step", "STEP", ("list", "propose", *RULE_STEPS), "what to do"),

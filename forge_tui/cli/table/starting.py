@@ -5,7 +5,7 @@ from forge_tui.core.lifecycle import STATUSES
 
 START = (
     Command(
-        "demo", "starting.demo", "open the workbench on a throwaway sample project",
+        "demo", "opening.demo", "open the workbench on a throwaway sample project",
         (value("--keep", "DIR", "build the sample in this new folder, and keep it"),),
     ),
     Command(

@@ -2,7 +2,7 @@
 
 from forge_tui.core.errors import Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, pack_of
 from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.records import Conflict
 from forge_tui.core.scopes import are_related
@@ -34,6 +34,8 @@ def apply_together(first: Item, second: Item) -> bool:
 def is_standing(store: Snapshot, item: Item) -> bool:
     """In force, or waiting in the inbox to be."""
     expired = item.meta.expires_at and item.meta.expires_at < store.now.date()
+    if item.meta.candidate and item.meta.candidate.pack:
+        return False
     return item.area == INBOX or (item.area == KNOWLEDGE and item.status in IN_FORCE and not expired)
 
 
@@ -72,7 +74,13 @@ def _side(item: Item, claim: str, is_deposit: bool) -> Json:
     first_step = meta.revisions[0] if meta.revisions else None
     side = {
         "id": item.id,
-        "layer": "deposit" if is_deposit else "inbox" if item.area == INBOX else "project",
+        "layer": "deposit"
+        if is_deposit
+        else "inbox"
+        if item.area == INBOX
+        else "pack"
+        if pack_of(item.path)
+        else "project",
         "role": item.role,
         "source": meta.source.path if meta.source else about.by if about else first_step.by if first_step else None,
         "date": (meta.source and meta.date)

@@ -7,7 +7,7 @@ from forge_tui.core.change import Change
 from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import CONFLICTS, INBOX, RULES
+from forge_tui.core.layout import CONFLICTS, INBOX, RULES, pack_of
 from forge_tui.core.records import Conflict, Rule, Side
 from forge_tui.core.scopes import is_within
 from forge_tui.core.snapshot import Snapshot
@@ -83,7 +83,7 @@ def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[Json]:
 
 def _is_for_a_rule(item: Item) -> bool:
     reaches_further = item.area == INBOX and item.meta.supersedes
-    return item.role != "constraint" and not item.cautions and not reaches_further
+    return item.role != "constraint" and not item.cautions and not reaches_further and not pack_of(item.path)
 
 
 def settle(store: Snapshot, change: Change, conflicts: Iterable[Conflict], rules: list[Rule]) -> list[str]:

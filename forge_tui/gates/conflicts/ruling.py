@@ -9,7 +9,7 @@ from forge_tui.core.document import Document
 from forge_tui.core.editing import edit, editable_text
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, area_of
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, area_of, pack_of
 from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.records import Conflict
 from forge_tui.core.snapshot import Snapshot
@@ -169,7 +169,9 @@ def _keep(store: Snapshot, step: Change, sides: dict[str, Item], name: str, why:
 def _merge(store: Snapshot, step: Change, sides: dict[str, Item], text: str, why: str) -> Item:
     if not sides:
         raise ForgeError("not_found", "Neither side is in the store any more.", "Keep both, to close the conflict.")
-    host, *others = sorted(sides.values(), key=lambda item: (item.area == INBOX, item.status not in IN_FORCE))
+    host, *others = sorted(
+        sides.values(), key=lambda i: (bool(pack_of(i.path)), i.area == INBOX, i.status not in IN_FORCE)
+    )
     host = _admitted(store, step, host, why)
     edited = edit(store, host.path, text, why=why, name="The merged text")
     step.writes |= edited.writes
@@ -208,6 +210,7 @@ def _keep_both(
 
 def merge_draft(store: Snapshot, conflict: Conflict) -> str:
     """A start for the merged text: side A, with markers wherever the sides' bodies differ."""
-    first, *others = (item for name in conflict.meta.sides if (item := side_item(store, conflict, name)))
+    items = (item for name in conflict.meta.sides if (item := side_item(store, conflict, name)))
+    first, *others = sorted(items, key=lambda item: bool(pack_of(item.path)))
     draft = Document.parse(editable_text(store, first), first.path)
     return draft.with_body(store.git.merge_text("", first.body, others[0].body)[0]).text if others else draft.text

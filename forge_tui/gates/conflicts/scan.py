@@ -1,11 +1,11 @@
 """Looking through the whole store for contradictions, as after a merge or an import."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from forge_tui.core.change import Change
 from forge_tui.core.item import Item
-from forge_tui.core.layout import CONFLICTS, KNOWLEDGE
+from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, pack_of
 from forge_tui.core.records import Conflict
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import plural
@@ -19,7 +19,8 @@ _COMMON = 200
 _RIVALS = 8
 
 
-def scan(store: Snapshot) -> Change:
+def scan(store: Snapshot, packs: Collection[str] = ()) -> Change:
+    """With `packs`, only for what clashes with those."""
     known = list(store.all(Conflict, CONFLICTS))
     # A pair is raised once. Once ruled on, it comes up again only over other sentences.
     waiting = {frozenset(s.id for s in c.meta.sides.values()) for c in known if c.meta.status != "resolved"}
@@ -29,6 +30,8 @@ def scan(store: Snapshot) -> Change:
     found = []
     for old, new in _pairs(statements):
         if frozenset((old.item.id, new.item.id)) in waiting or not _may_conflict(old.item, new.item):
+            continue
+        if packs and pack_of(old.item.path) not in packs and pack_of(new.item.path) not in packs:
             continue
         finding = compare(new, old)
         if finding.kind in OPPOSITES:
@@ -48,12 +51,19 @@ def scan(store: Snapshot) -> Change:
     return change
 
 
-def _since(item: Item) -> tuple[str, str]:
-    return item.meta.date or (item.meta.revisions[0].at if item.meta.revisions else ""), item.path
+def _since(item: Item) -> tuple[bool, str, str]:
+    """A pack's item comes after ours."""
+    return (
+        bool(pack_of(item.path)),
+        item.meta.date or (item.meta.revisions[0].at if item.meta.revisions else ""),
+        item.path,
+    )
 
 
 def _may_conflict(first: Item, second: Item) -> bool:
     one_document = first.meta.source and second.meta.source and first.meta.source.path == second.meta.source.path
+    if pack_of(first.path) and pack_of(first.path) == pack_of(second.path):
+        return False
     return (
         first.id != second.id and not one_document and apply_together(first, second) and not are_linked(first, second)
     )

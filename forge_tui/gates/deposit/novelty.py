@@ -5,7 +5,7 @@ from typing import NamedTuple
 from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, REJECTED
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, REJECTED, pack_of
 from forge_tui.core.records import Conflict
 from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import ItemFields, validate
@@ -132,6 +132,8 @@ def _supplement(store: Snapshot, proposal: Proposal, known: Statement, statement
             "To add to that, deposit what is new with it as `target`.",
             target,
         )
+    if pack_of(target.path):  # It cannot be added to, so this stands beside it.
+        return Answer(statement.item, f"adds to {target.id}", clean=False)
     fields: Json = {key: proposal.fields[key] for key in ("evidence", "triggers") if key in proposal.fields}
     # The likeness was the core's guess, so a person always looks.
     return _update(store, target, amended(target, fields, fresh, replace=False), "supplements", fresh)._replace(
@@ -140,6 +142,10 @@ def _supplement(store: Snapshot, proposal: Proposal, known: Statement, statement
 
 
 def _about_target(store: Snapshot, proposal: Proposal, target: Item) -> Answer:
+    if pack_of(target.path):
+        raise Skip(
+            f"{target.id} belongs to a pack, and is read-only.", "Deposit a whole item, with no `target`.", target
+        )
     relation, known = proposal.judgement.relation, Statement(target)
     validate(ItemFields, proposal.doc, target.doc.data | proposal.fields)
     fields = {key: value for key, value in proposal.fields.items() if key not in ("knowledge_role", "supersedes")}

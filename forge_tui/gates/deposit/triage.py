@@ -8,7 +8,7 @@ from forge_tui.core.document import Document
 from forge_tui.core.editing import edit, editable
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.hunks import without_hunks
-from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.layout import INBOX, KNOWLEDGE, pack_of
 from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
@@ -28,6 +28,7 @@ def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Json:
     cited_before = store.item(target_id, (KNOWLEDGE,)).meta.evidence if target_id else []
     cited = [entry for entry in candidate.meta.evidence if entry not in cited_before] or cited_before
     paths = [path for path in shortlist(candidate) if path.split("/")[1] == KNOWLEDGE]
+    paths *= not (candidate.meta.candidate and candidate.meta.candidate.pack)
     near = [n for n in neighbours(store, Statement(candidate), paths) if n.item.id != target_id]
     near = [n for n in near if n.finding.likeness >= _NEAR and n.item.status in IN_FORCE]
     found = {
@@ -44,6 +45,10 @@ def merge_into(store: Snapshot, ref: str, target_ref: str, version: str | None =
     """Turn a new candidate into an update of an item. It stays in the inbox, where its diff can be judged."""
     candidate, target = store.item(ref, (INBOX,), version), store.item(target_ref, (KNOWLEDGE,))
     about = candidate.meta.candidate
+    if (about and about.pack) or pack_of(target.path):
+        raise ForgeError(
+            "read_only", "A pack is read-only, and its update is taken whole.", "Accept or reject the candidate."
+        )
     if about and about.target:
         raise ForgeError("is_update", f"{candidate.id} is an update of {about.target} already.", "Accept or edit it.")
     lists = {

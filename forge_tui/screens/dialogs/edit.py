@@ -82,7 +82,7 @@ class EditDialog(Dialog[Json]):
             yield key_bar(*keys, ("esc", "cancel"))
 
     def on_mount(self) -> None:
-        self._show(self._may_drop, as_form=True)
+        self._show(self._may_drop, as_form=bool(self.form.role))
         if self.starts_outside:
             self.call_after_refresh(self.action_outside)
 

@@ -21,11 +21,14 @@ Resolve = Callable[[Forge, dict[str, str], str, bool], Json]
 
 
 class RulingDialog(Dialog[Json]):
-    def __init__(self, session: Session, title: str, resolve: Resolve, hints: dict[str, str]) -> None:
+    def __init__(
+        self, session: Session, title: str, resolve: Resolve, hints: dict[str, str], needs_reason: bool
+    ) -> None:
         super().__init__(title)
         self.session, self.resolve = session, resolve
         self.fields = {name: Input(placeholder=hint, compact=True, classes="condition") for name, hint in hints.items()}
-        self.why = Input(placeholder="why?", compact=True)
+        self.why = Input(placeholder="why?" if needs_reason else "press Enter", compact=True)
+        self.needs_reason = needs_reason
         self.preview = Static("…", classes="preview")
 
     def compose(self) -> ComposeResult:
@@ -60,7 +63,7 @@ class RulingDialog(Dialog[Json]):
         if event.input is not self.why:
             inputs = [*self.fields.values(), self.why]
             self.set_focus(inputs[inputs.index(event.input) + 1])
-        elif why.strip() and not self.session.writing:
+        elif (why.strip() or not self.needs_reason) and not self.session.writing:
             self.session.write(
                 lambda forge: self.resolve(forge, typed, why, False), done=self._ruled, refused=self._refused
             )

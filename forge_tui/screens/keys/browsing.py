@@ -59,7 +59,7 @@ def copy(bench: "Workbench", paths: bool = False) -> None:
 async def open_code(bench: "Workbench") -> None:
     forge, entry = bench.session.forge, bench.tab.list.current
     places: list[Json]
-    if entry and bench.tab is bench.files:
+    if entry and bench.tab.LABEL == "Files":
         places = [{"path": entry.key, "line": 0}]
     else:
         places = (await asyncio.to_thread(forge.places, bench.tab.selection[0].path))["items"]

@@ -77,7 +77,7 @@ def mergeable(tab: Tab) -> str:
 
 
 def teaches(tab: Tab) -> str:
-    can = tab.current and tab.current.area == CONFLICTS and tab.seen and tab.seen["could_prefer"]
+    can = tab.current and tab.current.area == CONFLICTS and tab.seen and tab.seen.get("could_prefer")
     return "" if can else "A rule is made from a settled, low-risk conflict in which one side was kept."
 
 

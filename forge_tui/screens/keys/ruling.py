@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 async def _conflict(bench: "Workbench") -> Json:
     """As it is on the screen. If the keys are ahead of the screen, as it is now."""
-    return dict(bench.tab.seen or await asyncio.to_thread(bench.session.forge.conflict, bench.tab.selection[0].path))
+    path = bench.tab.selection[0].path
+    known = bench.session.unmerged.get(path) or bench.tab.seen
+    return dict(known or await asyncio.to_thread(bench.session.forge.conflict, path))
 
 
 async def _rule(bench: "Workbench", title: str, how: str, fields: dict[str, str], **given: Any) -> None:
@@ -30,7 +32,9 @@ async def _rule(bench: "Workbench", title: str, how: str, fields: dict[str, str]
         options: Json = given | {"when": when, "version": conflict["version"], "dry_run": dry_run}
         return forge.resolve(conflict["path"], how, why, **options)
 
-    await RulingDialog(bench.session, f"{title}: {conflict['title']}", resolve, fields).open(bench)
+    is_git = conflict["kind"] == "git"  # Its reason belongs in the merge's commit.
+    heading = f"{title}: {conflict['title']}"
+    await RulingDialog(bench.session, heading, resolve, {} if is_git else fields, not is_git).open(bench)
 
 
 async def keep(bench: "Workbench", side: str) -> None:
@@ -58,8 +62,11 @@ async def merge(bench: "Workbench") -> None:
             return forge.resolve(conflict["path"], "merge", why, text=text, version=conflict["version"])
 
         title = "Make one text of the two: A is above the markers, B below"
-        EditDialog(bench.session, title, draft, conflict["sides"]["A"]["role"], save).open(bench)
+        EditDialog(bench.session, title, draft, conflict["sides"]["A"].get("role", ""), save).open(bench)
 
+    if conflict["kind"] == "git":
+        write("")
+        return
     preview = (
         f"Next you write one text for both. {conflict['sides']['A']['id']} takes it, and the other side is retired."
     )

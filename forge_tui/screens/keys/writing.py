@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def new(bench: "Workbench") -> Awaitable[object]:
     grid, entry = bench.map.grid, bench.tab.list.current
     scope = (bench.tab is bench.map and grid.scope) or "project"
-    anchors = [entry.key.rstrip("/")] if entry and bench.tab is bench.files else []
+    anchors = [entry.key.rstrip("/")] if entry and bench.tab.LABEL == "Files" else []
 
     def write(role: str) -> None:
         template = bench.session.forge.template(role, scope, anchors)

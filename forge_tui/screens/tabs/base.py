@@ -12,6 +12,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.layout import CONFLICTS
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.pages import item_page, message_page
@@ -33,7 +34,7 @@ class Tab(Horizontal):
         super().__init__(id=self.LABEL.lower())
         self.session = session
         self.list = RowList[Entry](lambda entry: entry.key, self._draw_entry)
-        self.pager, self.aside = Pager(), Pager("aside")
+        self.pager, self.aside = Pager(), Pager("aside", fits_page=True)
         self.aside.border_title, self.aside.display = self.ASIDE, False
         self.filter = Input(placeholder="filter", compact=True, select_on_focus=False, classes="filter")
         self.filter.display = self.filter.cursor_blink = False
@@ -74,11 +75,6 @@ class Tab(Horizontal):
         return [row for area in self.AREAS for row in self.session.rows(area)]
 
     @property
-    def count(self) -> int:
-        """How many things wait here, for the top bar."""
-        return 0
-
-    @property
     def current(self) -> Row | None:
         return self.list.current.row if self.list.current else None
 
@@ -117,6 +113,7 @@ class Tab(Horizontal):
 
     def rebuild(self, go_to: str | None = None) -> None:
         broken = [p for p in self.session.problems if p.file.split("/")[1] in self.AREAS]
+        broken = [p for p in broken if p.file not in self.session.unmerged or CONFLICTS not in self.AREAS]
         rows = self.rows()
         if self.list.marks:  # They outlast a filter, so that several filters can build one selection.
             self.list.marks &= {row.path for row in rows}
@@ -227,6 +224,7 @@ class Tab(Horizontal):
             return Detail("", message_page(error.message, error.fix))
         if entry and (problem := entry.problem):
             hint = f"Press {self.session.keys['editor']} to mend it in your editor."
+            hint = "Press 3 to settle the merge." if problem.file in self.session.unmerged else hint
             return Detail("", message_page(problem.message, problem.fix, "", hint))
         if not entry and self.filter.value:
             return Detail("", message_page("Nothing matches.", "Press Escape to clear the filter."))

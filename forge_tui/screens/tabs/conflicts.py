@@ -4,7 +4,7 @@ from rich.text import Text
 
 from forge_tui.core.layout import CONFLICTS, RULES
 from forge_tui.index.catalog import Row
-from forge_tui.screens.conflict_pages import conflict_page, rule_page
+from forge_tui.screens.conflict_pages import conflict_page, rule_page, unmerged_page
 from forge_tui.screens.pages import message_page
 from forge_tui.screens.tabs.base import Tab
 from forge_tui.screens.tabs.reader import Detail, Entry
@@ -31,10 +31,6 @@ def _group_of(row: Row) -> str:
 class ConflictsTab(Tab):
     LABEL, AREAS = "Conflicts", (CONFLICTS, RULES)
 
-    @property
-    def count(self) -> int:
-        return sum(row.status == "open" for row in self.rows())
-
     def entries(self, rows: list[Row]) -> list[Entry]:
         entries = []
         for name in _GROUPS:
@@ -46,6 +42,13 @@ class ConflictsTab(Tab):
                     Entry(row.path if name in ("Open", "Rules") else f"{name} {row.path}", row) for row in members
                 ]
         return entries
+
+    def rebuild(self, go_to: str | None = None) -> None:
+        """After a ruling on the last in the list, the cursor stays among the open ones."""
+        was_open = self.current and self.current.status == "open"
+        super().rebuild(go_to)
+        if was_open and not go_to and not (self.current and self.current.status == "open"):
+            self.list.move_to(self.list.position - 1)
 
     def draw(self, entry: Entry, look: Look, width: int) -> Text:
         if entry.row is None:
@@ -60,6 +63,8 @@ class ConflictsTab(Tab):
             name = entry.key[1:] if entry else "Open"
             title, hint = (text.format_map(self.session.keys) for text in _GROUPS[name])
             return Detail("", message_page("Open" if entry and name == "Open" and entry.label != "0" else title, hint))
+        if file := self.session.unmerged.get(entry.row.path):
+            return Detail(file["path"], unmerged_page(file, self.session.keys), seen=file)
         if entry.row.area == RULES:
             rule = next((rule for rule in self.session.forge.rules()["items"] if rule["path"] == entry.row.path), None)
             return Detail(

@@ -24,10 +24,6 @@ class DueTab(Tab):
         return [rows[path] for path in self.session.due if path in rows]
 
     @property
-    def count(self) -> int:
-        return len(self.session.due)
-
-    @property
     def scrolled(self) -> Pager:
         return self.aside if self.aside.max_scroll_y else self.pager
 

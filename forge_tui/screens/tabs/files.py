@@ -19,6 +19,7 @@ from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
 
 _MATCHES = 500
+_LISTED = 100
 _OPEN_AT_FIRST = 30
 
 
@@ -41,7 +42,8 @@ class FilesTab(FetchingTab):
         return Tree(counts, inside)
 
     def _is_open(self, folder: str) -> bool:
-        return (folder in self._toggled) != (len(self.fetched.counts) <= _OPEN_AT_FIRST)
+        is_alone = self.fetched.inside[""] == [folder]
+        return (folder in self._toggled) != (is_alone or len(self.fetched.counts) <= _OPEN_AT_FIRST)
 
     def entries(self, rows: list[Row]) -> list[Entry]:
         self.list.border_title = "Items behind each path"
@@ -67,7 +69,8 @@ class FilesTab(FetchingTab):
         is_folder = entry.key.endswith("/") and not self.filter.value.strip()
         lead = "  " * entry.depth + ("  " if not is_folder else "− " if self._is_open(entry.key) else "+ ")
         room = width - len(lead) - 5
-        name = name if len(name) <= room else "…" + name[-max(1, room - 1) :]  # A path's end says most.
+        if len(name) > room and "/" in name[:-1]:  # A path's end says most.
+            name = "…" + name[-max(1, room - 1) :]
         style = (look.accent if entry.key.endswith("/") else Style()) if count else look.muted
         line = text_of((lead, look.muted), (name, style))
         line.truncate(width - 5, overflow="ellipsis", pad=True)
@@ -76,6 +79,8 @@ class FilesTab(FetchingTab):
     def detail(self, entry: Entry | None) -> Detail:
         if not entry:
             return Detail("", message_page("This repository has no files yet.", "Each file shows what is known of it."))
+        if entry.key.endswith("/") and (count := self.fetched.counts.get(entry.key, 0)) > _LISTED:
+            return Detail(entry.key, message_page(f"{count} items are about this folder.", "Enter opens or folds it."))
         forge, path = self.session.slow, str(self.session.forge.location.root / entry.key)
         behind = forge.why(path)["items"]
         recalled = forge.recall("", [path], explain=True)["hits"]

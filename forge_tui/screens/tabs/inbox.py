@@ -16,7 +16,7 @@ from forge_tui.screens.tabs.reader import Detail, Entry
 from forge_tui.widgets.diff import HUNK_CURSOR, Choice, aligned, diff_rows
 from forge_tui.widgets.look import Look, text_of
 
-_KINDS = ("update", "create", "import")
+_KINDS = ("pack", "update", "create", "import")
 
 
 class InboxTab(Tab):
@@ -26,11 +26,6 @@ class InboxTab(Tab):
         super().__init__(session)
         self.folds, self.choice = True, Choice()
         self._chosen_in: list[str] | None = None
-        self.aside.fits_page = True
-
-    @property
-    def count(self) -> int:
-        return len(self.rows())
 
     def entries(self, rows: list[Row]) -> list[Entry]:
         self.list.border_title = f"Candidates {len(rows)}"

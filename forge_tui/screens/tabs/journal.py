@@ -27,10 +27,6 @@ _SIGNS = {"failure": ("✗", "bad"), "refuted": ("!", "warning"), "open": ("◐"
 class JournalTab(Tab):
     LABEL, AREAS = "Journal", (TASKS, LOG)
 
-    @property
-    def count(self) -> int:
-        return sum(row.status == "open" for row in self.session.rows(TASKS))
-
     def words_of(self, row: Row) -> str:
         return f"{row.id} {row.title} {row.summary} {row.kind} {row.status} {row.date[:10]}"
 

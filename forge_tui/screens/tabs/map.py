@@ -84,6 +84,14 @@ class MapTab(Tab):
         )
         return Detail("", message_page(f"Nothing here yet{f' on {what}' if what else '.'}", start, *waiting))
 
+    def to_first_row(self) -> None:
+        """Not a new store's empty skeletons, if there is something to read."""
+        real = (at for at, e in enumerate(self.list.entries) if e.problem or (e.row and e.row.status != "draft"))
+        if (first := next(real, None)) is None:
+            super().to_first_row()
+        else:
+            self.list.move_to(first)
+
     def choose(self) -> None:
         if (entry := self.list.current) and entry.key.startswith("#"):
             self._folded ^= {entry.key}

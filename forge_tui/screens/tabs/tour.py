@@ -9,7 +9,7 @@ from forge_tui.core.errors import Json
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.text import plural
 from forge_tui.index.catalog import Row
-from forge_tui.screens.pages import facts_table, message_page, with_aside
+from forge_tui.screens.pages import message_page, with_aside
 from forge_tui.screens.tabs.fetching import FetchingTab
 from forge_tui.screens.tabs.reader import Detail, Entry
 from forge_tui.widgets.look import Look, text_of
@@ -79,10 +79,11 @@ class TourTab(FetchingTab):
             ("enter", "read on") if left else (keys["unread"], "start again"),
             (keys["files"], "why is a file as it is?"),
             (keys["timeline"], "what replaced a decision?"),
-            (keys["links"], f"follow a link; {keys['back']} goes back"),
+            (keys["links"], "follow a link"),
+            (keys["back"], "go back"),
             ("1", "everything, by scope and role"),
         ]
-        yield facts_table(hints, look)
+        yield from (text_of((f"{key:<6}", look.heading), words) for key, words in hints)
         if others := self.fetched["more_scopes"]:
             yield Text(f"\n{plural(len(others), 'smaller scope')} can be found on the map.", look.muted)
 

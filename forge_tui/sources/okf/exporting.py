@@ -11,13 +11,14 @@ import yaml
 
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import KNOWLEDGE, STORE
+from forge_tui.core.layout import STORE
 from forge_tui.core.roles import ROLES
 from forge_tui.core.secrets import mask_secrets, mask_values
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import plural, slug
 from forge_tui.sources.okf.folder import write_folder
 from forge_tui.sources.okf.terms import LINKS, LOCAL, OURS, STANDARD, STATUS_OF, VERSION, listed, stale_after, table
+from forge_tui.sources.outgoing import outgoing
 
 
 def export_okf(store: Snapshot, folder: Path) -> Json:
@@ -37,18 +38,10 @@ def export_okf(store: Snapshot, folder: Path) -> Json:
 
 
 def _shared_items(store: Snapshot) -> tuple[list[Item], list[str]]:
-    items, warnings, private = [], [], 0
-    for path in sorted(path for path, _ in store.location.walk(KNOWLEDGE)):
-        try:
-            item = store.load(Item, path)
-        except ForgeError as error:
-            warnings.append(mask_secrets(f"Left out, as it cannot be read: {error.message}"))
-            continue
-        private += item.meta.private
-        # A draft is not yet offered to anybody, and `init` makes six.
-        if not item.meta.private and (item.status != "draft" or item.meta.source):
-            items.append(item)
-    return items, warnings + [f"Left out {plural(private, 'private item')}."] * bool(private)
+    public, private, warnings = outgoing(store)
+    # A draft is not yet offered to anybody, and `init` makes six.
+    items = [item for item in public if item.status != "draft" or item.meta.source]
+    return items, warnings + [f"Left out {plural(len(private), 'private item')}."] * bool(private)
 
 
 def _concept(item: Item, project: str, exported: Collection[str]) -> str:

@@ -6,12 +6,12 @@ from collections import Counter
 from importlib.resources import files
 from pathlib import Path
 
-from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.errors import Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.secrets import mask_secrets, mask_values
+from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import digest
+from forge_tui.sources.outgoing import outgoing
 from forge_tui.sources.site.folder import replace_site
 from forge_tui.sources.site.pages import Site, index_page, item_page
 from forge_tui.sources.site.prose import plain_words
@@ -21,14 +21,8 @@ _ASSETS = ("site.css", "search.js")
 
 
 def export_site(store: Snapshot, folder: Path) -> Json:
-    items, warnings = list[Item](), list[str]()
-    for path, _ in sorted(store.location.walk(KNOWLEDGE), key=lambda found: found[0]):
-        try:
-            items.append(store.load(Item, path))
-        except BadFile as error:
-            warnings.append(mask_secrets(f"Left out, as it cannot be read: {error.message}"))
+    public, private, warnings = outgoing(store)
     today = store.now.date().isoformat()
-    public = [item for item in items if not item.meta.private]
     views = [_view(item, today) for item in public if item.status not in _LEFT_OUT]
     _name_pages(views)
     site = Site(store.config.project, today, views)
@@ -37,7 +31,7 @@ def export_site(store: Snapshot, folder: Path) -> Json:
     # A script, because a page that was opened as a file may not fetch one.
     texts["words.js"] = f"const WORDS = {json.dumps({view['page']: plain_words(view) for view in views})};\n"
     replace_site(store.location, folder, texts | {"index.html": index_page(site)})
-    return {"path": str(folder), "items": len(views), "private": len(items) - len(public), "warnings": warnings}
+    return {"path": str(folder), "items": len(views), "private": len(private), "warnings": warnings}
 
 
 def _view(item: Item, today: str) -> Json:
