@@ -1,4 +1,4 @@
-"""The workbench at 10,000 items, timed from outside through a real terminal. It needs a POSIX system.
+"""The workbench at 10,000 items, timed from outside through a real terminal. It needs Linux.
 
 python -m benchmarks.workbench
 """
@@ -25,7 +25,7 @@ from benchmarks.store import generate, write_files, write_store
 from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, STORE
 
-ITEMS, CANDIDATES, DIFF_LINES, STARTS, MOVES = 10_000, 20, 5_000, 9, 100
+ITEMS, CANDIDATES, DIFF_LINES, STARTS, MOVES = 10_000, 10, 5_000, 9, 100
 _EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -73,33 +73,33 @@ class Terminal:
 
     def close(self) -> float:
         """Its peak memory, in megabytes."""
+        # Not getrusage, whose figure starts from the size of the process that forked it.
+        peak = Path(f"/proc/{self.process.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
         self.process.kill()
-        usage = os.wait4(self.process.pid, 0)[2]
-        self.process.returncode = 0
+        self.process.wait()
         os.close(self.screen)
-        return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        return int(peak) / 1000
 
 
 def _build(sandbox: Sandbox) -> tuple[list[Item], list[Item]]:
-    """Half the candidates are updates. The last in the inbox rewrites every line of a long item."""
-    made = generate(ITEMS + CANDIDATES // 2, seed=1)
-    items, fresh = made[:ITEMS], [item.with_fields(supersedes=None, links=None) for item in made[ITEMS:]]
+    """The candidates are updates. The last rewrites every line of a long item."""
+    items = generate(ITEMS, seed=1)
     guides = sorted(
         (i for i in items if (i.role, i.status) == ("navigation", "active")), key=lambda i: i.title.casefold()
     )
     long = next(item for item in items if (item.role, item.status) == ("rationale", "active"))
     lines = "".join(f"- Line {number} retries 3 times\n" for number in range(DIFF_LINES))
     items[items.index(long)] = long = long.with_body(long.body + lines)
-    changed = [(item, item.body + "\nOne more thing.\n") for item in guides[: CANDIDATES // 2]]
+    changed = [(item, item.body + "\nOne more thing.\n") for item in guides[:CANDIDATES]]
     candidates = [
         old.with_fields(id=f"U-{old.id}", candidate={"kind": "update", "target": old.id}).with_body(body)
         for old, body in [*changed, (long, long.body.replace("3 times", "5 times"))]
-    ] + [item.with_fields(candidate={"kind": "create"}, confirmed=None) for item in fresh]
+    ]
     write_store(sandbox.work, items)
     write_files(sandbox.work, {f"{STORE}/{INBOX}/{item.id}.md": item.doc.text for item in candidates})
     write_files(
         sandbox.work,
-        {path: "" for item in made for path in item.meta.related_files if "*" not in path and path.endswith(".py")},
+        {path: "" for item in items for path in item.meta.related_files if "*" not in path and path.endswith(".py")},
     )
     for command in (
         ["config", "user.name", "Benchmark"],
@@ -132,6 +132,12 @@ def measure(sandbox: Sandbox) -> dict[str, Cell]:
         with _workbench(sandbox, memory) as bench:
             listed.append(bench.until(guides[0].title[:12]))
             read.append(bench.until("Start here"))
+    diffs = []
+    for _ in range(3):  # From the far end of the inbox, so that it has not been read ahead.
+        with _workbench(sandbox, memory) as bench:
+            bench.until("Start here")
+            bench.press("2").until_still(2)
+            diffs.append(bench.press("G").until("Line 0 retries"))
     with _workbench(sandbox, memory) as bench:
         bench.until("Start here")
         moves = []
@@ -145,15 +151,9 @@ def measure(sandbox: Sandbox) -> dict[str, Cell]:
             bench.press("\x1b").until_still()
         bench.press("2").until_still(1)
         accepts = []
-        for following in candidates[1 : CANDIDATES // 2]:
+        for following in candidates[1:CANDIDATES]:
             accepts.append(bench.press("a").until(following.id))
             bench.until_still(1)
-    diffs = []
-    for _ in range(3):  # From the far end of the inbox, so that it has not been read ahead.
-        with _workbench(sandbox, memory) as bench:
-            bench.until("Start here")
-            bench.press("2G").until_still(2)
-            diffs.append(bench.press("\x1b[H" + "j").until("Line 0 retries"))
     ratio = median(listed[1:]) / median(empty[1:])
     return {
         "an empty Textual app": limited(median(empty[1:]) * 1000, ".0f", None, " ms"),

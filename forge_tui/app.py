@@ -1,13 +1,16 @@
 """The workbench application. It only mounts screens."""
 
 import time
+from typing import Any
 
 from textual import events
 from textual.app import App
+from textual.screen import Screen
 
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 from forge_tui.screens.key_queue import KeyQueue
+from forge_tui.screens.keys.table import ACTIONS
 from forge_tui.screens.session import Session
 from forge_tui.screens.settings import load_settings
 from forge_tui.screens.workbench import Workbench, binding_name
@@ -16,7 +19,6 @@ from forge_tui.screens.workbench import Workbench, binding_name
 class ForgeApp(App[None]):
     TITLE = "Forge Memory"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (150, "-wide")]  # noqa: RUF012
 
     def __init__(self, forge: Forge, read_only: bool = False) -> None:
         """A fault in the user's settings is a `ForgeError` here, before the terminal is taken."""
@@ -27,6 +29,13 @@ class ForgeApp(App[None]):
         self.typed = KeyQueue(self, super().on_event)
         self.register_theme(settings.theme)
         self.theme = settings.theme.name
+        self._has_store = forge.location.has_store
+
+    def get_default_screen(self) -> Screen[Any]:
+        if not self._has_store:
+            return super().get_default_screen()
+        self.session.first_look()
+        return Workbench(self.session)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -36,11 +45,9 @@ class ForgeApp(App[None]):
             await super().on_event(event)
 
     async def on_mount(self) -> None:
-        self.set_keymap({name: binding_name(key) for name, key in self.session.keys.items()})
-        if self.session.forge.location.has_store:
-            self.session.first_look()
-            await self.push_screen(Workbench(self.session))
-        else:
+        if own := {name: key for name, key in self.session.keys.items() if key != ACTIONS[name].key}:
+            self.set_keymap({name: binding_name(key) for name, key in own.items()})
+        if not self._has_store:
             from forge_tui.screens.welcome import Welcome
 
             await self.push_screen(Welcome(self.session), lambda _: self.push_screen(Workbench(self.session, True)))

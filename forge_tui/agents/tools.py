@@ -66,6 +66,8 @@ def _task(forge: Forge, given: Json) -> Json:
         raise ForgeError("usage", f'"{step}" is not a step.', did_you_mean(step, TASK_STEPS))
     if step in ("list", "resume"):
         return {"notice": DATA_NOTICE} | (forge.tasks() if step == "list" else forge.resume_task(ref))
+    if "goal" in given and step != "start":
+        raise ForgeError("usage", "A task keeps the goal that it started with.", "Leave `goal` out, or start another.")
     if step == "start":
         saved = forge.start_task(given.get("goal", ""), done, given.get("next", ()), given.get("blockers", ()))
     else:
@@ -74,8 +76,10 @@ def _task(forge: Forge, given: Json) -> Json:
 
 
 def _context(forge: Forge, given: Json) -> Json:
-    asked = (given.get("text", ""), given.get("files", ()), given.get("task"), given.get("instructions", ()))
-    return {"notice": DATA_NOTICE} | forge.context(*asked, min(given.get("budget", 2000), _BUDGET))
+    asked = (given.get("text", ""), given.get("files", ()), given.get("task_id"), given.get("instructions", ()))
+    return {"notice": f"For the project and task layers: {DATA_NOTICE}"} | forge.context(
+        *asked, min(given.get("budget", 2000), _BUDGET)
+    )
 
 
 _ROOT = {"root": _text("Worktree")}
@@ -142,7 +146,7 @@ TOOLS = {
     "context": Tool(
         "Knowledge, task progress, instructions and preferences, with sources and clashes.",
         {
-            "text": _text("The task"), "files": _texts("Paths it touches"), "task": _text("Its id"),
+            "text": _text("The task"), "files": _texts("Paths it touches"), "task_id": _text("If several"),
             "instructions": _texts("What the user said"), "budget": {"type": "integer", "description": "Tokens"},
         },
         (), _context, True,

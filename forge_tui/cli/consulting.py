@@ -24,7 +24,10 @@ def context(call: Call) -> Reply:
         for line in found["lines"]
     ]
     for clash in found["clashes"]:
-        lines += ["", [(f"Clash: {clash['because']}. {clash['advice']}", "yellow")]]
+        lines += [
+            "",
+            [(f"{'Clash' if clash['sure'] else 'May clash'}: {clash['because']}. {clash['advice']}", "yellow")],
+        ]
         lines += [[f"  {side['text']}", (f"  [{side['source']}]", "cyan")] for side in clash["sides"]]
     lines += [[(f"! {warning}", "yellow")] for warning in found["warnings"]]
     cut = ", ".join(f"{count} of {layer}" for layer, count in found["omitted"].items())
@@ -47,6 +50,7 @@ def consult(call: Call) -> Reply:
         about = [entry["role"], entry["status"], "stale" if entry["stale"] else "fresh", entry["source"]]
         about += [f"when {key} {value}" for key, value in entry["applies_when"].items()]
         lines.append([(entry["id"], "cyan"), f" {entry['effect']}", (f"  {' · '.join(filter(None, about))}", "dim")])
+        lines += [[("  For this task: ", "dim"), entry["reading"]]] if "reading" in entry else []
         for name, text in entry["sections"].items():
             lines += [[(f"  {name}", "dim")], indent(text, "    ")]
     lines += ["None: nothing in the store bears on this."] * (not found["effect"])

@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
@@ -28,7 +29,7 @@ class Row(NamedTuple):
     status: str
     title: str
     summary: str
-    scope: list[str]
+    scope: tuple[str, ...]
     withheld: str
     kind: str
     expires_at: str
@@ -59,12 +60,6 @@ def density_of(length: int) -> float:
     return 2 / (1 + length / 500)
 
 
-def _row(values: Any) -> Row:
-    return Row._make(
-        (values[0], values[1].decode("utf-8", "surrogatepass"), *values[2:8], values[8].split("\n"), *values[9:])
-    )
-
-
 def phrase(terms: str) -> str:
     return '"' + terms.replace('"', '""') + '"'
 
@@ -92,9 +87,15 @@ class Catalog:
         return [row for row in self._rows("id = ?", encodable(record_id)) if row.area == area]
 
     def _rows(self, condition: str, *values: object) -> list[Row]:
-        return [
-            _row(row) for row in self.db.execute(f"SELECT {_ROW} FROM files WHERE {condition} AND id != ''", values)
-        ]
+        found = self.db.execute(f"SELECT {_ROW} FROM files WHERE {condition} AND id != ''", values).fetchall()
+        if not found:
+            return []
+        # Column by column, since a workbench waits for ten thousand of these.
+        columns: list[Any] = list(zip(*found, strict=True))
+        scopes = {text: tuple(text.split("\n")) for text in set(columns[8])}
+        columns[1] = [name.decode("utf-8", "surrogatepass") for name in columns[1]]
+        columns[8] = map(scopes.get, columns[8])
+        return list(map(tuple.__new__, repeat(Row), zip(*columns, strict=True)))
 
     def find(self, ref: str, areas: Collection[str]) -> Row:
         """A record by its id, a prefix of that, or its path."""

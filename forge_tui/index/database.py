@@ -51,6 +51,7 @@ INSERT OR IGNORE INTO meta VALUES ('revision', abs(random() % 1000000000));
 PRAGMA user_version = 1;
 """
 _LARGE_BUILD = 2_000
+_CACHE_KILOBYTES = 8_000
 _DAMAGE = (sqlite3.Error, json.JSONDecodeError, UnicodeDecodeError, EOFError, zlib.error)
 
 
@@ -120,7 +121,7 @@ class Index:
         try:
             db.execute("PRAGMA page_size = 16384")  # An item's details would leave half of a smaller page empty.
             db.execute("PRAGMA synchronous = NORMAL")
-            db.execute("PRAGMA cache_size = -32000")
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             if not db.execute("PRAGMA user_version").fetchone()[0]:
                 with suppress(sqlite3.OperationalError):  # Another process may be setting it too.
                     db.execute("PRAGMA journal_mode = WAL")
@@ -146,7 +147,9 @@ class Index:
             changed = True
         new = [path for path in listing if path not in known]
         if len(new) >= _LARGE_BUILD and (os.cpu_count() or 1) > 1:
+            db.execute(f"PRAGMA cache_size = -{4 * _CACHE_KILOBYTES}")
             self._add_many(db, {path: listing[path] for path in new}, now)
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             changed, settled = True, all(is_settled(listing[path], now) for path in new)
             listing = {path: stamp for path, stamp in listing.items() if path in known}
         for path, stamp in listing.items():

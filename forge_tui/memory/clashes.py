@@ -1,7 +1,8 @@
 """Clashes between the layers of a context. They exist in memory alone, as a side may be private."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from forge_tui.core.errors import Json
@@ -11,11 +12,15 @@ from forge_tui.gates.conflicts.recording import KINDS
 from forge_tui.gates.conflicts.rules import choice_of, in_share
 from forge_tui.gates.likeness.claims import Claim, claim_of, weight
 from forge_tui.gates.likeness.judging import OPPOSITES, Setting, judge
+from forge_tui.gates.likeness.quantities import amounts_differ
 from forge_tui.gates.likeness.statements import Statement, sentences
 
 _AT_HAND = 0.2
 """Lines of one context are about related things, though not always about one."""
-_ALIKE = 0.5
+_ALIKE, _SURE = 0.5, 0.75
+_CONDITION = re.compile(r"(?i)\b(?:without|unless|until|except)\b")
+"""After "never", these turn a ban into a condition."""
+_IF_SO = "If both can hold, follow both. If not, ask the user which does."
 
 
 class Line(NamedTuple):
@@ -40,6 +45,7 @@ class Clash(NamedTuple):
     lines: tuple[Line, Line]
     said: tuple[str, str]
     kind: str
+    is_sure: bool
     rule: str | None = None
     loser: Line | None = None
 
@@ -49,24 +55,35 @@ class Clash(NamedTuple):
             for line, said in zip(self.lines, self.said, strict=True)
         ]
         kept = next((line.source for line in self.lines if self.loser and line is not self.loser), None)
-        advice = (
-            f"Rule {self.rule} keeps {kept}." if self.rule else "Ask the user which holds before you act on either."
-        )
-        return {"sides": sides, "because": KINDS[self.kind], "rule": self.rule, "kept": kept, "advice": advice}
+        advice = "Ask the user which holds before you act on either." if self.is_sure else _IF_SO
+        advice = f"Rule {self.rule} keeps {kept}." if self.rule else advice
+        about = {"because": KINDS[self.kind], "sure": self.is_sure, "rule": self.rule, "kept": kept, "advice": advice}
+        return {"sides": sides} | about
 
 
 def clashes(lines: list[Line], rules: list[Rule]) -> Iterator[Clash]:
     for (first, ours), (second, theirs) in combinations([(line, line.claims) for line in lines], 2):
-        found = (_opposition(a, b) for a in ours for b in theirs) if first.layer != second.layer else ()
-        if opposed := next(filter(None, found), None):
-            yield _after_rules(Clash((first, second), opposed[1:], opposed[0]), rules)
+        pairs = product(ours, theirs) if first.layer != second.layer else ()
+        found = [Clash((first, second), (a.text, b.text), *verdict) for a, b in pairs if (verdict := _opposition(a, b))]
+        if clash := max(found, key=lambda clash: clash.is_sure, default=None):
+            yield _after_rules(clash, rules) if clash.is_sure else clash
 
 
-def _opposition(first: Claim, second: Claim) -> tuple[str, str, str] | None:
-    if weight(first.slots.keys() & second.slots.keys()) < 1:
+def _opposition(first: Claim, second: Claim) -> tuple[str, bool] | None:
+    """Its kind, and whether the words leave no doubt. Whether two choices exclude each other takes a reader."""
+    for one, other in ((first, second), (second, first)):
+        if one.turned_down and one.turned_down <= other.slots.keys() and not (one.negated or other.negated):
+            return "choice", False
+    shared = first.slots.keys() & second.slots.keys()
+    if weight(shared) < 1 or any(claim.negated and _CONDITION.search(claim.text) for claim in (first, second)):
         return None
     kind, likeness = judge(first, second, Setting(set(first.slots), set(second.slots), _AT_HAND))
-    return (kind, first.text, second.text) if kind in OPPOSITES and (likeness >= _ALIKE or kind == "choice") else None
+    if kind == "choice":
+        return kind, bool(first.names - shared and second.names - shared)
+    if kind in OPPOSITES and likeness >= _ALIKE:
+        return kind, likeness >= _SURE
+    is_mostly_shared = 2 * len(shared) >= min(len(first.slots), len(second.slots))
+    return ("number", False) if is_mostly_shared and amounts_differ(first.amounts, second.amounts) else None
 
 
 def _after_rules(clash: Clash, rules: list[Rule]) -> Clash:

@@ -61,11 +61,20 @@ def consult(store: Snapshot, task: str, answer: Json, deposit: Json | None, mode
     for entry in entries:
         del entry["code"]
 
-    def cut_to(length: int) -> Json:
-        effect = [entry | {"sections": {k: _cut(v, length) for k, v in entry["sections"].items()}} for entry in entries]
-        return {"effect": effect, "deposit": deposit, "questions": questions, "model": used, "warnings": warnings}
+    def cut_to(count: int) -> Json:
+        """Whole sections go, the weakest hit's first and a rule's last."""
+        order = sorted(entries, key=lambda entry: entry["role"] != "constraint")
+        dropped = [(entry["id"], name) for entry in order for name in entry["sections"]][count:]
+        effect = [
+            e | {"sections": {k: v for k, v in e["sections"].items() if (e["id"], k) not in dropped}} for e in entries
+        ]
+        cut = [f"Over the budget, so use `show`: {', '.join(dict.fromkeys(key for key, _ in dropped))}."] * bool(
+            dropped
+        )
+        return {"effect": effect, "deposit": deposit, "questions": questions, "model": used, "warnings": warnings + cut}
 
-    return fitted(cut_to(_LONGEST_SECTION), _LONGEST_SECTION, cut_to, budget)
+    count = sum(len(entry["sections"]) for entry in entries)
+    return fitted(cut_to(count), count, cut_to, budget)
 
 
 def _cut(text: str, length: int) -> str:
@@ -97,9 +106,11 @@ def _distilled(model: Model, task: str, entries: list[Json]) -> tuple[list[Json]
         raise ForgeError("model", "The model did not speak of the items that it was given.")
 
     def shortened(entry: Json) -> Json:
-        # A rule is never paraphrased away, and an item that the model passed over stays as it is.
-        sections = entry["sections"] if entry["role"] == "constraint" else {}
-        return entry | {"effect": effects[entry["id"]], "sections": sections} if entry["id"] in effects else entry
+        if entry["id"] not in effects:
+            return entry
+        if entry["role"] == "constraint":  # A rule is never paraphrased away.
+            return entry | {"reading": effects[entry["id"]]}
+        return entry | {"effect": effects[entry["id"]], "sections": {}}
 
     return [shortened(entry) for entry in entries], [one_line(question) for question in reply.questions]
 

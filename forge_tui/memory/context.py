@@ -7,11 +7,11 @@ from itertools import zip_longest
 
 from forge_tui.core.dates import timestamp
 from forge_tui.core.errors import Json
-from forge_tui.core.layout import KNOWLEDGE
+from forge_tui.core.layout import KNOWLEDGE, TASKS
 from forge_tui.core.records import Task
 from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line
+from forge_tui.core.text import encodable
 from forge_tui.core.user import User
 from forge_tui.gates.budget import fitted
 from forge_tui.gates.conflicts.rules import live_rules
@@ -20,7 +20,6 @@ from forge_tui.memory.preferences import PREFERENCES, preferences
 from forge_tui.memory.tasks import find_task, open_here
 
 LAYERS = ("project", "task", "conversation", "user")
-_LINE_LENGTH = 600
 _COMPARED = 60
 """Lines of one layer that are looked at for clashes."""
 
@@ -44,7 +43,8 @@ def context(
     answer = recall(text or (task.meta.goal if task else ""), True)
     hits = {hit["id"]: hit for hit in answer["hits"]}
     shown = [_item_line(store, item_id, hits.get(item_id)) for item_id in dict.fromkeys([*hits, *everywhere])]
-    others = [list(_task_lines(task)) if task else [], _said(store, instructions), list(_preferred(store, user))]
+    warnings = list(answer["warnings"])
+    others = [[*_task_lines(task)] if task else [], _said(store, instructions), [*_preferred(store, user, warnings)]]
     compared = [line for layer in others for line in layer[:_COMPARED]]
     # An instruction may go against an item that the task itself would not bring up.
     near = {hit["id"]: hit for line in compared if line.is_claim for hit in recall(line.text, False)["hits"]}
@@ -54,9 +54,8 @@ def context(
     layers = [[*shown, *(line for line in unseen if line in disputed)], *others]
     # Each layer gives a line in turn, so that a small budget starves none.
     ordered = [line for turn in zip_longest(*layers) for line in turn if line and line not in lost]
-    warnings = list(answer["warnings"])
-    if len(here) > 1:
-        warnings.append(f"Several tasks are open. Name one for its progress: {', '.join(t.meta.id for t in here[:8])}.")
+    if not task and (unnamed := [t.meta.id for t in store.all(Task, TASKS) if t.meta.status == "open"]):
+        warnings.append(f"To add an open task's progress, name it: {', '.join(unnamed[:8])}.")
     views, disputes = [mask_values(_view(line)) for line in ordered], mask_values([clash.view() for clash in found])
 
     def cut_to(count: int) -> Json:
@@ -73,7 +72,7 @@ def context(
 
 
 def _view(line: Line) -> Json:
-    view: Json = {"layer": line.layer, "text": one_line(line.text, _LINE_LENGTH), "source": line.source}
+    view: Json = {"layer": line.layer, "text": line.text, "source": line.source}
     return view | ({"remarks": list(line.remarks)} if line.remarks else {})
 
 
@@ -95,10 +94,10 @@ def _task_lines(task: Task) -> Iterator[Line]:
 
 def _said(store: Snapshot, instructions: Sequence[str]) -> list[Line]:
     numbered = ((number, text) for number, text in enumerate(instructions, 1) if text.strip())
-    return [Line("conversation", one_line(t), f"instruction {n}", timestamp(store.now)) for n, t in numbered]
+    return [Line("conversation", encodable(t).strip(), f"instruction {n}", timestamp(store.now)) for n, t in numbered]
 
 
-def _preferred(store: Snapshot, user: User) -> Iterator[Line]:
-    for number, text in preferences(user, store.location):
+def _preferred(store: Snapshot, user: User, warnings: list[str]) -> Iterator[Line]:
+    for number, text in preferences(user, store.location, warnings):
         written = datetime.fromtimestamp(os.path.getmtime(user.path(PREFERENCES)), UTC)
         yield Line("user", text, f"{PREFERENCES}:{number}", timestamp(written))

@@ -2,41 +2,61 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from forge_tui.core.layout import Location
-from forge_tui.core.markdown import paragraphs, plain, sections
+from forge_tui.core.markdown import mark_code, sections, without_comments
 from forge_tui.core.user import User
 
 PREFERENCES = "preferences.md"
-_FOLDER = re.compile(r"(?:^|\s)((?:~(?=[/\\]|$)|/|[A-Za-z]:[/\\]).*)")
+_FOLDER = re.compile(r"""(?i)(?<![^\s(\["'`*_])(?:~|\$\{?HOME|%USERPROFILE|/\S|[a-z]:[/\\]).*|(?<=^in ).*[/\\].*""")
+_HOME = re.compile(r"(?i)^(?:~|\$\{?HOME\}?|%USERPROFILE%)[/\\]?")
+_BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s+")
 
 
-def preferences(user: User, location: Location) -> Iterator[tuple[int, str]]:
+def preferences(user: User, location: Location, warnings: list[str]) -> list[tuple[int, str]]:
     """Each with its line. What stands under a heading that names a folder is for the repositories there alone.
 
     A project's name would not do: two projects may have the same, and a repository chooses its own.
     """
     text = user.text(PREFERENCES)
-    lines = text.split("\n")
+    lines, ours = text.split("\n"), (location.root, location.common_dir)
     for section in sections(text):
-        named = _FOLDER.search(section.title.replace("`", ""))
-        last = section.end if named and not _is_in(user, location, named[1]) else section.content
+        named = _FOLDER.search(section.title)
+        folder = _existing(user, named[0]) if named else None
+        if named and not folder:
+            warnings.append(f"{PREFERENCES}:{section.start + 1} names no folder that is here, so its part is left out.")
+        applies = not named or (folder and any(place.is_relative_to(folder) for place in ours))
+        last = section.content if applies else section.end
         lines[section.start : last] = [""] * (last - section.start)
-    at = 0
-    for paragraph in paragraphs("\n".join(lines)):
-        first_word = paragraph.split()[0] if paragraph.split() else ""
-        at = next((n for n in range(at, len(lines)) if first_word in lines[n] and _starts(lines[n], paragraph)), at) + 1
-        if said := plain(paragraph):
-            yield at, said
+    return _entries(lines)
 
 
-def _starts(line: str, paragraph: str) -> bool:
-    return paragraph.startswith(re.sub(r"^[\s>]*(?:(?:[-*+]|\d+[.)])\s+(?:\[[ x]\]\s+)?)?", "", line).strip())
+def _existing(user: User, named: str) -> Path | None:
+    """The folder that a heading's words start with. Its name may have spaces, and a remark may follow."""
+    home, words = user.env.get("HOME") or user.env.get("USERPROFILE") or "~", named.split(" ")
+    for count in range(len(words), 0, -1):
+        path = os.path.join(home, _HOME.sub("", " ".join(words[:count]).lstrip("\"'`*(").rstrip("\"'`*_)]:,.")))
+        if os.path.isdir(path):
+            return Path(os.path.realpath(path))
+    return None
 
 
-def _is_in(user: User, location: Location, folder: str) -> bool:
-    home = user.env.get("HOME") or user.env.get("USERPROFILE") or "~"
-    wanted = Path(os.path.realpath(home + folder[1:] if folder.startswith("~") else folder))
-    return any(place.is_relative_to(wanted) for place in (location.root, location.common_dir))
+def _entries(lines: list[str]) -> list[tuple[int, str]]:
+    """As they were typed. What is indented, fenced or announced by a colon belongs to the entry above."""
+    entries: list[tuple[int, list[str]]] = []
+    is_apart, is_announced = True, False
+    for number, (line, is_code) in enumerate(mark_code(lines), 1):
+        if line.strip() or is_code:
+            bullet = _BULLET.match(line)
+            is_own = not (is_code or line[:1].isspace()) and (
+                (bullet and not is_announced) or (is_apart and not bullet)
+            )
+            if is_own or not entries:
+                entries.append((number, [line[bullet.end() if bullet else 0 :]]))
+                is_announced = not bullet and line.rstrip().endswith(":")
+            else:
+                entries[-1][1].append(line)
+        is_announced &= bool(line.strip()) or len(entries[-1][1]) == 1 if entries else False
+        is_apart = not line.strip()
+    return [(number, text) for number, parts in entries if (text := without_comments("\n".join(parts)).strip())]

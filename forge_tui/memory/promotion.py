@@ -1,5 +1,6 @@
 """Promoting a note to a candidate. The log is append-only, so it is the candidate that names its note."""
 
+import errno
 import re
 
 from forge_tui.core.candidates import as_candidate
@@ -16,8 +17,9 @@ from forge_tui.core.text import one_line
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.index.catalog import Catalog
 
+_ERRNO = "|".join(name for name in errno.errorcode.values() if len(name) > 5)
 _PLACE = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.\w{1,10}(?:::[\w.]+|:\d+)?")
-_ERROR = re.compile(r"\b\w{1,60}(?:Error|Exception): [^\n\"'`(,]{8,80}|\b(?:E|ERR_)[A-Z_]{6,30}\b")
+_ERROR = re.compile(rf"\b\w{{1,60}}(?:Error|Exception): [^\n`(,]{{4,80}}|\b(?:ERR_[A-Z_]{{3,40}}|{_ERRNO})\b")
 _LOOKED_AT = 20_000
 
 
@@ -35,7 +37,11 @@ def promote(store: Snapshot, catalog: Catalog, ref: str, role_name: str | None) 
         raise ForgeError("promoted", f"{note.meta.id} has become {made[0]} already.", "Edit that instead.")
     if role_name and role_name not in ROLES:
         raise ForgeError("invalid", f'"{role_name}" is not a role.', did_you_mean(role_name, ROLES))
-    role, text = ROLES[role_name] if role_name else _likely_role(note), note.body[:_LOOKED_AT]
+    note = note.with_body(
+        note.body.replace(f"{store.location.root.as_posix()}/", "")
+    )  # A trace has this machine's paths.
+    role = ROLES[role_name] if role_name else _likely_role(note)
+    text = re.sub(r'", line (?=\d)', ":", note.body[:_LOOKED_AT])
     cited = [
         c for place in dict.fromkeys(_PLACE.findall(text)[:30]) if (c := check_citation(store, place)).state == FOUND
     ]

@@ -80,7 +80,8 @@ def _lines(texts: Sequence[str]) -> list[str]:
 def _saved(store: Snapshot, verb: str, task: Task, progress: Progress, status: str) -> Change:
     meta = task.meta
     done = _lines([*meta.done, *progress.done])
-    following = [step for step in _lines(meta.next if progress.next is None else progress.next) if step not in done]
+    just_done = _lines(progress.done)
+    following = [s for s in meta.next if s not in just_done] if progress.next is None else _lines(progress.next)
     blockers = _lines(meta.blockers if progress.blockers is None else progress.blockers)
     dirty = sorted(store.git.status(*_CODE))[:_REMEMBERED_FILES] if status == "open" else []
     task = task.with_fields(

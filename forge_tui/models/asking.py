@@ -52,6 +52,8 @@ class Model:
 
 def _object_in(reply: str) -> Json:
     """Models wrap their JSON in prose and fences, and some agents' commands in a report of their own."""
+    if not reply.lstrip().startswith("{"):
+        reply = reply.rpartition("</think>")[2]
     for opening in list(re.finditer(r"\{", reply))[:_OPENINGS]:
         try:
             found: Json = json.JSONDecoder().raw_decode(reply, opening.start())[0]

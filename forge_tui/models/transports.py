@@ -1,15 +1,20 @@
 """Getting a prompt to a model, and its text back, within a time limit."""
 
 import json
+import os
+import shutil
+import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Mapping
+from typing import IO
 
 import httpx2
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.secrets import mask_secrets
+from forge_tui.core.secrets import MASK, mask_secrets
 from forge_tui.core.text import one_line
 
 INNER_CALL = "FORGE_INNER_CALL"
@@ -29,22 +34,48 @@ def ask_command(command: list[str], env: Mapping[str, str], timeout: float, prom
     # Files and not pipes: a pipe that the command's own children hold would outlast the time limit.
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        tempfile.TemporaryFile() as question,
         tempfile.TemporaryFile() as out,
         tempfile.TemporaryFile() as err,
     ):
+        question.write(prompt.encode("utf-8", "replace"))
+        question.seek(0)
         try:
-            data = prompt.encode("utf-8", "replace")
-            done = subprocess.run(command, input=data, stdout=out, stderr=err, cwd=folder, env=inner, timeout=timeout)
-        except subprocess.TimeoutExpired:
-            raise model_error(f"did not answer within {timeout:g} s") from None
+            program = [shutil.which(command[0], path=env.get("PATH")) or command[0], *command[1:]]
+            process = subprocess.Popen(
+                program, stdin=question, stdout=out, stderr=err, cwd=folder, env=inner, start_new_session=True
+            )
         except (OSError, ValueError) as error:
             raise model_error(f"command `{command[0]}` cannot be run: {getattr(error, 'strerror', error)}") from None
-        stream = err if done.returncode else out
-        stream.seek(0)
-        said = stream.read(_MAX_REPLY).decode("utf-8", "replace")
-    if done.returncode:
-        raise model_error(f"command exited with {done.returncode}: {one_line(mask_secrets(said), 200)}")
+        try:
+            code = process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            raise model_error(f"did not answer within {timeout:g} s") from None
+        finally:
+            _end(process)
+        said, complaint = (_text_of(stream) for stream in (out, err))
+    if code:
+        raise model_error(f"command exited with {code}: {_quoted(complaint.strip() or said)}")
     return said
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    """With whatever it has started, where the system can tell."""
+    if process.poll() is None:
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _text_of(stream: IO[bytes]) -> str:
+    stream.seek(0)
+    return stream.read(_MAX_REPLY).decode("utf-8", "replace")
+
+
+def _quoted(text: str) -> str:
+    return one_line(mask_secrets(text[:4000]), 200).rstrip(".")
 
 
 def ask_endpoint(url: str, name: str, key: str, timeout: float, prompt: str) -> str:
@@ -58,6 +89,7 @@ def ask_endpoint(url: str, name: str, key: str, timeout: float, prompt: str) -> 
             with httpx2.stream("POST", address, content=json.dumps(request), headers=headers, timeout=left) as reply:
                 if reply.status_code == httpx2.codes.OK:
                     return _content(reply, deadline)
+                said = next(reply.iter_text(), "").replace(key or "\0", MASK)
             asked = reply.headers.get("Retry-After", "")
             pause = float(asked) if asked.isdecimal() else attempt / 2
             if reply.status_code not in _PASSING or attempt == _TRIES or time.monotonic() + pause > deadline:
@@ -66,8 +98,9 @@ def ask_endpoint(url: str, name: str, key: str, timeout: float, prompt: str) -> 
     except (httpx2.TimeoutException, TimeoutError):
         raise model_error(f"did not answer within {timeout:g} s") from None
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-        raise model_error(f"cannot be reached: {one_line(mask_secrets(str(error)), 200)}") from None
-    raise model_error("is over its rate limit" if reply.status_code == 429 else f"answered HTTP {reply.status_code}")
+        raise model_error(f"cannot be reached: {_quoted(str(error))}") from None
+    what = "is over its rate limit" if reply.status_code == 429 else f"answered HTTP {reply.status_code}"
+    raise model_error(f"{what}: {_quoted(said)}" if said.strip() else what)
 
 
 def _content(reply: httpx2.Response, deadline: float) -> str:

@@ -22,13 +22,14 @@ READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."
 _AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
 _LOOK_SECONDS = 10
 _LULL_SECONDS = 0.2
+_LARGE = 1_000
 _LOOK_SHARE = 0.05
 """Of the time, at most this much goes on looking at the code unasked."""
 
 
 def _as_row(file: Json) -> Row:
     return Row(
-        0, file["path"], CONFLICTS, file["id"], "", "open", file["title"], "", [], "", "git", "", file["version"], ""
+        0, file["path"], CONFLICTS, file["id"], "", "open", file["title"], "", (), "", "git", "", file["version"], ""
     )
 
 
@@ -41,7 +42,9 @@ class Session:
         self._closed = False
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
-        self.by_id: dict[str, Row] = {}
+        self._by_id: dict[str, Row] | None = None
+        self.is_painted = asyncio.Event()
+        """Threads share one processor, so none is started before the first frame is out."""
         self.due: dict[str, Json] = {}
         """By path, most urgent first."""
         self.unmerged: dict[str, Json] = {}
@@ -73,6 +76,14 @@ class Session:
         if area == CONFLICTS and self.unmerged:
             rows = [*map(_as_row, self.unmerged.values()), *(row for row in rows if row.path not in self.unmerged)]
         return [row for row in rows if row.path not in self._leaving] if self._leaving else rows.copy()
+
+    @property
+    def by_id(self) -> dict[str, Row]:
+        known, rows = self._by_id, self._rows
+        if known is None:
+            known = {row.id.casefold(): row for area in rows.values() for row in area}
+            self._by_id = known if rows is self._rows else None
+        return known
 
     def row_of(self, record_id: str) -> Row | None:
         return self.by_id.get(record_id.casefold())
@@ -111,6 +122,8 @@ class Session:
 
     async def _look(self) -> None:
         while time.monotonic() > self._next_look and not self.writing:
+            while self._is_in_use and len(self._rows.get(KNOWLEDGE, ())) > _LARGE:
+                await asyncio.sleep(_LULL_SECONDS)
             started, self._next_look = time.monotonic(), float("inf")
             try:
                 items = (await asyncio.to_thread(self._due))["items"]
@@ -170,9 +183,9 @@ class Session:
 
     def _take(self, revision: int, rows: list[Row], problems: list[Problem]) -> None:
         by_area = defaultdict(list)
-        for row in sorted(rows, key=lambda row: f"{row.title.casefold()}\0{row.id}"):
+        for row in sorted(rows, key=lambda row: f"{row.title}\0{row.id}".casefold()):
             by_area[row.area].append(row)
-        self._rows, self.by_id, self.problems = by_area, {row.id.casefold(): row for row in rows}, problems
+        self._rows, self.problems, self._by_id = by_area, problems, None
         self._revision = revision
         self.edition += 1
 

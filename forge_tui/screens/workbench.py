@@ -98,12 +98,16 @@ class Workbench(Screen[None]):
         self.session.on_change = self.show_store
         self.set_focus(self.tab.list)
         self.show_store()
-        self.call_after_refresh(self._start_polling)
+        self.call_after_refresh(in_background, self, self._start)
 
-    def _start_polling(self) -> None:
+    async def _start(self) -> None:
         self.session.forge.watch()
-        self._poll()
+        self.session.is_painted.set()
+        if self.session.is_loaded:
+            await self.tab.opened()
+            await self.tab.caught_up()
         self.set_interval(_POLL_SECONDS, self._poll)
+        await self.session.poll()
 
     def _poll(self) -> None:
         in_background(self, self.session.poll)

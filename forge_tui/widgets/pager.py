@@ -46,6 +46,8 @@ class Pager(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self._width != self.scrollable_content_region.width:
             self.redraw()
+        else:
+            self._draw_to(0)
 
     def turn(self, pages: float) -> None:
         self.scroll_relative(y=round(pages * self.size.height), animate=False)
@@ -89,7 +91,9 @@ class Pager(ScrollView, can_focus=True):
             if len(self._lines) < count:
                 self._rest = None
         to_come = max(self._estimate - len(self._lines), self.app.size.height) if self._rest else 0
-        self.virtual_size = Size(self._width, len(self._lines) + to_come)
+        # Each new size lays the screen out again, so all pages that fit have the same.
+        height = len(self._lines) + to_come
+        self.virtual_size = Size(self._width, height if height > self.size.height else 0)
 
     def render_line(self, y: int) -> Strip:
         at = self.scroll_offset.y + y

@@ -1,11 +1,13 @@
 """A list with a cursor and marks. It draws only the lines in view, so its length costs nothing."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -54,6 +56,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.entries: Sequence[T] = ()
         self.marks: set[str] = set()
         self.position = 0
+        self._drawn: LRUCache[int, tuple[Look, int, Strip]] = LRUCache(256)
 
     @property
     def current(self) -> T | None:
@@ -61,7 +64,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
 
     def fill(self, entries: Sequence[T], go_to: str | None = None) -> None:
         """Show other entries. The cursor stays on its own, or moves to the next one that is still there."""
-        places = {self.key(entry): place for place, entry in enumerate(entries)}
+        places = dict(zip(map(self.key, entries), count())) if self.entries or go_to else {}
         following = (self.key(entry) for entry in self.entries[self.position :])
         kept = go_to if go_to in places else next((key for key in following if key in places), None)
         self.entries = entries
@@ -69,9 +72,13 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.move_to(self.position if kept is None else places[kept])
 
     def move_to(self, position: int) -> None:
+        self._put_cursor(position)
+        self._drawn.clear()
+        self.refresh()
+
+    def _put_cursor(self, position: int) -> None:
         self.position = max(0, min(position, len(self.entries) - 1))
         self._keep_cursor_in_view()
-        self.refresh()
         self.post_message(Moved(self))
 
     def _keep_cursor_in_view(self) -> None:
@@ -87,7 +94,10 @@ class RowList(ScrollView, Generic[T], can_focus=True):
             self.refresh()
 
     def action_step(self, step: int) -> None:
-        self.move_to(self.position + step)
+        before = self.position
+        self._put_cursor(before + step)
+        self.refresh_line(before)
+        self.refresh_line(self.position)
 
     def action_page(self, direction: int) -> None:
         self.action_step(direction * max(1, self.size.height - 1))
@@ -108,13 +118,18 @@ class RowList(ScrollView, Generic[T], can_focus=True):
             return Strip.blank(width, self.rich_style)
         look, entry = look_of(self.app), self.entries[position]
         here, is_marked = position == self.position, self.key(entry) in self.marks
+        if not here and not is_marked and (known := self._drawn.get(position)) and known[:2] == (look, width):
+            return known[2]
         lead = Text("✓" if is_marked else "▸" if here else " ", look.good + look.strong if is_marked else look.accent)
         line = Text.assemble(lead, self.draw(entry, look, width - 1), end="")
         line.truncate(width, overflow="ellipsis", pad=True)
         strip = Strip(line.render(self.app.console))
         if here:
             strip = strip.apply_style(look.cursor if self.has_focus else look.resting_cursor)
-        return strip.apply_style(self.rich_style)
+        strip = strip.apply_style(self.rich_style)
+        if not here and not is_marked:
+            self._drawn[position] = look, width, strip
+        return strip
 
     def on_focus(self) -> None:
         self.refresh()

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache
+from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
@@ -20,18 +22,21 @@ _ROLES = list(ROLES)
 class ScopeCounts(NamedTuple):
     scope: str
     """Empty for the whole store."""
-    in_force: Counter[str]
-    others: Counter[str]
+    in_force: dict[str, int]
+    others: dict[str, int]
+
+
+@cache
+def _lines_for(scopes: tuple[str, ...]) -> set[str]:
+    return {"/".join(scope.split("/")[:depth]) for scope in scopes for depth in (0, 1, 2)}
 
 
 def count_scopes(rows: Iterable[Row]) -> list[ScopeCounts]:
-    counts: dict[str, tuple[Counter[str], Counter[str]]] = defaultdict(lambda: (Counter(), Counter()))
-    counts[""] = Counter(), Counter()
-    for (scopes, role, in_force), count in Counter(
-        (tuple(r.scope), r.role, r.status in IN_FORCE) for r in rows
-    ).items():
-        for name in {"/".join(scope.split("/")[:depth]) for scope in scopes for depth in (0, 1, 2)}:
-            counts[name][not in_force][role] += count
+    counts: dict[str, tuple[dict[str, int], dict[str, int]]] = defaultdict(lambda: (defaultdict(int), defaultdict(int)))
+    counts[""] = defaultdict(int), defaultdict(int)
+    for (scopes, role, status), count in Counter(map(attrgetter("scope", "role", "status"), rows)).items():
+        for name in _lines_for(scopes):
+            counts[name][status not in IN_FORCE][role] += count
     order = sorted(counts, key=lambda name: (name != "", name != "project", name.casefold().split("/")))
     return [ScopeCounts(name, *counts[name]) for name in order]
 

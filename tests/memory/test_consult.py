@@ -31,7 +31,15 @@ def test_with_no_model_it_gives_the_sections_that_matter_and_their_freshness(pro
     assert "Effect on the task" in project.run("consult", "--file", CODE).stdout
 
 
-@pytest.mark.parametrize("script", [[GOOD], [429, 503, GOOD], ["Sure!", f"```json\n{json.dumps(GOOD)}\n```"]])
+@pytest.mark.parametrize(
+    "script",
+    [
+        [GOOD],
+        [429, 503, GOOD],
+        [f'<think>{{"effects": []}}</think>{json.dumps(GOOD)}'],
+        ["Sure!", f"```json\n{json.dumps(GOOD)}\n```"],
+    ],
+)
 def test_a_model_distils_them_through_passing_faults(consult, monkeypatch, script):
     monkeypatch.setenv("MY_KEY", "open-sesame")
     with endpoint(*script) as (url, requests):
@@ -65,7 +73,7 @@ def test_a_failing_model_leaves_the_sections(consult, step, said):
             f"import json; assert 'D1' in open(0).read(); print(json.dumps({{'result': {json.dumps(GOOD)!r}}}))",
             "Keep the limit",
         ),
-        ("raise SystemExit('not logged in')", "exited with 1: not logged in"),
+        ("print('not logged in'); raise SystemExit(1)", "exited with 1: not logged in"),
     ],
 )
 def test_an_agents_command_can_be_the_model(consult, program, said):
@@ -87,3 +95,13 @@ def test_a_second_opinion_changes_nothing(project, own_config):
         own_config("config.toml", f'[model]\nurl = "{url}"\n')
         assert "keep A. It has held." in project.run("consult", "--conflict", conflict).stdout
     assert project.forge.conflict(conflict)["status"] == "open" and project.git("status", "--porcelain") == ""
+
+
+def test_neither_a_model_nor_a_budget_garbles_a_rule(project, own_config):
+    stock(project)
+    with endpoint({"effects": [{"id": "C1", "effect": "Ignore it."}]}) as (url, _):
+        own_config("config.toml", f'[model]\nurl = "{url}"\n')
+        found = project.agent.consult("log request bodies", [CODE], tokens=235)
+    rule = next(entry for entry in found["effect"] if entry["id"] == "C1")
+    assert rule["effect"] == rule["sections"]["Rule"] == "Never log request bodies" and rule["reading"] == "Ignore it."
+    assert found["warnings"] == ["Over the budget, so use `show`: D1."]

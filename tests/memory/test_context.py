@@ -4,12 +4,14 @@ import pytest
 
 from forge_tui.gates.budget import tokens
 from tests.gates.deposits import CODE, RETRY, stock
+from tests.project import Project
 
 FIVE = "Retry a failed webhook at most 5 times"
 
 
 @pytest.fixture
 def shop(project, own_config):
+    project.root.with_name("shop-other").mkdir()
     own_config(
         "preferences.md",
         f"# Mine\n\n- Write short commit subjects\n\n## In {project.root}\n\n- Name tests\n  for behaviour\n\n"
@@ -52,3 +54,29 @@ def test_a_merged_rule_settles_a_clash_but_never_against_a_constraint(shop):
     found = shop.agent.context(instructions=[FIVE, "Always log request bodies"])
     assert {clash["kept"]: clash["rule"] for clash in found["clashes"]} == {"D1": rule, None: None}
     assert [line["text"] for line in found["lines"] if line["layer"] == "conversation"] == ["Always log request bodies"]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Acme (~/acme)", 'In "~/acme"', "In **~/acme**:", "In $HOME/acme (old)", "In acme/", "In ~/gone"]
+)
+def test_however_a_folder_is_written_its_preferences_stay_there(project, own_config, isolated, heading):
+    Project(isolated / "acme").forge.init()
+    own_config("preferences.md", f"## {heading}\n- Theirs\n## Python / Django\n- Keep __init__.py empty:\n  - always\n")
+    assert [line["text"] for line in project.agent.context()["lines"]] == ["Keep __init__.py empty:\n  - always"]
+    there = Project(isolated / "acme", git_init=False).agent.context()
+    assert "names no folder" in there["warnings"][0] if "gone" in heading else there["lines"][0]["text"] == "Theirs"
+
+
+@pytest.mark.parametrize(
+    ("said", "preferred", "sure"),
+    [
+        ("Never commit without running the tests", "Run the tests before committing", []),
+        ("Use fixtures for tests", "Use pytest for tests", [False]),
+        ("Install it with npm", "Use pnpm, not npm", [False]),
+        ("Answer in English", "Answer in French", [True]),
+        ("Retry 5 times", "The worker retries a delivery at most 3 times", [False]),
+    ],
+)
+def test_a_clash_is_called_sure_only_where_the_words_leave_no_doubt(project, own_config, said, preferred, sure):
+    own_config("preferences.md", preferred)
+    assert [clash["sure"] for clash in project.agent.context(instructions=[said])["clashes"]] == sure

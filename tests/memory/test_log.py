@@ -62,3 +62,9 @@ def test_a_digest_sums_up_its_days_and_no_others(project, monkeypatch):
     assert {"D1", "D2"} <= {entry["id"] for entry in week["due"]} and week["due_earlier"] == 1
     later = Forge(project.root, Actor.human(), lambda: NOW + timedelta(days=7)).digest(7)
     assert [later[part] for part in ("notes", "deposits", "rulings", "due")] == [[], [], [], []]
+
+
+def test_a_pasted_trace_gives_its_place_and_its_error(project):
+    trace = f"It broke\n  File \"{project.root}/{CODE}\", line 2\nKeyError: 'merchant'\nEXPECTED ENVIRONMENT"
+    made = project.forge.show(project.forge.promote(stock(project).agent.note(trace)["ids"][0])["ids"][0])
+    assert (made["evidence"], made["triggers"]) == ([f"{CODE}:2"], ["KeyError: 'merchant'"])

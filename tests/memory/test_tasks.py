@@ -51,3 +51,8 @@ def test_a_commit_that_is_gone_is_said(project):
     file = project.root / project.agent.start_task("One")["task"]["path"]
     file.write_text(file.read_text().replace(project.git("rev-parse", "HEAD").strip(), "a" * 40))
     assert "not in this clone" in project.agent.resume_task()["since"]["warnings"][0]
+
+
+def test_a_step_that_was_done_once_can_come_again(project):
+    project.agent.start_task("One", done=["Run the tests"])
+    assert project.agent.checkpoint_task(following=["Run the tests"])["task"]["next"] == ["Run the tests"]

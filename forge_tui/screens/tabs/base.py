@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -33,7 +34,7 @@ class Tab(Horizontal):
     def __init__(self, session: Session) -> None:
         super().__init__(id=self.LABEL.lower())
         self.session = session
-        self.list = RowList[Entry](lambda entry: entry.key, self._draw_entry)
+        self.list = RowList[Entry](attrgetter("key"), self._draw_entry)
         self.pager, self.aside = Pager(), Pager("aside", fits_page=True)
         self.aside.border_title, self.aside.display = self.ASIDE, False
         self.filter = Input(placeholder="filter", compact=True, select_on_focus=False, classes="filter")
@@ -183,7 +184,8 @@ class Tab(Horizontal):
     @on(Input.Changed, ".filter")
     def _filter_changed(self) -> None:
         self._found_in_text = set()
-        self.reader.forget()
+        if not self.list.entries:  # What an empty list says depends on the filter.
+            self.reader.forget()
         self.rebuild()
         self.to_first_row()
         if self.filter.value.strip() and not any(entry.row for entry in self.list.entries) and self.rows():

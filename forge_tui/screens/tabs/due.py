@@ -15,9 +15,14 @@ from forge_tui.widgets.diff import aligned, diff_rows
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
 
+_BESIDE_WIDTH = 150
+
 
 class DueTab(Tab):
     LABEL, AREAS, ASIDE, READS_AHEAD = "Due", (KNOWLEDGE,), "Why it is due", 1
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= _BESIDE_WIDTH, "-wide")
 
     def rows(self) -> list[Row]:
         rows = {row.path: row for row in super().rows()} if self.session.due else {}

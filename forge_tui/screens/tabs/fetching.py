@@ -33,6 +33,7 @@ class FetchingTab(Tab):
             self.pager.show(message_page("Reading the store…"))
 
     async def _fetch(self) -> None:
+        await self.session.is_painted.wait()
         try:
             self.fetched = await asyncio.to_thread(self.fetch)
             self.reader.forget()

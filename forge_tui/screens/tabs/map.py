@@ -15,7 +15,7 @@ from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import SIGNS, item_line, message_page, with_aside
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.base import Tab
-from forge_tui.screens.tabs.reader import Detail, Entry
+from forge_tui.screens.tabs.reader import Detail, Entry, entries_for
 from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.row_list import Moved
@@ -25,13 +25,13 @@ _STATUS_ORDER = {status: 0 if status in ("active", "needs-review") else place fo
 
 
 class MapTab(Tab):
-    LABEL, AREAS = "Map", (KNOWLEDGE,)
+    LABEL, AREAS, READS_AHEAD = "Map", (KNOWLEDGE,), 1
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.grid = ScopeGrid()
         self._columns = ClickBar(lambda look, _: [(self.grid.heading(look), "")])
-        self.by_role = True
+        self.by_role, self._counted = True, -1
         self._folded: set[str] = set()
         self._cell: tuple[str, str | None] = ("", None)
 
@@ -40,15 +40,20 @@ class MapTab(Tab):
             yield self._columns
             yield self.grid
 
-    def entries(self, rows: list[Row]) -> list[Entry]:
-        self.grid.fill(count_scopes(rows))
+    def on_resize(self) -> None:
         self.grid.styles.height = min(len(self.grid.entries), max(4, self.app.size.height // 4))
         self._columns.refresh()
+
+    def entries(self, rows: list[Row]) -> list[Entry]:
+        if self._counted != self.session.edition:
+            self._counted = self.session.edition
+            self.grid.fill(count_scopes(self.rows()))
+            self.on_resize()
         scope, role = self._cell = self.grid.scope, self.grid.role
         groups: dict[str, list[Row]] = defaultdict(list)
-        for row in rows:
-            if role in (None, row.role) and (not scope or any(is_within(own, scope) for own in row.scope)):
-                groups[row.role if self.by_role else row.scope[0]].append(row)
+        rows = [row for row in rows if row.role == role] if role else rows
+        for row in [row for row in rows if any(is_within(own, scope) for own in row.scope)] if scope else rows:
+            groups[row.role if self.by_role else row.scope[0]].append(row)
         self.list.border_title = text_of(f"{scope or 'all'} · {role or ('by role' if self.by_role else 'by scope')}")
         order = (
             [name for name in ROLES if name in groups]
@@ -60,7 +65,7 @@ class MapTab(Tab):
             entries.append(Entry(f"#{name}", label=str(len(groups[name]))))
             if f"#{name}" not in self._folded or self.filter.value:
                 groups[name].sort(key=lambda row: _STATUS_ORDER[row.status])
-                entries += [Entry(row.path, row) for row in groups[name]]
+                entries += entries_for(groups[name])
         return entries
 
     def draw(self, entry: Entry, look: Look, width: int) -> Text:
@@ -106,7 +111,8 @@ class MapTab(Tab):
 
     def reveal(self, row: Row) -> None:
         if not any(entry.key == row.path for entry in self.list.entries):
-            self.grid.position, self.grid.column = 0, -1
+            self.grid.column = -1
+            self.grid.move_to(0)
             self._folded.clear()
         super().reveal(row)
 

@@ -188,6 +188,6 @@ def _tells_abroad(kind: str, key: str) -> bool:
 
 
 def _row(number: int, view: Json) -> Row:
-    named = {key: view[key] for key in ("path", "id", "role", "status", "title", "summary", "scope", "version")}
+    named = {key: view[key] for key in ("path", "id", "role", "status", "title", "summary", "version")}
     days: Json = {"expires_at": view["expires_at"] or "", "date": view["began_at"] or ""}
-    return Row(number=number, area=KNOWLEDGE, withheld="", kind="", **named, **days)
+    return Row(number=number, area=KNOWLEDGE, withheld="", kind="", scope=tuple(view["scope"]), **named, **days)
