@@ -53,7 +53,7 @@ class Curating(Base):
 
     def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Json:
         from forge_tui.core.candidates import accept
-        from forge_tui.sources.packs.using import with_consequences
+        from forge_tui.sources.packs.consequences import with_consequences
 
         return self._write(
             "accept", lambda store: with_consequences(store, accept(store, refs, why, versions, confirm))

@@ -30,13 +30,12 @@ class Packing(Base):
 
     def update_packs(self, name: str | None = None) -> Json:
         """Put each pack's latest commit in the inbox. `name` may end in `@ref`, to follow another."""
-        from forge_tui.sources.packs.using import chosen, latest, propose_updates, sync
+        from forge_tui.sources.packs.using import chosen, newest, propose_updates
 
         self.require_person("pack update")
         name, at, ref = (name or "").partition("@")
         pins = chosen(self._reader()[1].packs, name)
-        sync(self.location, pins)
-        found = [latest(self.location, pin.url, ref if at else pin.ref, key) for key, pin in pins.items()]
+        found = [newest(self.location, key, pin, ref if at else pin.ref) for key, pin in pins.items()]
         return self._write("pack", lambda store: propose_updates(store, found))
 
     def sync_packs(self, name: str | None = None, skills: str | None = None) -> Json:

@@ -8,7 +8,7 @@ from forge_tui.core.curation import Versions, confirmed, moved, replaced, requir
 from forge_tui.core.document import Document
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE, area_of
 from forge_tui.core.lifecycle import IN_FORCE
 from forge_tui.core.pinning import take_update
 from forge_tui.core.roles import ROLES
@@ -122,7 +122,8 @@ def accept(
         )
         accepted.append(confirmed(store, item) if confirm and item.role == "constraint" else item)
     change = change_of("accept", list({item.path: item for item in accepted}.values()), why)
-    change.writes, change.imported = batch.writes | change.writes, batch.imported
+    kept = {path: data for path, data in change.writes.items() if area_of(path) != INBOX}  # Not a pack's update.
+    change.writes, change.imported = batch.writes | kept, batch.imported
     change.warnings += batch.warnings + unconfirmed_warning(accepted)
     return change
 

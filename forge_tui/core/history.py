@@ -3,7 +3,8 @@
 from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.item import Item
-from forge_tui.core.layout import ITEM_AREAS, STORE
+from forge_tui.core.layout import CONFIG, ITEM_AREAS, STORE, pack_of
+from forge_tui.core.packs import stance_path
 from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
 
@@ -15,6 +16,8 @@ def history(store: Snapshot, ref: str | None, limit: int = 50) -> Json:
     store.location.require_store()
     item = store.item(ref, ITEM_AREAS) if ref else None
     paths = ["--follow", "--", f":(literal){item.path}"] if item else ["--", STORE]
+    if item and pack_of(item.path):  # Here, its history is that of our stance and of the pin.
+        paths = ["--", f":(literal){stance_path(item.path)}", CONFIG]
     log = store.git.attempt("log", f"-{limit}", "--no-show-signature", "--format=%H%x00%aI%x00%an%x00%s", *paths).text
     keys = ("commit", "at", "author", "subject")
     found: Json = {
@@ -42,7 +45,18 @@ def versions(store: Snapshot, ref: str, limit: int = 200) -> Json:
             break
         found.append((dict(zip(("commit", "at", "author", "subject"), parts, strict=False)), old))
     if not found or found[0][1].doc.text != item.doc.text:
-        found.insert(0, ({"commit": "", "at": "", "author": "", "subject": "not committed yet"}, item))
+        found.insert(
+            0,
+            (
+                {
+                    "commit": "",
+                    "at": "",
+                    "author": "",
+                    "subject": "as its pack has it" if pack_of(item.path) else "not committed yet",
+                },
+                item,
+            ),
+        )
     counts = [len(old.meta.revisions) for _, old in found[1:]] + [0]
     texts = [
         commit

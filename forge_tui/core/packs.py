@@ -60,13 +60,20 @@ class Packs:
         """Any file of the store, with a pack's items among them."""
         if not pack_of(path):
             return self.location.read_stored(path)
+        return self.with_stance(path, self.location.read_stored(stance_path(path)))
+
+    def with_stance(self, path: str, stance: bytes | None) -> bytes | None:
         from forge_tui.core.document import Document
 
-        own, stance = self._own_text(path), self.location.read_stored(stance_path(path))
+        own = self._own_text(path)
         if own is None or stance is None:
             return own.to_bytes() if own else None
         ours = Document.from_bytes(stance, stance_path(path)).data
         return own.with_fields({key: ours[key] for key in OURS if key in ours}).to_bytes()
+
+    def require_fetched(self, item_id: str) -> None:
+        """An item that is only not fetched must not be taken for one that is gone."""
+        self._own_text(f"{PACK_ITEMS}{item_id.partition(':')[0]}/{_NOT_FETCHED}")
 
     def stance(self, path: str, data: bytes | None) -> bytes | None:
         """What to store so that an item reads as `data`. None if the pack has it so already."""

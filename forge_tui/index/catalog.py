@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
 from forge_tui.core.ids import resolve_id
-from forge_tui.core.layout import STORE
+from forge_tui.core.layout import STORE, pack_of
 from forge_tui.core.text import encodable
 
 _ROW = "number, name, area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, date"
@@ -110,7 +110,11 @@ class Catalog:
             path = resolve_id(ref, paths, areas)
         except ForgeError:
             for problem in self.problems():
-                if problem.file == ref or problem.file.rpartition("/")[2].casefold().startswith(ref.casefold() or "/"):
+                if (
+                    problem.file == ref
+                    or f"{pack_of(problem.file)}:" == ref[: ref.find(":") + 1]
+                    or problem.file.rpartition("/")[2].casefold().startswith(ref.casefold() or "/")
+                ):
                     raise BadFile(*problem[:5]) from None
             raise
         return next(row for row in rows if row.path == path)

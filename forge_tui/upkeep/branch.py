@@ -5,14 +5,18 @@ This, under code review, is what stands between a confirmed constraint and anyon
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 from forge_tui.core.change import POLICIES
+from forge_tui.core.config import parse_toml
 from forge_tui.core.document import Document
+from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, Json, Problem
 from forge_tui.core.item import Item
-from forge_tui.core.layout import KNOWLEDGE, LOG, STORE, area_of, is_record
+from forge_tui.core.layout import CONFIG, KNOWLEDGE, LOG, PACKS, STORE, area_of, is_record
 from forge_tui.core.lifecycle import IN_FORCE, is_step
+from forge_tui.core.packs import stance_path
 from forge_tui.core.records import Note
 from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
@@ -26,7 +30,7 @@ _ANY_STATUS = {"rollback", *(op for op, policy in POLICIES.items() if policy.any
 def against_base(store: Snapshot, ref: str) -> Json:
     commit = store.git.require_commit(ref)
     files = store.git.files_at(store.git.attempt("merge-base", commit, "HEAD").text or commit, STORE)
-    before = {item.id: item for item in _items(files)}
+    before = {item.id: item for item in _items(files | _pack_items(store, files))}
     after = {item.id: item for item in store.all(Item, KNOWLEDGE)}
     problems = [p for key in before.keys() & after.keys() for p in _steps(before[key], after[key])]
     problems += _rewritten_notes(store, files)
@@ -35,6 +39,7 @@ def against_base(store: Snapshot, ref: str) -> Json:
         for key in sorted(before.keys() | after.keys())
         if (changes := list(_constraint_changes(before.get(key), after.get(key))))
     ]
+    constraints += _pack_changes(store, files, after)
     report = mask_values({"constraints": constraints, "touched": list(_touched(store, ref, after))})
     return {"problems": problems, **report, "markdown": _markdown(report)}
 
@@ -46,6 +51,29 @@ def _items(files: dict[str, bytes]) -> Iterator[Item]:
                 yield Item.of(Document.from_bytes(data, path))
             except BadFile:
                 continue
+
+
+def _pack_items(store: Snapshot, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Today's text with the stances of then. The text of then may not be in this clone."""
+    found = {}
+    for path in store.packs.stamps():
+        with suppress(BadFile):
+            found[path] = store.packs.with_stance(path, files.get(stance_path(path))) or b""
+    return found
+
+
+def _pack_changes(store: Snapshot, files: dict[str, bytes], after: dict[str, Item]) -> Iterator[Json]:
+    pins = parse_toml(plain_text(files.get(CONFIG, b""), CONFIG), CONFIG).get(PACKS, {})
+    was = {name: str(pin.get("commit")) for name, pin in pins.items()}
+    now = {name: pin.commit for name, pin in store.packs.pins.items()}
+    for name in sorted(name for name in was.keys() | now.keys() if was.get(name) != now.get(name)):
+        what = "added" if name not in was else "removed" if name not in now else f"moved to {now[name][:7]}"
+        yield {"id": name, "title": "(a pack)", "changes": [what]}
+    for path in sorted(path for path in files if area_of(path) == PACKS):
+        with suppress(BadFile):
+            stance = Document.from_bytes(files[path], path).data
+            if stance.get("confirmed") and str(stance.get("id")) not in after:
+                yield {"id": str(stance.get("id")), "title": "(confirmed here)", "changes": ["removed"]}
 
 
 def _steps(old: Item, new: Item) -> Iterator[Problem]:

@@ -44,7 +44,9 @@ def _broken_links(subject: Subject) -> Iterator[Problem]:
     for view in (view for view in subject.views if view["withheld"] != INBOX):
         for field in ("supersedes", "superseded_by", "depends_on", "links"):
             for name in view[field]:
-                if name.casefold() not in known and not (field == "links" and re.search(r"[/.]", name)):
+                # A pack may have dropped what was replaced here.
+                is_elsewhere = re.search(r"[/.]", name) if field == "links" else field == "supersedes" and ":" in name
+                if name.casefold() not in known and not is_elsewhere:
                     yield _at(view, field, f"No item has the id {name}.", "Correct the id, or remove it.")
 
 
@@ -87,6 +89,8 @@ def _staleness(subject: Subject) -> Iterator[Problem]:
                 yield _at(view, field, why, "Correct the anchor, or archive the item.")
             elif entry["kind"] == "moved":
                 yield _at(view, "related_files", why, "Run `forge-memory check --fix`.")
+            elif entry["kind"] == "expired" and view["from_pack"]:
+                yield _at(view, "expires_at", why.capitalize(), "Update the pack, or expire the item.", "warning")
             elif entry["kind"] == "expired":
                 yield _at(view, "expires_at", why.capitalize(), f"Run {review}, or expire it.")
             elif entry["kind"] == "changed":

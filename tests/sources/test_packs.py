@@ -72,7 +72,7 @@ async def test_an_update_waits_in_the_inbox_and_its_clash_becomes_a_conflict(pro
         assert "+summary: Store every timestamp in UTC, to the second" in bench.screen
         await bench.type(["a"])
         await bench.type(["escape", "3", "<", *"Ours holds", "enter"])
-    assert project.forge.packs()["items"][0]["version"] == "0.1.1"
+    assert project.forge.packs()["items"][0]["version"] == "0.1.1" and project.forge.inbox()["items"] == []
     assert [project.forge.show(f"platform:{key}")["withheld"] for key in ("D5", "C9")] == ["superseded", "voided"]
     assert project.recall("retry a failed webhook") == ["D1"] and project.git("status", "--porcelain") == ""
 
@@ -122,3 +122,62 @@ def test_an_agent_cannot_add_a_pack_and_a_config_cannot_name_a_folder(project, p
     project.write(".forge/config.toml", f'[packs."../x"]\nurl = "u"\ncommit = "{"a" * 40}"\n')
     with pytest.raises(ForgeError, match=r"config\.toml:1  packs"):
         project.forge.sync_packs()
+
+
+def errors(project, base=None):
+    return [problem["why"] for problem in project.forge.check(base)["problems"] if problem["severity"] == "error"]
+
+
+@pytest.fixture
+def disputed(project, platform):
+    """The pack's D5 contradicts our D1."""
+    platform.add("D5", FIVE, body(FIVE), scope="pay")
+    return stock(project).forge.add_pack(platform.publish())["ids"][0]
+
+
+def take_update(project, platform):
+    platform.publish()
+    return project.forge.accept(project.forge.update_packs()["ids"])
+
+
+@pytest.mark.parametrize(("keep", "status"), [(None, "active"), ("A", "active"), ("B", "needs-review")])
+def test_when_a_pack_drops_a_disputed_item_nothing_is_left_dangling(project, platform, disputed, keep, status):
+    if keep:
+        project.forge.resolve(disputed, "keep", "So", keep=keep)
+    platform.forge.move("archive", ["D5"])
+    take_update(project, platform)
+    assert project.forge.show("D1")["status"] == status and project.forge.conflicts()["items"] == []
+    assert errors(project, "HEAD~1") == [] and project.recall("retry a failed webhook") == ["D1"]
+
+
+def test_a_reworded_side_is_raised_afresh(project, platform, disputed):
+    platform.add("D5", FIVE.replace("5", "9"), body(FIVE.replace("5", "9")), scope="pay")
+    take_update(project, platform)
+    assert [c["sides"]["B"]["claim"] for c in project.forge.conflicts()["items"]] == [FIVE.replace("5", "9")]
+
+
+def test_a_clone_rules_only_once_it_has_the_pack_and_survives_a_rewritten_one(project, platform, disputed, tmp_path):
+    project.git("clone", "-q", ".", str(tmp_path / "clone"))
+    clone = Project(tmp_path / "clone", git_init=False)
+    for attempt in (lambda f: f.resolve(disputed, "keep", "So", keep="A"), lambda f: f.show("platform:D5")):
+        with pytest.raises(ForgeError, match="pack sync"):
+            attempt(clone.forge)
+    platform.pack.git("commit", "-q", "--amend", "-m", "rewritten")
+    clone.forge.accept(clone.forge.update_packs()["ids"])
+    assert clone.forge.show("platform:D5")["status"] == "active"
+
+
+def test_a_branch_review_names_what_happens_to_a_packs_rule(project, platform):
+    project.forge.add_pack(platform.publish())
+    project.forge.confirm(["platform:C9"])
+
+    def changes():
+        return {entry["id"]: entry["changes"] for entry in project.forge.check("HEAD~1")["constraints"]}
+
+    assert changes() == {"platform:C9": ["newly confirmed by human:Maintainer"]}
+    project.commit()
+    assert changes() == {}
+    project.forge.move("archive", ["platform:C9"])
+    assert changes() == {"platform:C9": ["retired: it is now archived"]}
+    project.forge.remove_pack("platform")
+    assert changes() == {"platform": ["removed"], "platform:C9": ["removed"]}

@@ -80,6 +80,9 @@ def state_of(store: Snapshot, conflict: Conflict) -> str:
 def apply_ruling(store: Snapshot, change: Change, conflict: Conflict, ruling: Ruling, rule: str | None = None) -> str:
     """Add all that a ruling writes to `change`, and say in a few words what it was."""
     step = Change(change.op)
+    for side in conflict.meta.sides.values():
+        if side.layer == "pack":
+            store.packs.require_fetched(side.id)
     sides = {name: item for name in conflict.meta.sides if (item := side_item(store, conflict, name))}
     why = f"{ruling.why} ({conflict.meta.id})"
     record: Json = {"how": ruling.how, **store.stamp, "why": ruling.why}

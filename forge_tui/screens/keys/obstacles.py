@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, pack_of
 from forge_tui.core.lifecycle import MOVES, OBSERVATIONS, moves_from
 from forge_tui.screens.tabs.base import Tab
 
@@ -16,6 +16,8 @@ def needs_row(tab: Tab) -> str:
 
 
 def needs_file(tab: Tab) -> str:
+    if tab.current and pack_of(tab.current.path):
+        return "A pack's text is read-only. You can confirm, flag, supersede or archive its items."
     return "" if tab.list.current and tab.list.current.problem else needs_row(tab)
 
 

@@ -54,7 +54,10 @@ class MapTab(Tab):
         rows = [row for row in rows if row.role == role] if role else rows
         for row in [row for row in rows if any(is_within(own, scope) for own in row.scope)] if scope else rows:
             groups[row.role if self.by_role else row.scope[0]].append(row)
-        self.list.border_title = text_of(f"{scope or 'all'} · {role or ('by role' if self.by_role else 'by scope')}")
+        found = f" · {sum(map(len, groups.values()))} found" * bool(self.filter.value.strip())
+        self.list.border_title = text_of(
+            f"{scope or 'all'} · {role or ('by role' if self.by_role else 'by scope')}{found}"
+        )
         order = (
             [name for name in ROLES if name in groups]
             if self.by_role

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from forge_tui.core.document import Document
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, area_of
@@ -64,7 +65,7 @@ def edition_of(files: CommittedFiles, today: str) -> Edition:
         raise ForgeError(
             "no_store", f"Commit {files.commit[:7]} has no store.", "Commit .forge/, or name another --ref."
         )
-    items, private, warnings = list[Mirrored](), 0, list[str]()
+    items, private, warnings = list[Mirrored](), list[str](), list[str]()
     for path in sorted(path for path in files.listing() if area_of(path) == KNOWLEDGE):
         data = files.read(path) or b""
         try:
@@ -73,14 +74,23 @@ def edition_of(files: CommittedFiles, today: str) -> Edition:
             warnings.append(mask_secrets(f"Left out, as it cannot be read: {error.message}"))
             continue
         if entry.view["private"]:
-            private += 1
+            private.append(entry.view["id"].casefold())
         elif entry.view["withheld"] or (entry.view["expires_at"] or today) < today:
             continue
         elif mask_secrets(document) != document:
             warnings.append(f"Left out, as it holds a secret: {path}. `forge-memory check` names the line.")
         else:
             items.append(Mirrored(path, document, entry))
-    return Edition(items, _open_conflicts(files), private, warnings)
+    return Edition([_unlinked(item, set(private)) for item in items], _open_conflicts(files), len(private), warnings)
+
+
+def _unlinked(item: Mirrored, private: set[str]) -> Mirrored:
+    links = {key: item.entry.view[key] for key in ("supersedes", "superseded_by", "depends_on", "links")}
+    kept = {key: [name for name in names if name.casefold() not in private] for key, names in links.items()}
+    if kept == links:
+        return item
+    doc = Document.parse(item.document, item.path).with_fields({key: names or None for key, names in kept.items()})
+    return Mirrored(item.path, doc.text, entry_of(item.path, doc.to_bytes()))
 
 
 def _open_conflicts(files: CommittedFiles) -> dict[str, list[str]]:

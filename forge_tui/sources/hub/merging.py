@@ -16,7 +16,9 @@ def or_warning(ask: Callable[[], Json]) -> Json:
 
 def merged_hits(local: Json, hub: Json, limit: int) -> Json:
     """The gate's scores compare between stores. But another project's item never displaces one of our own rules."""
-    hits = sorted([*local["hits"], *hub.get("hits", ())], key=lambda hit: -hit["score"])
+    packed = {(hit["id"].partition(":")[2], hit["summary"]) for hit in local["hits"] if hit["from_pack"]}
+    others = [hit for hit in hub.get("hits", ()) if (hit["id"].partition("/")[2], hit["summary"]) not in packed]
+    hits = sorted([*local["hits"], *others], key=lambda hit: -hit["score"])
     claims = sorted(hits, key=lambda hit: "hub" in hit or hit["role"] != "constraint")
     cut = [hit["id"] for hit in claims[limit:]]
     warnings = local["warnings"] + hub["warnings"] + [f"Past the limit of {limit}: {', '.join(cut)}."] * bool(cut)

@@ -49,7 +49,9 @@ def _concept(item: Item, project: str, exported: Collection[str]) -> str:
     earlier = earlier if "type" in earlier else {}  # What a concept came with goes out again.
     described = {table(entry).get("resource"): entry for entry in listed(earlier.get("sources")) if _is_source(entry)}
     cited = [*meta.evidence, *([meta.source.path] if meta.source and not earlier else [])]
-    ours = {key: value for key, value in item.doc.data.items() if key not in (*LOCAL, *STANDARD, *LINKS)}
+    ours = {
+        key: value for key, value in item.doc.data.items() if key not in (*LOCAL, *STANDARD, *LINKS, "graduated_to")
+    }
     ours |= {"project": project, "knowledge_role": item.role, "status": item.status, "scope": item.scope}
     ours |= {key: [other for other in getattr(meta, key) if other.casefold() in exported] for key in LINKS}
     # A rule that nobody here stands behind must not pass for settled elsewhere.

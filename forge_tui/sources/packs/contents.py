@@ -87,6 +87,7 @@ def as_used(contents: Contents, name: str, commit: str, warnings: list[str]) -> 
     for key, item in items.items():
         fields = shared_fields(item, items, f"{name}:")
         fields["evidence"] = [f"(in {name}) {cited}" for cited in item.meta.evidence]  # It is not in this repository.
+        fields["links"] += fields.pop("depends_on")  # Upkeep is the pack's own affair.
         fields["from_pack"] = {"name": name, "version": contents.version, "commit": commit}
         used[key] = Item.build(item.path, mask_values(fields), mask_secrets(item.body))
         warnings += [f"{name}:{key}: {caution}" for caution in item.cautions]

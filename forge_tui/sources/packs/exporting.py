@@ -59,6 +59,10 @@ def export(store: Snapshot, folder: Path, name: str, scopes: Sequence[str], vers
     warnings += [
         f"{i.id} is left out until it is confirmed." for i in public if i.withheld in ("unconfirmed", "voided")
     ]
+    warnings += [
+        f"{i.id} is left out: it lacks {', '.join(i.missing_sections)}." for i in public if i.withheld == "incomplete"
+    ]
+    warnings += [f'No item has the scope "{scope}".' for scope in scopes if not any(_is_in(i, [scope]) for i in public)]
     counts = {"items": len(kept), "skills": len(new) - len(kept), "private": sum(_is_in(i, scopes) for i in private)}
     return {"path": str(folder), "name": name, "version": version, **counts, "warnings": warnings}
 

@@ -5,19 +5,19 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
-from forge_tui.core.candidates import as_candidate, unconfirmed_warning
+from forge_tui.core.candidates import as_candidate
 from forge_tui.core.change import Change
 from forge_tui.core.config import Pin
 from forge_tui.core.document import Document
 from forge_tui.core.errors import ForgeError, Json, did_you_mean
 from forge_tui.core.files import write_atomically
 from forge_tui.core.item import Item
-from forge_tui.core.layout import CONFIG, INBOX, KNOWLEDGE, PACKS, REJECTED, SKILLS, STORE, Location, pack_of
+from forge_tui.core.layout import INBOX, PACKS, SKILLS, STORE, Location
 from forge_tui.core.packs import copy_of
 from forge_tui.core.pinning import pin
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import plural
-from forge_tui.gates.conflicts.scan import scan
+from forge_tui.sources.packs.consequences import with_consequences
 from forge_tui.sources.packs.contents import require_name, skill_mark
 from forge_tui.sources.packs.fetching import Remote, about
 
@@ -45,6 +45,17 @@ def latest(location: Location, url: str, ref: str, name: str | None) -> Fetched:
     return Fetched(name, Pin(url, commit, ref), remote.unpack(name, commit))
 
 
+def newest(location: Location, name: str, pinned: Pin, ref: str) -> Fetched:
+    """With the pinned commit too, to compare with, unless the pack's history was rewritten."""
+    found = latest(location, pinned.url, ref, name)
+    remote = Remote(location, pinned.url)
+    if remote.git.commit_of(pinned.commit):
+        remote.unpack(name, pinned.commit)
+    elif not about(location, name, pinned.commit):
+        found.warnings.append(f"{name} no longer has the pinned commit, so the update shows all of it as new.")
+    return found
+
+
 def sync(location: Location, pins: dict[str, Pin]) -> list[str]:
     """Fetch what the cache lacks, and nothing else."""
     warnings = []
@@ -52,7 +63,10 @@ def sync(location: Location, pins: dict[str, Pin]) -> list[str]:
         if not about(location, name, pinned.commit):
             remote = Remote(location, pinned.url)
             remote.fetch()
-            warnings += remote.unpack(name, remote.commit(pinned.commit))
+            if not remote.git.commit_of(pinned.commit):
+                why = f"{pinned.url} no longer has the pinned commit {pinned.commit[:7]}."
+                raise ForgeError("bad_ref", why, f"Run `forge-memory pack update {name}`, and accept that.")
+            warnings += remote.unpack(name, pinned.commit)
     return warnings
 
 
@@ -68,7 +82,12 @@ def copy_skills(location: Location, pins: dict[str, Pin], folder: Path) -> list[
     """Into an agent's folder of skills. One of the same name that is not this pack's is left as it is."""
     warnings = []
     for name, pinned in pins.items():
-        for source in sorted((copy_of(location, name, pinned.commit) / SKILLS).glob("*.md")):
+        sources = {file.stem: file for file in sorted((copy_of(location, name, pinned.commit) / SKILLS).glob("*.md"))}
+        for old in folder.glob("*/SKILL.md"):
+            if old.parent.name not in sources and skill_mark(name).encode() in old.read_bytes():
+                old.unlink()
+                warnings.append(f"{old} is removed, as the pack {name} no longer has it.")
+        for source in sources.values():
             target = folder / source.stem / "SKILL.md"
             if target.exists() and skill_mark(name).encode() not in target.read_bytes():
                 warnings.append(f"{target} is not from the pack {name}, so it was left as it is.")
@@ -88,39 +107,25 @@ def add(store: Snapshot, fetched: Fetched) -> Change:
 
 def remove(store: Snapshot, name: str) -> Change:
     chosen(store.packs.pins, name)
-    change = Change("pack", f"remove the pack {name}").delete(*_updates(store, name, INBOX))
+    change = Change("pack", f"remove the pack {name}").delete(*_updates(store, name))
     for path, _ in store.location.walk(PACKS):
         if path.startswith(f"{STORE}/{PACKS}/{name}/") and store.read(path) is not None:
             change.writes[path] = None
+    if (about(store.location, name, store.packs.pins[name].commit) or {}).get("skills"):
+        change.warnings.append("Skills that were copied out of it stay where they are.")
     pin(store, change, name, None)
-    left = [item.id for item in store.all(Item, KNOWLEDGE) if f"{name}:" in item.doc.front]
-    change.warnings += [f"These still point at its items, which `check` will list: {', '.join(left[:9])}."] * bool(left)
-    return change
-
-
-def with_consequences(store: Snapshot, change: Change) -> Change:
-    """After a pin has moved: the clashes with what is here, and the rules that wait for a person."""
-    moved = [name for name, pinned in store.packs.pins.items() if store.config.packs.get(name) != pinned]
-    if CONFIG in change.writes and moved:
-        clashes = scan(store, moved)
-        change.absorb(clashes)
-        change.warnings += [f"It clashes with knowledge here: see {', '.join(clashes.ids)}."] * bool(clashes.ids)
-        change.warnings += unconfirmed_warning([i for i in store.all(Item, KNOWLEDGE) if pack_of(i.path) in moved])
-    return change
+    return with_consequences(store, change)
 
 
 def propose_updates(store: Snapshot, found: list[Fetched]) -> Change:
     change, said = Change("pack"), []
     for name, new, warnings in found:
-        old, waiting = chosen(store.packs.pins, name)[name], _updates(store, name, INBOX)
-        earlier = [item for item in (*waiting, *_updates(store, name, REJECTED)) if _leads(item, old, new)]
-        if old == new or earlier:
-            state = (
-                f"{earlier[0].id} {'waits in the inbox' if earlier[0].area == INBOX else 'was rejected'}"
-                if earlier
-                else ""
+        old, waiting = chosen(store.packs.pins, name)[name], _updates(store, name)
+        known = next((item.id for item in waiting if _leads(item, old, new)), None)
+        if old == new or known:
+            said.append(
+                f"{name} is up to date" if old == new else f"the update of {name} waits in the inbox as {known}"
             )
-            said.append(f"{name} is up to date" if old == new else f"the update of {name} is known: {state}")
             continue
         title = f"Update the pack {_named(store, name, old)} to {_named(store, name, new).partition(' ')[2]}"
         fields = {"id": store.new_id("P"), "knowledge_role": "model", "type": "pack-update", "summary": title}
@@ -137,8 +142,8 @@ def _named(store: Snapshot, name: str, pinned: Pin) -> str:
     return f"{name} {(about(store.location, name, pinned.commit) or {}).get('version', '?')} ({pinned.commit[:7]})"
 
 
-def _updates(store: Snapshot, name: str, area: str) -> list[Item]:
-    return [i for i in store.all(Item, area) if (c := i.meta.candidate) and c.pack and c.pack.name == name]
+def _updates(store: Snapshot, name: str) -> list[Item]:
+    return [i for i in store.all(Item, INBOX) if (c := i.meta.candidate) and c.pack and c.pack.name == name]
 
 
 def _leads(item: Item, old: Pin, new: Pin) -> bool:
