@@ -18,6 +18,7 @@ from forge_tui.core.roles import ROLES
 from forge_tui.core.schema import ItemFields, Model, validate
 from forge_tui.core.text import CJK, digest, slug, texts_in
 
+_DAY = re.compile(r"(?<!\d)(?:20\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]20\d\d)(?!\d)")
 _QUOTE_MARKS = re.compile(r"^[ \t]*(?:>+(?:[ \t]+|$))+")
 
 
@@ -112,8 +113,10 @@ class Item(Record[ItemFields]):
 
     @property
     def began_at(self) -> str | None:
-        """The day that its authors gave it, or else that of its first step here."""
-        for text in filter(None, [self.meta.date, *(step.at for step in self.meta.revisions[:1])]):
+        """The day that its authors gave it. The day of an import says nothing of when it was decided."""
+        source = self.meta.source
+        others = sorted(_DAY.findall(f"{source.path} {self.body[:1000]}")) if source else []
+        for text in filter(None, [self.meta.date, *others, *(s.at for s in self.meta.revisions[: not source])]):
             with suppress(ValueError):
                 return parse_date(text).isoformat()
         return None

@@ -121,10 +121,14 @@ class Workbench(Screen[None]):
             bar.refresh()
 
     async def on_click_bar_clicked(self, message: ClickBar.Clicked) -> None:
+        if self.focused is self.tab.filter:
+            self.set_focus(self.tab.list)
         await self.run_action(message.action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return isinstance(self.focused, Input) if action == "leave_filter" else True
+        """In the filter, every key is text. Textual sees to that for letters, and not for all punctuation."""
+        is_typing = isinstance(self.focused, Input)
+        return is_typing if action == "leave_filter" else not (is_typing and action in ("do", "open"))
 
     def obstacle(self, name: str) -> str:
         return READ_ONLY if self.session.read_only and name in CHANGES else ACTIONS[name].obstacle(self.tab)

@@ -1,3 +1,5 @@
+import string
+
 from tests.workbench.driver import story, workbench
 
 
@@ -91,3 +93,10 @@ async def test_the_mouse_switches_tabs(waiting):
     async with workbench(waiting.forge) as bench:
         await bench.pilot.click("#top", offset=(bench.screen.index("2 Inbox"), 0))
         await bench.until("Candidates 3")
+
+
+@story
+async def test_every_character_is_text_in_a_filter(project):
+    async with workbench(project.forge) as bench:
+        await bench.type(["/", *string.punctuation, *string.digits, " ", "q"])
+        assert bench.app.screen.tab.filter.value == f"{string.punctuation}{string.digits} q"

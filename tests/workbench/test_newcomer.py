@@ -67,3 +67,11 @@ async def test_any_two_versions_can_be_compared(project):
         assert "- summary: Retry 4 times" in bench.screen and "because 4" not in bench.screen
         await bench.press("space", "j", "j")
         assert all(text in bench.screen for text in ('- summary: "Retry 3', "+ summary: Retry 5", "because 4"))
+
+
+@pytest.mark.parametrize(
+    ("text", "day"), [("## Changelog\n- 2021-03-04: revised\n- 2020-01-02: draft", "2020-01-02"), ("", None)]
+)
+def test_an_imported_record_is_dated_by_its_own_text_and_never_by_its_import(project, text, day):
+    project.write("docs/adr/0001-x.md", f"# 1. Use a queue\n{text}\n## Decision\nA queue.\n")
+    assert project.forge.import_documents(accept=True)["imported"][0]["began_at"] == day

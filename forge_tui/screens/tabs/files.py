@@ -9,6 +9,7 @@ from rich.style import Style
 from rich.text import Text
 
 from forge_tui.core.errors import Json
+from forge_tui.core.text import plural
 from forge_tui.facts import gist_of
 from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import message_page, sign_of
@@ -79,15 +80,17 @@ class FilesTab(FetchingTab):
     def detail(self, entry: Entry | None) -> Detail:
         if not entry:
             return Detail("", message_page("This repository has no files yet.", "Each file shows what is known of it."))
-        if entry.key.endswith("/") and (count := self.fetched.counts.get(entry.key, 0)) > _LISTED:
-            return Detail(entry.key, message_page(f"{count} items are about this folder.", "Enter opens or folds it."))
+        count = self.fetched.counts.get(entry.key, 0) * entry.key.endswith("/")
+        inside = message_page(f"{plural(count, 'item')} behind the files in here.", "Enter opens or folds it.")
+        if count > _LISTED:
+            return Detail(entry.key, inside)
         forge, path = self.session.slow, str(self.session.forge.location.root / entry.key)
         behind = forge.why(path)["items"]
         recalled = forge.recall("", [path], explain=True)["hits"]
         items = behind + [hit for hit in recalled if hit["id"] not in {item["id"] for item in behind}]
         if not items:
             hint = f"Press {self.session.keys['new']} to write down why it is as it is."
-            return Detail(entry.key, message_page("Nothing is known about this.", hint))
+            return Detail(entry.key, inside if count else message_page("Nothing is known about this.", hint))
 
         def page(look: Look, width: int) -> Iterator[RenderableType]:
             for item in items:

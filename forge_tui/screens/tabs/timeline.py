@@ -72,13 +72,13 @@ class TimelineTab(FetchingTab):
     def draw(self, entry: Entry, look: Look, width: int) -> Text:
         if entry.row is None:
             return text_of((entry.key[1:], look.heading))
-        day = entry.row.date
+        day, indent = entry.row.date, 7 if entry.row.date or entry.depth else 1
         if entry.depth:
             lead = text_of((f"{'':7}{' ' * min(entry.depth - 1, _DEEPEST)}└ ", look.faint))
             return lead + item_line(
                 entry.row._replace(title=f"{day[:7]} {entry.row.title}".strip()), look, width - lead.cell_len
             )
-        return text_of((f" {day[5:]:<6}", look.muted)) + item_line(entry.row, look, width - 7)
+        return text_of((f" {day[5:]}".ljust(indent), look.muted)) + item_line(entry.row, look, width - indent)
 
     def detail(self, entry: Entry | None) -> Detail:
         if not entry:
