@@ -12,13 +12,22 @@ from forge_tui.demo.build import build_demo
 from forge_tui.forge import Forge
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-PICTURES = {"inbox": ["2"], "map": ["j"] * 6, "conflicts": ["3", "j", "j"]}
+PICTURES = {
+    "inbox": "2",
+    "map": "jjjjjj",
+    "timeline": "tjjj",
+    "conflicts": "3jj",
+    "due": "4",
+    "journal": "5",
+    "health": "6",
+}
 
 
-async def screenshot(root: Path, keys: list[str]) -> str:
+async def screenshot(root: Path, keys: str) -> str:
     forge = Forge(root, Actor.human())
     async with ForgeApp(forge).run_test(size=(124, 30)) as pilot:
-        for key in ["escape", *keys]:
+        await pilot.pause(1)
+        for key in keys:
             await pilot.press(key)
             await pilot.pause(0.5)
         svg = pilot.app.export_screenshot()

@@ -1,14 +1,15 @@
+import os
 import re
+import sys
 from pathlib import Path
 
+from scripts.readme import ROOT, blocks, five_minutes, shell
 from scripts.reference import pages
-
-ROOT = Path(__file__).parents[1]
 
 
 def test_the_reference_matches_the_tables_of_commands_and_keys():
     for page, text in pages().items():
-        assert page.read_text(encoding="utf-8") == text, "Run `python scripts/reference.py`."
+        assert page.read_text(encoding="utf-8") == text, "Run `python -m scripts.reference`."
 
 
 def test_every_link_in_the_docs_leads_somewhere():
@@ -16,3 +17,13 @@ def test_every_link_in_the_docs_leads_somewhere():
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_readmes_commands_work(tmp_path):
+    """Installing takes the network, so `scripts.release_check` does that part."""
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    trying, testing, _ = (block.strip().rpartition(".venv/bin/")[2] for block in blocks())
+    assert "The sample project is in" in shell(trying, tmp_path, env)
+    assert testing in (ROOT / ".ci/run").read_text()
+    printed = five_minutes(tmp_path / "own", env)
+    assert printed.count("Retry webhooks from a queue") >= 3 and "changed .mcp.json" in printed

@@ -52,6 +52,8 @@ class Session:
         self.edition = 0
         """It moves whenever the rows or the due queue do."""
         self.trail = Trail()
+        self.reasons: dict[str, str] = defaultdict(str)
+        """The last one given for each kind of decision, to offer again."""
         self.heading = self.status = ""
         self.writing = 0
         self.failure: ForgeError | None = None
@@ -229,6 +231,7 @@ class Session:
             self.on_change()
             refused(outcome)
             return
+        self.due = {path: item for path, item in self.due.items() if path not in leaving}
         self.status = f"{(outcome['commit'] or '')[:7]} {outcome['subject']}".strip()
         self.on_change()
         if outcome["warnings"]:

@@ -67,7 +67,6 @@ class Workbench(Screen[None]):
         self._made: dict[str, Tab] = {}
         first = "Inbox" if start_in_inbox and session.rows(INBOX) else "Map"
         self.tab: Tab = self._tab("Tour" if session.read_only else first)
-        self.last_reason = ""
 
     def _tab(self, label: str) -> Tab:
         """Made when it is first wanted, so that the first frame waits for one tab alone."""

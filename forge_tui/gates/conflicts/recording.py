@@ -72,6 +72,7 @@ def _checked(store: Snapshot, evidence: list[str]) -> int:
 def _side(item: Item, claim: str, is_deposit: bool) -> Json:
     meta, about = item.meta, item.meta.candidate
     first_step = meta.revisions[0] if meta.revisions else None
+    source = None if is_deposit else meta.source  # An update carries its target's along.
     side = {
         "id": item.id,
         "layer": "deposit"
@@ -82,8 +83,8 @@ def _side(item: Item, claim: str, is_deposit: bool) -> Json:
         if pack_of(item.path)
         else "project",
         "role": item.role,
-        "source": meta.source.path if meta.source else about.by if about else first_step.by if first_step else None,
-        "date": (meta.source and meta.date)
+        "source": source.path if source else about.by if about else first_step.by if first_step else None,
+        "date": (source and item.began_at)
         or (about.at if about else meta.revisions[-1].at if meta.revisions else None),
         "scope": item.scope,
         "evidence": meta.evidence,

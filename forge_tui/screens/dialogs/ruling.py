@@ -27,7 +27,9 @@ class RulingDialog(Dialog[Json]):
         super().__init__(title)
         self.session, self.resolve = session, resolve
         self.fields = {name: Input(placeholder=hint, compact=True, classes="condition") for name, hint in hints.items()}
-        self.why = Input(placeholder="why?" if needs_reason else "press Enter", compact=True)
+        self.why = Input(
+            session.reasons["ruling"] * needs_reason, "why?" if needs_reason else "press Enter", compact=True
+        )
         self.needs_reason = needs_reason
         self.preview = Static("…", classes="preview")
 
@@ -64,6 +66,7 @@ class RulingDialog(Dialog[Json]):
             inputs = [*self.fields.values(), self.why]
             self.set_focus(inputs[inputs.index(event.input) + 1])
         elif (why.strip() or not self.needs_reason) and not self.session.writing:
+            self.session.reasons["ruling"] = why
             self.session.write(
                 lambda forge: self.resolve(forge, typed, why, False), done=self._ruled, refused=self._refused
             )

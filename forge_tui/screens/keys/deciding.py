@@ -26,20 +26,17 @@ _SETTABLE = {
 
 
 def _decide(bench: "Workbench", rows: list[Row], decision: Decision) -> None:
-    """Act on rows as they were seen. Candidates leave the list at once, so the cursor is on the next."""
+    """Act on rows as they were seen. Candidates and due items leave the list at once, so the cursor is on the next."""
     versions = {row.path: row.version for row in rows}
     tab, marks = bench.tab, set(bench.tab.list.marks)
     tab.list.marks.clear()
-
-    if tab.LABEL == "Due":
-        tab.list.action_step(1)
 
     def complain(error: ForgeError) -> None:
         tab.list.marks |= marks
         tab.rebuild(rows[0].path)
         bench.session.complain(error)
 
-    leaving = [row.path for row in rows if row.area == INBOX]
+    leaving = [row.path for row in rows if row.area == INBOX or tab.LABEL == "Due"]
     bench.session.write(lambda forge: decision(forge, list(versions), versions), leaving, refused=complain)
 
 
@@ -111,10 +108,12 @@ def reject(bench: "Workbench") -> Awaitable[object]:
     rows = bench.tab.selection
 
     def rejected(why: str) -> None:
-        bench.last_reason = why  # Offered again, for the next one or for a retry.
+        bench.session.reasons["reject"] = why  # Offered again, for the next one or for a retry.
         _decide(bench, rows, lambda forge, refs, versions: forge.reject(refs, why, versions))
 
-    prompt = Prompt(f"Reject {named(rows)}", "why? Whoever proposes it again is told", bench.last_reason, True)
+    prompt = Prompt(
+        f"Reject {named(rows)}", "why? Whoever proposes it again is told", bench.session.reasons["reject"], True
+    )
     return prompt.open(bench, rejected)
 
 

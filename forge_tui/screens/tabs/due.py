@@ -58,12 +58,14 @@ class DueTab(Tab):
             facts = [(reason["kind"], reason["detail"]) for reason in due["reasons"]]
             yield facts_table(facts + [("ask", due["owner"])] * bool(due["owner"]), look)
             for anchor in drift:
-                yield from _anchor_drift(anchor, look, width)
+                yield from _anchor_drift(anchor, len(drift) > 1, look, width)
 
         return self.item_detail(entry.row, with_reasons=False)._replace(aside=why)
 
 
-def _anchor_drift(anchor: Json, look: Look, width: int) -> Iterator[RenderableType]:
+def _anchor_drift(anchor: Json, is_one_of_several: bool, look: Look, width: int) -> Iterator[RenderableType]:
+    if is_one_of_several:
+        yield text_of((anchor["anchor"], look.heading))
     for commit in anchor["commits"]:
         yield text_of(
             (commit["commit"], look.code),

@@ -21,6 +21,7 @@ from forge_tui.widgets.look import Look, text_of
 
 _MATCHES = 500
 _LISTED = 100
+_GUESSES = 3
 _OPEN_AT_FIRST = 30
 
 
@@ -86,14 +87,19 @@ class FilesTab(FetchingTab):
             return Detail(entry.key, inside)
         forge, path = self.session.slow, str(self.session.forge.location.root / entry.key)
         behind = forge.why(path)["items"]
-        recalled = forge.recall("", [path], explain=True)["hits"]
-        items = behind + [hit for hit in recalled if hit["id"] not in {item["id"] for item in behind}]
+        answer = forge.recall("", [path], explain=True)
+        # An agent is spared a weak match. A person who has nothing else can judge one.
+        recalled = answer["hits"] or answer["near_misses"][: 0 if behind else _GUESSES]
+        worded = [hit for hit in recalled if hit["id"] not in {item["id"] for item in behind}]
+        items = behind + worded
         if not items:
-            hint = f"Press {self.session.keys['new']} to write down why it is as it is."
+            hint = f"Press {self.session.keys['new']} to write down why it is as it is." * (not self.session.read_only)
             return Detail(entry.key, inside if count else message_page("Nothing is known about this.", hint))
 
         def page(look: Look, width: int) -> Iterator[RenderableType]:
             for item in items:
+                if worded and item is worded[0]:
+                    yield Text("Related only by the words of its path", look.heading)
                 yield from _reason_lines(item, look)
 
         return Detail(entry.key, page, len(items) * 4, links=[(i["id"], i["role"], i["title"]) for i in items])

@@ -1,0 +1,1 @@
+"""Chores of the project itself. Run each as `python -m scripts.NAME`."""
