@@ -4,6 +4,8 @@ import pytest
 
 from tests.project import Project
 
+collect_ignore = ["formats"]
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
