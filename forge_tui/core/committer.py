@@ -1,24 +1,31 @@
 """Making one commit of some paths, and leaving the rest of the user's index as it was.
 
-Git works on a private copy of the index, which then replaces the real one. Meanwhile `index.lock` is held, as Git
-itself would hold it, so that no commit of the user's falls in between. That lock is signed: after a crash it can be
-proved to be ours, and removed. The slow hooks run before it is taken.
+Git works on a private copy of the index. Meanwhile `index.lock` is held, as Git itself would hold it, so that no
+commit of the user's falls in between. The slow hooks run before it is taken.
+
+The real index gets the paths before the branch moves. `git commit` reads the index before it locks it, so in the
+other order a commit of the user's could read the new HEAD with the old index, and revert ours.
 """
 
 import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.files import keep_copy, put_back, replace
 from forge_tui.core.git import Git, Output, nul_separated
+from forge_tui.core.git_locks import IndexLock
+from forge_tui.core.journal import Entry
+from forge_tui.core.layout import STORE
 
-_SIGNATURE = b"Held by Forge Memory. If it was killed, run any forge-memory command to release this lock.\n"
-_LOCK_PATIENCE = 3.0
+_LOCK_PATIENCE = 10.0
 _RACES = 8
+# Each of these would take a lock of its own, which a kill would leave behind.
+_NO_SIDE_JOBS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "rerere.enabled=false")
 
 
 class CannotCommit(ForgeError):
@@ -26,61 +33,69 @@ class CannotCommit(ForgeError):
 
 
 class Committer:
-    def __init__(self, git: Git, write_lock: IO[bytes], hooks: bool = True) -> None:
-        self.git, self.hooks = git, hooks
+    def __init__(self, git: Git, write_lock: IO[bytes], entry: Entry, hooks: bool = True) -> None:
+        self.git, self.entry, self.hooks = git, entry, hooks
         # Git is given our write lock as its stdin. If we are killed, recovery then waits until Git has ended too.
         self.write_lock = write_lock
-        self.scratch = git.location.state_dir / "scratch"
-        self.real_index = git.location.git_dir / "index"
-        self.index_lock = git.location.git_dir / "index.lock"
+        # A folder for each change: a Git that outlives us must not write into the next one's.
+        self.scratch = git.location.state_dir / "scratch" / entry.id
+        self.real_index, self.earlier_index = git.location.git_dir / "index", self.scratch / "earlier-index"
+        self.index_lock = IndexLock(git)
 
-    def commit(self, paths: list[str], message: str) -> str | None:
-        """Commit these paths as the worktree has them. None if HEAD has them so already."""
+    def commit(self, message: str) -> str | None:
+        """Commit the entry's paths as the worktree has them. None if HEAD has them so already."""
         if action := self.git.location.under_way:
             raise CannotCommit("git_busy", f"A {action} is under way.", f"Finish or abort the {action}, and try again.")
-        self.clear_scratch()
-        self.scratch.mkdir()
-        try:
-            (self.scratch / "message").write_bytes(message.encode())
-            hooks_have_run = self.hooks and self._run_slow_hooks(paths)
-            with self._private_index() as index:
-                return self._commit(paths, index, hooks_have_run)
-        finally:
-            self.clear_scratch()
-
-    def sync_index(self, paths: list[str]) -> None:
-        """Bring the user's index up to a commit of these paths that was made just before a crash."""
-        self.scratch.mkdir(exist_ok=True)
+        self.scratch.mkdir(parents=True)
+        (self.scratch / "message").write_bytes(message.encode())
+        hooks_have_run = self.hooks and self._run_slow_hooks(self.entry.to_commit)
         with self._private_index() as index:
-            self.git.run("reset", "--quiet", "HEAD", *self._pathspec(paths), index=index)
-        self.clear_scratch()
+            self._stage(self.entry.to_commit, index)
+            self._publish(index)
+            return self._commit(self.entry.to_commit, index, hooks_have_run)
 
-    def release_after_crash(self, change_id: str) -> None:
-        """Remove the locks that are provably ours."""
-        git_dir = self.git.location.git_dir
-        with suppress(OSError):
-            if self.index_lock.read_bytes() == _SIGNATURE:
-                self._release_refs(git_dir, change_id)
-                self.index_lock.unlink()
-        self.clear_scratch()
+    def stage(self) -> None:
+        """For a merge under way, whose commit is the user's to make."""
+        with self._private_index() as index:
+            self._stage(self.entry.to_stage, index)
 
-    def _release_refs(self, git_dir: Path, change_id: str) -> None:
-        """A ref's lock holds the commit that it was to get, and that commit names our change."""
-        branch = self.git.attempt("symbolic-ref", "--quiet", "HEAD").text
-        head_lock = git_dir / "HEAD.lock"
-        ref_lock = self.git.location.common_dir / f"{branch}.lock" if branch else head_lock
-        with suppress(OSError):
-            commit = ref_lock.read_text().strip()
-            if commit.isalnum() and change_id.encode() in self.git.blobs([commit])[0]:
-                ref_lock.unlink()
-                head_lock.unlink(missing_ok=True)
+    def made(self) -> str | None:
+        """The commit that holds this change, if it has come to one."""
+        if not self.entry.to_commit:
+            return None
+        since = f"{self.entry.head}..HEAD" if self.entry.head else "HEAD"
+        return self.git.attempt("rev-list", "-1", "--fixed-strings", f"--grep={self.entry.id}", since).text or None
 
-    def clear_scratch(self) -> None:
-        shutil.rmtree(self.scratch, ignore_errors=True)
+    def recover(self) -> bool:
+        """Put Git in order after a crash or a failure, and say whether the change stands."""
+        stands = bool(self.made() or (self.entry.to_stage and not self.git.unmerged(*self.entry.to_stage)))
+        outdated = self.scratch / "outdated-index"
+        if self.index_lock.is_ours:
+            if self.earlier_index.exists() and not stands:
+                put_back(self.earlier_index, self.real_index)
+            self.index_lock.release_with_those_of_git(self.entry.id)
+        elif self.earlier_index.exists():  # Somebody has removed the lock, and may have used the index since.
+            replace(self.earlier_index, outdated)
+        if outdated.exists() and not stands:
+            stands = not self.git.status(STORE).keys() & self.entry.to_commit
+            with self._private_index() as index:
+                self.git.run("reset", "--quiet", "HEAD", *self._pathspec(self.entry.to_commit), index=index)
+        self._clear_scratch()
+        return stands
+
+    def _clear_scratch(self) -> None:
+        shutil.rmtree(self.scratch.parent, ignore_errors=True)
+
+    def _publish(self, index: Path) -> None:
+        if not self.real_index.exists():
+            self.git.run("read-tree", "--empty", index=self.earlier_index)
+        else:
+            keep_copy(self.real_index, self.earlier_index)
+        keep_copy(index, self.scratch / "staged-index")
+        replace(self.scratch / "staged-index", self.real_index)
 
     def _commit(self, paths: list[str], index: Path, hooks_have_run: bool) -> str | None:
-        self._stage(paths, index)
-        options = [] if self.hooks else ["-c", f"core.hooksPath={os.devnull}"]
+        options = [*_NO_SIDE_JOBS, *([] if self.hooks else ["-c", f"core.hooksPath={os.devnull}"])]
         flags = ["--only", "--cleanup=whitespace", f"--file={self.scratch / 'message'}"]
         for attempt in range(_RACES):
             staged = self.git.paths("diff", "--cached", "--name-only", "--no-renames", "-z", index=index)
@@ -94,7 +109,7 @@ class Committer:
             if "cannot lock ref" not in output.errors:  # Else a commit of the user's has just moved the branch.
                 break
             time.sleep(0.02 * attempt)
-        raise _refusal(output)
+        raise _refusal(output, shutil.disk_usage(self.git.location.git_dir).free)
 
     def _stage(self, paths: list[str], index: Path) -> None:
         self.git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_separated(paths), index=index)
@@ -116,7 +131,9 @@ class Committer:
         self.git.run("read-tree", *(["--reset", "HEAD"] if self.git.commit_of("HEAD") else ["--empty"]), index=index)
         self._stage(paths, index)
         for name, args in hooks.items():
-            output = self.git.attempt("hook", "run", "--ignore-missing", name, *args, index=index)
+            output = self.git.attempt(
+                "hook", "run", "--ignore-missing", name, *args, stdin=self.write_lock, index=index
+            )
             if output.code:
                 said = f"{output.text}\n{output.errors}".strip()
                 fix = "Do as it asks, or set `hooks = false` under [git] in .forge/config.toml."
@@ -131,47 +148,32 @@ class Committer:
 
     @contextmanager
     def _private_index(self) -> Iterator[Path]:
+        """It becomes the real one. After a failure the lock stays, as after a crash, for `recover` to release."""
+        self.scratch.mkdir(parents=True, exist_ok=True)
         self._take_index_lock()
-        try:
-            index = self._copy_of_index("index")
-            yield index
-            if index.exists():
-                os.replace(index, self.real_index)
-        finally:
-            self.index_lock.unlink(missing_ok=True)
+        index = self._copy_of_index(f"index-{os.urandom(4).hex()}")
+        yield index
+        if index.exists():
+            replace(index, self.real_index)
+        self.index_lock.release()
+        self._clear_scratch()
 
     def _take_index_lock(self) -> None:
-        signed = self.scratch / "signature"
-        signed.write_bytes(_SIGNATURE)
-        deadline = time.monotonic() + _LOCK_PATIENCE
-        while time.monotonic() < deadline:
-            try:
-                return _create_as(signed, self.index_lock)
-            except FileExistsError:
-                time.sleep(0.005)
-            except OSError as error:
-                why = f"Cannot write in the Git directory: {error.strerror}."
-                raise CannotCommit("git_read_only", why, "Run this where .git is writable.") from None
-        raise CannotCommit(
-            "git_busy",
-            f"Another Git command holds {self.index_lock}.",
-            "Let it finish. If none is running, remove that file.",
-        )
+        try:
+            if self.index_lock.take(self.scratch, _LOCK_PATIENCE):
+                return
+        except OSError as error:
+            why = f"Cannot write in the Git directory: {error.strerror}."
+            raise CannotCommit("git_read_only", why, "Free some space, or run this where .git is writable.") from None
+        why = f"Another Git command holds {self.index_lock.file}."
+        raise CannotCommit("git_busy", why, "Let it finish. If none is running, remove that file.")
 
 
-def _create_as(source: Path, target: Path) -> None:
-    try:
-        os.link(source, target)  # It appears with its content, in one step.
-    except FileExistsError:
-        raise
-    except OSError:
-        with target.open("xb") as stream:
-            stream.write(source.read_bytes())
-
-
-def _refusal(output: Output) -> CannotCommit:
+def _refusal(output: Output, free_bytes: int) -> CannotCommit:
     said = (output.errors or output.text).strip()
     if "tell me who you are" in said or "empty ident" in said or "auto-detect" in said:
         fix = 'Run `git config --global user.name "Your Name"` and `git config --global user.email you@example.com`.'
         return CannotCommit("no_identity", "Git does not know who you are, so it cannot commit.", fix)
-    return CannotCommit("commit_refused", f"Git refused the commit:\n{said}", "Correct that, and try again.")
+    is_full = free_bytes < 1 << 20  # Git does not always say so.
+    fix = "The disk is full. Free some space, and try again." if is_full else "Correct that, and try again."
+    return CannotCommit("commit_refused", f"Git refused the commit:\n{said}", fix)

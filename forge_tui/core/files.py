@@ -2,7 +2,30 @@
 
 import os
 import shutil
+import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
+
+# Windows will not rename or remove a file while an editor, an indexer or a virus scanner has it open.
+_PAUSES: tuple[float, ...] = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
+
+
+def replace(source: Path, target: Path) -> None:
+    _patiently(lambda: os.replace(source, target))
+
+
+def remove(file: Path) -> None:
+    _patiently(lambda: file.unlink(missing_ok=True))
+
+
+def _patiently(step: Callable[[], None]) -> None:
+    for pause in _PAUSES:
+        try:
+            return step()
+        except PermissionError:
+            time.sleep(pause)
+    return step()
 
 
 def sibling_temp(file: Path) -> Path:
@@ -21,7 +44,7 @@ def write_atomically(file: Path, data: bytes, durable: bool = True) -> None:
                 os.fsync(stream.fileno())
         if file.exists():
             shutil.copymode(file, temp)
-        os.replace(temp, file)
+        replace(temp, file)
     finally:
         temp.unlink(missing_ok=True)
 
@@ -31,12 +54,13 @@ def keep_copy(file: Path, copy: Path) -> None:
     try:
         os.link(file, copy)
     except OSError:
-        shutil.copy2(file, copy)
+        shutil.copy2(file, sibling_temp(copy))
+        replace(sibling_temp(copy), copy)
 
 
 def put_back(copy: Path, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        os.replace(copy, file)
+        replace(copy, file)
     except OSError:
         write_atomically(file, copy.read_bytes())

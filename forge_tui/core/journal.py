@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from forge_tui.core.files import keep_copy, put_back, sibling_temp, write_atomically
+from forge_tui.core.files import keep_copy, put_back, remove, replace, sibling_temp, write_atomically
 from forge_tui.core.layout import Location
 
 _KEPT_ENTRIES = 200
@@ -33,6 +33,7 @@ class Entry:
     undoes: str | None = None
     head: str | None = None
     to_commit: list[str] = field(default_factory=list)
+    to_stage: list[str] = field(default_factory=list)
     after: dict[str, str | None] = field(default_factory=dict)
     """The hash of each file that is written. None for one that is deleted."""
     existed: list[str] = field(default_factory=list)
@@ -60,17 +61,23 @@ class Journal:
             self.drop(entry.undoes)
         if not entry.undoable or not entry.after:
             return self.abandon()
-        with suppress(OSError):  # A hook may have reformatted the files.
+        folders = self._folders()
+        try:
+            self.log.mkdir(exist_ok=True)
+            replace(self.pending, self.log / f"{int(folders[0].name) + 1 if folders else 1:09}")
+        except OSError:  # The change is made. A full disk costs only its undo.
+            self.abandon()
+        for folder in folders[_KEPT_ENTRIES:]:
+            _remove(folder)
+        return None
+
+    def note_reformatting(self, entry: Entry) -> None:
+        """A hook may have changed the files. That is part of the change, and no later edit."""
+        with suppress(OSError):
             on_disk = {path: content_hash(self.location.read_stored(path)) for path in entry.after}
             if on_disk != entry.after:
                 entry.after = on_disk
                 self._save(entry)
-        self.log.mkdir(exist_ok=True)
-        folders = self._folders()
-        self.pending.rename(self.log / f"{int(folders[0].name) + 1 if folders else 1:09}")
-        for folder in folders[_KEPT_ENTRIES:]:
-            _remove(folder)
-        return None
 
     def roll_back(self, entry: Entry, spare_later_edits: bool = False) -> None:
         copies = {path: self.pending / str(number) for number, path in enumerate(entry.existed)}
@@ -80,7 +87,7 @@ class Journal:
             if spare_later_edits and content_hash(file.read_bytes() if file.exists() else None) != after:
                 continue
             if path not in copies:
-                file.unlink(missing_ok=True)
+                remove(file)
                 self.prune(file.parent)
             elif copies[path].exists():
                 put_back(copies[path], file)
@@ -128,5 +135,5 @@ def _read(folder: Path) -> Entry | None:
 
 
 def _remove(folder: Path) -> None:
-    (folder / "entry.json").unlink(missing_ok=True)  # First, so that half an entry is never taken for a whole one.
+    remove(folder / "entry.json")  # First, so that half an entry is never taken for a whole one.
     shutil.rmtree(folder, ignore_errors=True)

@@ -18,6 +18,7 @@ SKILLS, PACKS = "skills", "packs"
 PACK_ITEMS = f"{STORE}/{KNOWLEDGE}/@"
 """A pack's items go by paths that start so, though their files are in the cache."""
 MAX_FILE_BYTES = 2 * 1024 * 1024
+_LONGEST_PATH = 4096
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",
     "rebase-merge": "rebase",
@@ -40,6 +41,16 @@ def is_record(name: str) -> bool:
     """Whether a file in the store is one of its records, and not an editor's leftover or a folder's README."""
     lowered = name.lower()
     return lowered.endswith(".md") and name[0] != "." and lowered != "readme.md"
+
+
+def require_portable(path: str) -> None:
+    """One file that Windows cannot name would stop every checkout there."""
+    for name in path.split("/"):
+        stem = name.partition(".")[0].rstrip().upper()
+        is_device = stem in ("CON", "PRN", "AUX", "NUL") or (stem[:-1] in ("COM", "LPT") and stem[-1].isdigit())
+        if is_device or name.endswith((".", " ")) or any(c in '<>:"\\|?*' or c < " " for c in name):
+            fix = "Choose an id of letters, digits and dashes that is not a device's name, such as D001."
+            raise BadFile(path, 1, f'Windows cannot have a file named "{name}".', fix)
 
 
 def read_limited(file: Path, name: str) -> bytes:
@@ -157,14 +168,22 @@ class Location:
 
     def inside(self, path: str) -> Path | None:
         """A path of the worktree, or None if it leads out of it or into Git's own files."""
-        if "\0" in path:
+        if len(path) > _LONGEST_PATH:
             return None
-        file = Path(os.path.realpath(self.root / path))
-        return file if file.is_relative_to(self.root) and ".git" not in file.relative_to(self.root).parts else None
+        try:
+            file = Path(os.path.realpath(self.root / path))
+            parts = file.relative_to(self.root).parts
+        except ValueError:  # Also for a name that this system cannot spell.
+            return None
+        return None if ".git" in map(str.lower, parts) else file  # Windows and macOS ignore case.
 
     def relative(self, path: str, cwd: Path) -> str:
         """A path as a caller gave it (absolute, from `cwd`, or from the root), spelled from the root."""
-        path = path.replace("\\", "/").replace("\0", "")
+        path = path.replace("\\", "/").replace("\0", "")[:_LONGEST_PATH]
+        try:
+            os.fsencode(path)
+        except UnicodeEncodeError:  # No file here can have that name.
+            return path.encode("utf-8", "replace").decode()
         from_cwd = os.path.lexists(cwd / path) or path.startswith(".") or not os.path.lexists(self.root / path)
         joined = os.path.normpath((cwd if from_cwd else self.root) / path)
         for file in (Path(joined), Path(os.path.realpath(joined))):

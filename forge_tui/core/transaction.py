@@ -1,17 +1,17 @@
 """The one way that the store is written: lock, re-read, validate, write, commit. All of it happens, or none."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import IO
 
 from forge_tui.core.change import POLICIES, Change
 from forge_tui.core.committer import CannotCommit, Committer
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.files import write_atomically
-from forge_tui.core.git import Git, nul_separated
+from forge_tui.core.files import remove, write_atomically
+from forge_tui.core.git import Git
 from forge_tui.core.guard import check_change, check_file, require_allowed
 from forge_tui.core.journal import Entry, Journal
-from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of
+from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of, require_portable
 from forge_tui.core.lock import write_lock
 from forge_tui.core.packs import stance_path
 from forge_tui.core.snapshot import Snapshot
@@ -36,6 +36,9 @@ def transact(
             check_change(store, change)
             for path in [path for path in change.writes if pack_of(path)]:
                 change.writes[stance_path(path)] = store.packs.stance(path, change.writes.pop(path))
+            for path, data in change.writes.items():
+                if data is not None and not change.undoes and not os.path.lexists(location.root / path):
+                    require_portable(path)
             wanted = (change.writes or change.adopts or change.undoes) and not dry_run
             commit = _apply(store, change, lock) if wanted else None
     except OSError as error:
@@ -57,9 +60,7 @@ def recover_if_idle(location: Location) -> None:
 def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
     timing, mode = POLICIES[change.op].commit, store.config.git_commit
     if timing == "with the merge":
-        _write(store, change, [], lock)
-        store.git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_separated(change.writes))
-        return None
+        return _write(store, change, [], lock, to_stage=list(change.writes))
     waits = timing == "later" or (timing == "if possible" and mode == "curated") or mode is False
     paths = [] if waits and change.op != "commit" else _committable(store, change)
     try:
@@ -108,47 +109,57 @@ def _is_sound(store: Snapshot, path: str) -> bool:
         return False
 
 
-def _write(store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes]) -> str | None:
+def _write(
+    store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes], to_stage: Sequence[str] = ()
+) -> str | None:
     # An agent's deposit may arrive at any moment, and must not be what a person's undo takes back.
     undoable = POLICIES[change.op].undoable and store.is_human
     entry = Entry(os.urandom(6).hex(), change.op, change.subject, change.ids, undoable, change.undoes)
     entry.to_commit, entry.head = to_commit, store.git.commit_of("HEAD") if to_commit else None
-    journal = Journal(store.location)
+    entry.to_stage = list(to_stage)
+    journal, committer = Journal(store.location), Committer(store.git, lock, entry, store.config.git_hooks)
     try:
         journal.begin(entry, change.writes)
         for path, data in change.writes.items():
             if data is None:
-                store.location.stored(path).unlink(missing_ok=True)
+                remove(store.location.stored(path))
             else:
                 write_atomically(store.location.stored(path), data, durable=len(change.writes) <= _SYNCED)
-        committer = Committer(store.git, lock, store.config.git_hooks)
-        commit = committer.commit(to_commit, _message(store, change, entry.id)) if to_commit else None
-    except BaseException:
-        _recover(store.location, lock, crashed=False)
+        if to_stage:
+            committer.stage()
+        commit = committer.commit(_message(store, change, entry.id)) if to_commit else None
+    except BaseException as error:
+        if _recover(store.location, lock, crashed=False) and isinstance(error, ForgeError | OSError):
+            return committer.made()  # Git can fail after it has moved the branch.
         raise
-    journal.finish(entry)
-    if POLICIES[change.op].purges:
-        journal.purge(change.ids, list(change.writes))
-        for path in change.writes:  # A skill's folder is named after its item.
-            journal.prune(store.location.stored(path).parent)
+    if undoable and commit:
+        journal.note_reformatting(entry)
+    _finish(journal, entry)
     return commit
 
 
-def _recover(location: Location, lock: IO[bytes], crashed: bool = True) -> None:
+def _finish(journal: Journal, entry: Entry) -> None:
+    if POLICIES[entry.op].purges:
+        journal.purge(entry.ids, list(entry.after))
+        for path in entry.after:  # A skill's folder is named after its item.
+            journal.prune(journal.location.stored(path).parent)
+    journal.finish(entry)
+
+
+def _recover(location: Location, lock: IO[bytes], crashed: bool = True) -> bool:
+    """Finish or roll back the change that is under way. True if it stands."""
     journal = Journal(location)
     if not journal.pending.exists():
-        return None
+        return False
     entry = journal.unfinished()
     if entry is None:
-        return journal.abandon()
-    git = Git(location)
-    committer = Committer(git, lock)
-    committer.release_after_crash(entry.id)
-    since = f"{entry.head}..HEAD" if entry.head else "HEAD"
-    if entry.to_commit and git.attempt("rev-list", "-1", "--fixed-strings", f"--grep={entry.id}", since).data:
-        committer.sync_index(entry.to_commit)
-        return journal.finish(entry)
-    return journal.roll_back(entry, spare_later_edits=crashed)
+        journal.abandon()
+    elif Committer(Git(location), lock, entry).recover():
+        _finish(journal, entry)
+        return True
+    else:
+        journal.roll_back(entry, spare_later_edits=crashed)
+    return False
 
 
 def _message(store: Snapshot, change: Change, change_id: str) -> str:

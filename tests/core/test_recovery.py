@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from forge_tui.core import git_locks
+from forge_tui.core.journal import Journal
 from forge_tui.core.lock import write_lock
 from tests.core.helpers import commits, hook, status
 
@@ -35,8 +37,7 @@ def test_after_a_kill_even_a_read_finds_the_change_whole_or_absent(project, name
     killed_in(project, name)
     found = project.forge.show("D1")["status"], project.forge.show("D2")["supersedes"]
     assert found == (("superseded", ["D1"]) if whole else ("active", []))
-    # Git's next-index-PID.lock is a scratch file, and blocks nothing.
-    assert [lock for lock in (project.root / ".git").rglob("*.lock") if "next-index" not in lock.name] == []
+    assert locks(project) == []
     assert (status(project), commits(project)) == ("", 2 + whole)
     assert project.forge.move("flag", ["D2"])["commit"]
 
@@ -59,3 +60,65 @@ def test_writers_at_once_lose_nothing(project):
     assert [writer.wait() for writer in writers] == [0] * 4
     assert project.forge.editable("D1")["text"].count(": set\n") == 4
     assert (commits(project), status(project)) == (5, "")
+
+
+def locks(project):
+    return sorted(lock.name for lock in (project.root / ".git").rglob("*.lock"))
+
+
+@pytest.mark.parametrize(
+    "hook_name, left", [("prepare-commit-msg", "HEAD.lock refs/heads/main.lock"), ("post-commit", "HEAD.lock")]
+)
+def test_locks_that_git_had_not_yet_filled_are_released(project, monkeypatch, hook_name, left):
+    monkeypatch.setattr(git_locks, "_ABANDONED_AFTER", 0)
+    killed_in(project, hook_name, f"(cd .git; touch {left}); kill -9 0")
+    project.forge.show("D1")
+    assert (locks(project), status(project)) == ([], "")
+
+
+def test_the_lock_of_another_command_on_the_branch_is_left(project):
+    killed_in(project, "prepare-commit-msg")
+    project.write(".git/HEAD.lock", "")
+    project.write(".git/refs/heads/main.lock", project.git("rev-parse", "HEAD"))
+    assert project.forge.show("D1")["status"] == "active"
+    assert locks(project) == ["HEAD.lock", "main.lock"]
+
+
+@pytest.mark.parametrize("commits_it", [False, True])
+def test_a_person_may_remove_the_lock_and_work_on(project, commits_it):
+    killed_in(project, "prepare-commit-msg")
+    (project.root / ".git/index.lock").unlink()
+    project.write("mine.txt", "work")
+    project.git("add", "mine.txt")
+    if commits_it:
+        project.git("commit", "-m", "Mine")
+    assert project.forge.show("D1")["status"] == ("superseded" if commits_it else "active")
+    assert status(project) == ("" if commits_it else "A  mine.txt\n")
+
+
+def test_the_index_has_the_change_before_the_branch_does(project):
+    """Else a commit of the user's could read the new HEAD with the old index, and revert it."""
+    project.add("D1", "Queue")
+    project.commit()
+    hook(project, "post-commit", "GIT_INDEX_FILE=.git/index git diff --cached --name-only > .git/seen")
+    project.forge.move("flag", ["D1"])
+    assert (project.root / ".git/seen").read_bytes() == b""
+
+
+def test_a_git_that_dies_after_moving_the_branch_has_made_the_change(project):
+    project.add("D1", "Queue")
+    project.commit()
+    hook(project, "post-commit", "kill -9 $PPID")
+    assert project.forge.move("flag", ["D1"])["commit"] == project.git("rev-parse", "HEAD").strip()
+    assert (locks(project), status(project)) == ([], "")
+
+
+def test_a_forget_that_is_killed_still_leaves_the_undo_log(project):
+    project.add("D1", "Queue")
+    project.commit()
+    project.forge.move("archive", ["D1"])
+    file = hook(project, "post-commit", "kill -9 0")
+    assert start(project, "forget", "D1", "--why", "Private", "--yes").wait() == -signal.SIGKILL
+    file.unlink()
+    project.forge.note("The next command")
+    assert list(Journal(project.forge.location).entries()) == []

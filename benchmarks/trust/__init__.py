@@ -1,0 +1,1 @@
+"""Stress scripts that try to lose knowledge. Each exits with 1 if it can."""
