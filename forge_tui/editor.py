@@ -1,7 +1,6 @@
 """Editing text in the user's own editor."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import tempfile
@@ -10,6 +9,7 @@ from pathlib import Path
 from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import read_limited
+from forge_tui.core.text import split_command
 
 _AT_LINE = {
     **dict.fromkeys(("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"), ("+{line}", "{file}")),
@@ -37,7 +37,7 @@ def open_in_editor(file: Path, line: int = 0) -> int:
     """Open a file in $VISUAL or $EDITOR, wait, and return the exit status."""
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     try:
-        words = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+        words = split_command(command)
         form = _AT_LINE.get(Path(words[0]).stem.lower()) if line else None
         place = [part.format(file=file, line=line) for part in form or ["{file}"]]
         # On Windows, `code` is a script that only the search of PATH finds.

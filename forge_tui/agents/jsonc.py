@@ -5,8 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_TOKEN = re.compile(rf"{_STRING}|//[^\n]*|/\*[\s\S]*?\*/|[{{}}\[\]:,]|[^\s{{}}\[\]:,/\"]+")
+# One that is never closed runs to its end, so that no search goes over the same text twice.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_TOKEN = re.compile(rf"{_STRING}|{_COMMENT}|[{{}}\[\]:,]|[^\s{{}}\[\]:,/\"]+")
 
 
 class _Member(NamedTuple):
@@ -22,10 +24,17 @@ def _tokens(text: str, start: int = 0) -> list[re.Match[str]]:
 
 def parse(text: str) -> Any:
     """A ValueError says what is wrong. Comments and trailing commas are allowed."""
-    blanked = re.sub(
-        rf"({_STRING})|//[^\n]*|/\*[\s\S]*?\*/", lambda m: m[1] or "\n" * m[0].count("\n"), text.lstrip("\ufeff")
-    )
-    return json.loads(re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda m: m[1] or "", blanked))
+    blanked = re.sub(rf"({_STRING})|{_COMMENT}", _blanked, text.lstrip("\ufeff"))
+    try:
+        return json.loads(re.sub(rf"({_STRING})|,(?=\s*[}}\]])", lambda m: m[1] or "", blanked))
+    except RecursionError:
+        raise ValueError("it nests too deep") from None
+
+
+def _blanked(found: re.Match[str]) -> str:
+    if found[0].startswith("/*") and not found[0][2:].endswith("*/"):
+        raise ValueError("a comment is never closed")
+    return found[1] or " " + "\n" * found[0].count("\n")
 
 
 def is_blank(text: str) -> bool:

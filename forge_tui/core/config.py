@@ -12,6 +12,7 @@ from forge_tui.core.roles import ROLES
 
 FORMAT = 1
 PACK_NAME = "[a-z0-9][a-z0-9_-]{0,39}"
+_DEEP_KEY = r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){31}"""
 
 
 class Pin(NamedTuple):
@@ -110,6 +111,9 @@ def load_config(location: Location) -> Config:
 
 
 def parse_toml(text: str, name: str) -> Json:
+    # tomllib takes time and memory by the square of a dotted key's length.
+    if text.count(".") >= 32 and (deep := re.search(_DEEP_KEY, text)):
+        raise BadFile(name, text.count("\n", 0, deep.start()) + 1, "A key nests more than 32 deep.", "Flatten it.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

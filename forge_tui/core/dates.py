@@ -7,7 +7,8 @@ _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})(?!\d)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAMED = re.compile(
-    r"(?:[a-z]+day,? )?(?:(\d{1,2})(?:st|nd|rd|th)?[ -]([a-z]{3,9})|([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?)"
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
+    r"(?:(\d{1,2})(?:st|nd|rd|th)?[ -]([a-z]{3,9})|([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?)"
     r"[.,]?[ -](\d{4})(?!\d)"
 )
 
@@ -34,3 +35,16 @@ def parse_date(text: str) -> date:
 
 def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def as_timestamp(text: str) -> str:
+    """A typed moment, spelled year first. Text that does not look like a date stays as it is."""
+    if text[4:5] == text[7:8] == "-" and text[8:10].isdigit():
+        return text
+    if not any(form.match(text.lower()) for form in (_YEAR_FIRST, _YEAR_LAST, _NAMED)):
+        return text
+    day, time = parse_date(text).isoformat(), re.search(r"(?i)[ T](\d\d?):(\d\d)(:\d\d)? ?([ap]m)?", text)
+    if not time:
+        return day
+    hour = int(time[1]) % 12 + 12 * (time[4].lower() == "pm") if time[4] else int(time[1])
+    return f"{day}T{hour:02}:{time[2]}{time[3] or ':00'}Z"

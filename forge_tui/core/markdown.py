@@ -8,7 +8,7 @@ from typing import NamedTuple
 from forge_tui.core.errors import BadFile
 from forge_tui.core.roles import section_name
 
-_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})")
 _ATX = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|(?=[\u3040-\u9fff]))(\S.*)")
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*$")
 
@@ -102,7 +102,7 @@ def has_text(text: str) -> bool:
 def plain(text: str) -> str:
     """Inline Markdown as it reads: no link targets, emphasis marks or backticks."""
     text = re.sub(r"!?\[([^\[\]]{0,300})\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])", r"\1", without_comments(text))
-    parts = re.split(r"`+([^`]+)`+", text)
+    parts = re.split(r"(?<!`)`++([^`]++)`+", text)
     for index in range(0, len(parts), 2):
         prose = re.sub(r"\*\*|(?<!\w)[*_]{1,2}(?=\w)|(?<=[\w.!?)])[*_]{1,2}(?!\w)", "", parts[index])
         parts[index] = re.sub(r"\\([#*_\[\]<>])", r"\1", prose)

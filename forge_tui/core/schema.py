@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Collection
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from forge_tui.core.dates import parse_date
+from forge_tui.core.dates import as_timestamp, parse_date
 from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Json, did_you_mean
 from forge_tui.core.lifecycle import STATUSES
@@ -107,6 +107,15 @@ class Fields(BaseModel):
     @classmethod
     def _drop_empty(cls, data: Any) -> Any:
         return {k: v for k, v in data.items() if v is not None and v != ""} if isinstance(data, dict) else data
+
+    @field_validator("at", check_fields=False)
+    @classmethod
+    def _sortable(cls, text: str) -> str:
+        """Every `at` is a moment, and moments are compared as text."""
+        try:
+            return as_timestamp(text)
+        except ValueError as error:
+            raise Invalid(mask_secrets(str(error)), "Write it as YYYY-MM-DD.") from None
 
 
 class Source(Fields):

@@ -71,7 +71,7 @@ def _suspects(text: str) -> list[tuple[int, int]]:
 
 
 def find_secrets(text: str) -> list[Secret]:
-    found: list[Secret] = []
+    found: list[tuple[int, int, str]] = []
     reached, line_start, line_end, is_allowed = 0, 0, -1, False
     for suspect, suspect_end in _suspects(text):
         if suspect_end <= reached:
@@ -85,13 +85,16 @@ def find_secrets(text: str) -> list[Secret]:
         if not is_allowed:
             found += _in_window(text, start, end)
     apart: list[Secret] = []
-    for secret in sorted(found, key=lambda secret: (secret.start, -secret.end)):
-        if not apart or secret.start >= apart[-1].end:
-            apart.append(secret)
+    line, counted = 1, 0
+    for start, end, kind in sorted(found, key=lambda span: (span[0], -span[1])):
+        if not apart or start >= apart[-1].end:
+            line, counted = line + text.count("\n", counted, start), start
+            rest = (_KEY_BODY if kind == "Private Key" else _TOKEN_REST).match(text, end - (kind != "Private Key"))
+            apart.append(Secret(kind, line, start, max(end, rest.end() if rest else 0)))
     return apart
 
 
-def _in_window(text: str, start: int, end: int) -> Iterator[Secret]:
+def _in_window(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
     for kind, rule in _rules():
         for match in rule.finditer(text[start:end]):
             if match[0].startswith("gh") and "_" in match[0][4:]:  # A name such as "outweighs_a_…", and no token.
@@ -99,19 +102,13 @@ def _in_window(text: str, start: int, end: int) -> Iterator[Secret]:
             only_group = match.lastindex == 1 and (kind.startswith("Basic") or len(match[1]) >= 16)
             first, last = match.span(1 if only_group else 0)
             first += len(match[0]) - len(match[0].lstrip(' =:"')) if not only_group else 0
-            if _PLACEHOLDER.search(text[start + first : start + last]):
-                continue
-            rest = (_KEY_BODY if kind == "Private Key" else _TOKEN_REST).match(
-                text, start + last - 1 + (kind == "Private Key")
-            )
-            stop = max(start + last, rest.end() if rest else 0)
-            yield Secret(kind, text.count("\n", 0, start) + 1, start + first, stop)
+            if not _PLACEHOLDER.search(text[start + first : start + last]):
+                yield start + first, start + last, kind
 
 
 def mask_secrets(text: str) -> str:
-    for secret in reversed(find_secrets(text)):
-        text = text[: secret.start] + MASK + text[secret.end :]
-    return text
+    edges = [0, *(edge for secret in find_secrets(text) for edge in (secret.start, secret.end)), len(text)]
+    return MASK.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def mask_values(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Plain-text helpers that every layer shares."""
 
+import os
 import re
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
@@ -58,6 +59,15 @@ def plural(count: int, noun: str) -> str:
 def split_commas(text: str) -> list[str]:
     """Split a typed list, but not inside a glob's braces."""
     return [part.strip() for part in re.findall(r"(?:\{[^{}]*\}|[^,])+", text) if part.strip()]
+
+
+def split_command(command: str) -> list[str]:
+    """The words of a typed command. On Windows a backslash is part of a path, and escapes nothing."""
+    import shlex
+
+    if os.name != "nt":
+        return shlex.split(command)
+    return [word[1:-1] if word[0] == word[-1] in "\"'" else word for word in shlex.split(command, posix=False)]
 
 
 def texts_in(value: object) -> list[str]:

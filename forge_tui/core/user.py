@@ -34,14 +34,15 @@ class User(NamedTuple):
         return plain_text(read_limited(self.folder / name, self.path(name)), self.path(name))
 
     def settings(self, table: str) -> Json:
-        """One table of the person's `config.toml`."""
-        found = parse_toml(self.text(SETTINGS), self.path(SETTINGS)).get(table, {})
+        """One table of the person's `config.toml`, with its keys in lower case."""
+        tables = parse_toml(self.text(SETTINGS), self.path(SETTINGS))
+        found: object = next((value for name, value in tables.items() if name.lower() == table), {})
         if not isinstance(found, dict):
             raise self.bad_setting(table, "This is not a table.", f"Write [{table}], with its keys below.")
-        return found
+        return {key.lower(): value for key, value in found.items()}
 
     def bad_setting(self, key: str, why: str, fix: str) -> BadFile:
         name = key.rpartition(".")[2]
-        lines = (line.lstrip(" \t[\"'") for line in self.text(SETTINGS).split("\n"))
+        lines = (line.lstrip(" \t[\"'") for line in self.text(SETTINGS).lower().split("\n"))
         line = next((number for number, text in enumerate(lines, 1) if text.startswith(name)), 1)
         return BadFile(self.path(SETTINGS), line, why, fix, key)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 _MAX_ALTERNATIVES = 64
+_LONGEST_GLOB = 1000
 
 
 def is_glob(anchor: str) -> bool:
@@ -44,7 +45,7 @@ def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
     """A pattern per alternative in braces: an expression for each folder, and None for `**`."""
     from fnmatch import translate
 
-    pending, plain = [glob], list[str]()
+    pending, plain = [glob] * (len(glob) <= _LONGEST_GLOB), list[str]()
     while pending and len(plain) < _MAX_ALTERNATIVES:
         text = pending.pop()
         if braces := re.search(r"\{([^{}]*)\}", text):

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.secrets import mask_values
+from forge_tui.core.text import split_command
 from forge_tui.core.user import SETTINGS, User
 from forge_tui.models.transports import INNER_CALL, ask_command, ask_endpoint, model_error
 
@@ -23,7 +24,7 @@ _OPENINGS = 50
 
 class _Settings(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    command: list[str] = []
+    command: Annotated[list[str], BeforeValidator(lambda v: split_command(v) if isinstance(v, str) else v)] = []
     url: Annotated[str, Field(pattern=r"^$|^https?://[!-~]+$")] = ""
     name: str = ""
     key_env: str = ""
@@ -41,7 +42,7 @@ class Model:
         for _ in range(2):
             reply = self._send(prompt + (f"\n\nYour last reply was refused: {fault}." if fault else ""))
             try:
-                return shape.model_validate(mask_values(_object_in(reply)))
+                return shape.model_validate(mask_values(object_in(reply)))
             except ValidationError as error:
                 first = error.errors()[0]
                 fault = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
@@ -50,7 +51,7 @@ class Model:
         raise model_error(f"gave no usable answer ({fault})")
 
 
-def _object_in(reply: str) -> Json:
+def object_in(reply: str) -> Json:
     """Models wrap their JSON in prose and fences, and some agents' commands in a report of their own."""
     if not reply.lstrip().startswith("{"):
         reply = reply.rpartition("</think>")[2]
@@ -60,7 +61,7 @@ def _object_in(reply: str) -> Json:
         except ValueError:
             continue
         inner = found.get("structured_output") or found.get("result") or found.get("response")
-        return _object_in(inner) if isinstance(inner, str) else inner if isinstance(inner, dict) else found
+        return object_in(inner) if isinstance(inner, str) else inner if isinstance(inner, dict) else found
     raise ValueError
 
 

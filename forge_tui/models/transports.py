@@ -60,9 +60,10 @@ def ask_command(command: list[str], env: Mapping[str, str], timeout: float, prom
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
-    """With whatever it has started, where the system can tell."""
+    """With whatever it has started."""
     if process.poll() is None:
         if sys.platform == "win32":
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGKILL)

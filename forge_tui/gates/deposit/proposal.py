@@ -48,6 +48,7 @@ def read_proposal(deposit: str | Json, name: str) -> Proposal:
     if isinstance(deposit, str):
         require_size(deposit.encode("utf-8", "replace"), name)
         refuse_secrets(deposit, name)
+        deposit = _unfenced(deposit)
     is_markdown = isinstance(deposit, str) and deposit.lstrip("\ufeff \t\r\n")[:1] not in ("{", "[")
     doc = Document.parse(deposit, name) if isinstance(deposit, str) and is_markdown else _from_json(deposit, name)
     if not doc.opening:
@@ -61,6 +62,13 @@ def read_proposal(deposit: str | Json, name: str) -> Proposal:
     dropped = {*_NOT_THE_CALLERS, *Judgement.model_fields} - {"evidence"}
     fields = {key: value for key, value in doc.data.items() if key not in dropped and value not in (None, "", [], {})}
     return Proposal(validate(Judgement, doc), fields, doc.body.strip("\n") + "\n" if doc.body.strip() else "", doc)
+
+
+def _unfenced(text: str) -> str:
+    """Models like to wrap their answer in a code block. Its first line stays, blank, so that faults keep theirs."""
+    opening, _, rest = text.strip("\ufeff \t\r\n").partition("\n")
+    inner, _, closing = rest.rpartition("\n")
+    return f"\n{inner}\n" if opening.startswith("```") and set(closing) == {"`"} else text
 
 
 def _from_json(deposit: str | Json, name: str) -> Document:
