@@ -1,11 +1,11 @@
 """The workbench application. It only mounts screens."""
 
-import time
 from typing import Any
 
 from textual import events
 from textual.app import App
 from textual.screen import Screen
+from textual.widgets import Input
 
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
@@ -28,7 +28,7 @@ class ForgeApp(App[None]):
         self.animation_level = "none"
         self.typed = KeyQueue(self, super().on_event)
         self.register_theme(settings.theme)
-        self.theme = settings.theme.name
+        self.theme = self._own_theme = settings.theme.name
         self._has_store = forge.location.has_store
 
     def get_default_screen(self) -> Screen[Any]:
@@ -39,7 +39,9 @@ class ForgeApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.session.last_key = time.monotonic()
+            self.session.lookout.note_key()
+            if isinstance(event, events.Paste) and isinstance(self.focused, Input):  # It would keep one line alone.
+                event.text = " ".join(event.text.splitlines())
             self.typed.add(event)
         else:
             await super().on_event(event)
@@ -51,6 +53,10 @@ class ForgeApp(App[None]):
             from forge_tui.screens.welcome import Welcome
 
             await self.push_screen(Welcome(self.session), lambda _: self.push_screen(Workbench(self.session, True)))
+
+    def action_toggle_dark(self) -> None:
+        opposite = "textual-light" if self.current_theme.dark else "textual-dark"
+        self.theme = opposite if self.theme == self._own_theme else self._own_theme
 
     def on_unmount(self) -> None:
         self.session.close()

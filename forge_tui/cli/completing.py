@@ -12,20 +12,20 @@ from forge_tui.forge import Forge
 _SCRIPTS = {
     "bash": """_forge_memory() {
     COMPREPLY=()
-    local word
+    local word typed=("${COMP_WORDS[@]:1:COMP_CWORD}")
     while IFS= read -r word; do COMPREPLY+=("$word"); done < <(
-        forge-memory completion bash -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+        forge-memory completion bash "${typed[@]/#/:}" 2>/dev/null)
 }
 complete -o default -F _forge_memory forge-memory forge-tui""",
     "zsh": """_forge_memory() {
     local -a found
-    found=(${(f)"$(forge-memory completion zsh -- "${(@)words[2,CURRENT]}" 2>/dev/null)"})
+    found=(${(f)"$(forge-memory completion zsh :"${(@)^words[2,CURRENT]}" 2>/dev/null)"})
     if (( $#found )); then compadd -U -- $found; else _files; fi
 }
 compdef _forge_memory forge-memory forge-tui""",
     "fish": """function __forge_memory
     set -l word (commandline -ct)
-    forge-memory completion fish -- (commandline -opc)[2..] "$word" 2>/dev/null | string match -r '.+'
+    forge-memory completion fish :(commandline -opc)[2..] ":$word" 2>/dev/null | string match -r '.+'
     or __fish_complete_path "$word"
 end
 complete -c forge-memory -f -a '(__forge_memory)'
@@ -44,7 +44,8 @@ _AREAS = {
 def completion(call: Call) -> Reply:
     if not call.args.words:
         return Reply({"script": _SCRIPTS[call.args.shell]}, [_SCRIPTS[call.args.shell]])
-    *before, typed = call.args.words
+    # Each word comes behind a colon, so that none is taken for an option of this command.
+    *before, typed = (word.removeprefix(":") for word in call.args.words)
     # Bash puts a word on the line as it is, so a stored name that the shell would read as code is not offered.
     safe = (word for word in _offers(call, before, typed) if all(c.isalnum() or c in "-_./:@" for c in word))
     words = sorted({word for word in safe if word.casefold().startswith(typed.casefold())})

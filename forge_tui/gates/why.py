@@ -69,6 +69,8 @@ def _signals(
     for number, found in exact.items():
         if direct := [signal for signal in found if signal.kind in ("anchor", "mention")]:
             signals[number] = direct
+    for _, number in catalog.keyed("source", [path]):
+        signals[number].append(Signal("source", "imported from this document", _DEFINES))
     named: Signals = defaultdict(list)
     for number, symbol, definition in _symbols(catalog, path, defined):
         if definition in around:

@@ -1,5 +1,6 @@
 """Work that happens away from the screen: in the background, or in another program."""
 
+import signal
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
@@ -19,6 +20,8 @@ def in_background(node: DOMNode, work: Callable[[], Awaitable[None]], replacing:
 
 def outside(app: App[Any], work: Callable[[], T]) -> T:
     """Lend the terminal to another program."""
+    # Ctrl+C is for that program, as under Git. A handler, since a child would inherit SIG_IGN.
+    before = signal.signal(signal.SIGINT, lambda *_: None)
     try:
         with app.suspend():
             try:
@@ -27,4 +30,6 @@ def outside(app: App[Any], work: Callable[[], T]) -> T:
                 failure = error
     except SuspendNotSupported:
         failure = ForgeError("editor", "An outside editor cannot be opened from here.")
+    finally:
+        signal.signal(signal.SIGINT, before)
     raise failure

@@ -34,6 +34,8 @@ class KeyQueue:
 
     async def _run(self) -> None:
         while self._waiting and self.app.is_running:
+            while getattr(self.app.screen, "is_saving", False):  # Only the answer says where the key belongs.
+                await asyncio.sleep(0.01)
             self.app.call_later(self.deliver, self._waiting.popleft())
             await _caught_up(self.app, None)
             # Down to the focused widget, and back up the way that its messages bubble.

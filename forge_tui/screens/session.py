@@ -1,7 +1,6 @@
 """The workbench's hold on the store: its rows as last seen, and a queue of writes that run off the UI thread."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
@@ -15,16 +14,12 @@ from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import printable
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
-from forge_tui.screens.background import in_background
+from forge_tui.screens.lookout import Lookout
 from forge_tui.screens.trail import Trail
 
 READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."
 _AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
-_LOOK_SECONDS = 10
-_LULL_SECONDS = 0.2
 _LARGE = 1_000
-_LOOK_SHARE = 0.05
-"""Of the time, at most this much goes on looking at the code unasked."""
 
 
 def _as_row(file: Json) -> Row:
@@ -36,10 +31,9 @@ def _as_row(file: Json) -> Row:
 class Session:
     def __init__(self, app: App[Any], forge: Forge, keys: Mapping[str, str], read_only: bool = False) -> None:
         self.app, self.forge, self.keys, self.read_only = app, forge, keys, read_only
-        self.slow, self._lookout = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(2))
-        """For reads that take long. With connections of their own, they keep no key waiting."""
-        self.last_key = time.monotonic()
-        self._closed = False
+        self.slow, apart = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(2))
+        """For reads that take long. With a connection of its own, it keeps no key waiting."""
+        self.lookout = Lookout(app, apart, lambda: bool(self.writing), self._take_due)
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
         self._by_id: dict[str, Row] | None = None
@@ -60,17 +54,11 @@ class Session:
         self._rows: dict[str, list[Row]] = {}
         self._leaving: set[str] = set()
         self._revision: int | None = None
-        self._looking, self._next_look = False, 0.0
         self._turn = asyncio.Lock()
 
     @property
     def is_loaded(self) -> bool:
         return self._revision is not None
-
-    @property
-    def has_looked(self) -> bool:
-        """Whether the files and the code have been looked at since the last change made here."""
-        return self._next_look > 0
 
     def rows(self, area: str) -> list[Row]:
         """By title."""
@@ -102,7 +90,7 @@ class Session:
                 self._name_project()
 
     def close(self) -> None:
-        self._closed = True
+        self.lookout.is_closed = True
         self.slow.close()
 
     async def poll(self) -> None:
@@ -111,52 +99,13 @@ class Session:
                 changed = await asyncio.to_thread(self._load)
             if changed:
                 self.on_change()
-            if changed or time.monotonic() > self._next_look:
-                self._look_around(again=changed)
+            self.lookout.look(changed)
 
-    def _look_around(self, again: bool = True) -> None:
-        """Code changes without the store changing, so what is due is looked at apart, and less often."""
-        if again:
-            self._next_look = 0
-        if not self._looking:
-            self._looking = True
-            in_background(self.app, self._look)
-
-    async def _look(self) -> None:
-        while time.monotonic() > self._next_look and not self.writing:
-            while self._is_in_use and len(self._rows.get(KNOWLEDGE, ())) > _LARGE:
-                await asyncio.sleep(_LULL_SECONDS)
-            started, self._next_look = time.monotonic(), float("inf")
-            try:
-                items = (await asyncio.to_thread(self._due))["items"]
-            except ForgeError:
-                items = []
-            if self._next_look:
-                self._next_look = started + max(_LOOK_SECONDS, (time.monotonic() - started) / _LOOK_SHARE)
-            if items != list(self.due.values()):
-                self.due = {item["path"]: item for item in items}
-                self.edition += 1
-                self.on_change()
-        self._looking = False
-
-    def _due(self) -> Json:
-        started = time.monotonic()
-
-        def pace() -> None:
-            """Threads share one processor, so a look that is not over at once stands back while a person types."""
-            while time.monotonic() - started > _LULL_SECONDS and self._is_in_use:
-                time.sleep(0.05)
-            if self._closed:
-                raise ForgeError("closed", "The workbench has closed.")
-
-        try:
-            return self._lookout.due(pace=pace)
-        finally:
-            self._lookout.close()
-
-    @property
-    def _is_in_use(self) -> bool:
-        return not self._closed and bool(self.writing or time.monotonic() - self.last_key < _LULL_SECONDS * 2)
+    def _take_due(self, items: list[Json]) -> None:
+        if items != list(self.due.values()):
+            self.due = {item["path"]: item for item in items}
+            self.edition += 1
+            self.on_change()
 
     def _load(self) -> bool:
         before = self.edition, self.heading, str(self.failure)
@@ -188,7 +137,7 @@ class Session:
         for row in sorted(rows, key=lambda row: f"{row.title}\0{row.id}".casefold()):
             by_area[row.area].append(row)
         self._rows, self.problems, self._by_id = by_area, problems, None
-        self._revision = revision
+        self._revision, self.lookout.is_slow = revision, len(rows) > _LARGE
         self.edition += 1
 
     def write(
@@ -222,9 +171,7 @@ class Session:
                 outcome = error
             await asyncio.to_thread(self._load)
         self.writing -= 1
-        self._next_look = 0
-        if not self.writing:
-            self._look_around()
+        self.lookout.look(after_change=True)
         self._leaving.difference_update(leaving)
         if isinstance(outcome, ForgeError):
             self.status = ""

@@ -13,7 +13,21 @@ from forge_tui.core.user import User
 from forge_tui.screens.keys.table import ACTIONS
 
 _COLOURS = ("primary", "accent", "foreground", "background", "surface", "success", "warning", "error")
-_TAKEN = (*"123456jkhlG", "enter", "escape", "tab", "up", "down", "left", "right", "home", "end", "ctrl+q", "ctrl+p")
+_TAKEN: tuple[str, ...] = (
+    *"123456jkhlG",
+    "enter",
+    "escape",
+    "tab",
+    "up",
+    "down",
+    "left",
+    "right",
+    "home",
+    "end",
+    "ctrl+q",
+    "ctrl+p",
+)
+_TAKEN += ("ctrl+h", "ctrl+i", "ctrl+m")  # A terminal sends these for Backspace, Tab and Enter.
 _SHORT_NAMES = {"dark": "textual-dark", "light": "textual-light"}
 
 

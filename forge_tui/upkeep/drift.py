@@ -13,10 +13,13 @@ def drift(location: Location, item: Json) -> list[Json]:
     """For each changed anchor of a due item: its code then and now, and the commits between."""
     git, verified = Git(location), item["verified"] or {}
     base = git.commit_of(verified["commit"]) if verified.get("commit") else None
+    if not verified:  # An import with no anchors: its document was last seen when the item was last written.
+        base = git.attempt("rev-list", "-1", "HEAD", "--", f":(literal){item['path']}").text or None
     moves = {entry["anchor"]: entry["to"] for entry in item["reasons"] if entry["kind"] == "moved"}
     found = []
-    for entry in (entry for entry in item["reasons"] if entry["kind"] in ("changed", "missing")):
-        was, _, symbol = entry["anchor"].partition("::")
+    for entry in (entry for entry in item["reasons"] if entry["kind"] in ("changed", "missing", "source")):
+        anchor = entry.get("anchor") or item["source"]
+        was, _, symbol = anchor.partition("::")
         path = moves.get(was, was)
         since = [f"{base}..HEAD"] if base else [f"--since={verified['at']}"] if verified.get("at") else []
         flags = (f"-{_COMMITS}", "--no-show-signature", "--format=%h%x00%as%x00%an%x00%s", *since)
@@ -25,7 +28,7 @@ def drift(location: Location, item: Json) -> list[Json]:
         then = git.files_at(base, was).get(was) if base else None
         found.append(
             {
-                "anchor": entry["anchor"],
+                "anchor": anchor,
                 "then": _code(was, then, symbol) if then is not None else None,
                 "now": _code(path, _read(location, path), symbol),
                 "commits": [

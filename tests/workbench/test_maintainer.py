@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from textual.events import Paste
 
 from forge_tui.app import ForgeApp
 from forge_tui.core.errors import BadFile
@@ -88,6 +89,8 @@ async def test_own_keys_and_theme_reach_the_footer_and_the_hints(waiting, own_co
         assert "X accept" in bench.screen and "[2 Inbox 3]" in bench.screen
         await bench.press("*", "X")
         assert "Press ctrl+n to import" in bench.screen and bench.app.current_theme.primary == "#FF0000"
+        await bench.press("T", "T")
+        assert bench.app.current_theme.primary == "#FF0000"
 
 
 @pytest.mark.parametrize(
@@ -112,6 +115,7 @@ def test_a_fault_in_own_settings_is_named_before_the_screen_opens(project, own_c
     [
         ("rec", "recall"),
         ("list --ro", "--role"),
+        ("undo --", "--help --json --skip"),
         ("list --role ra", "rationale"),
         ("show d", "D1"),
         ("map --scope p", "pay project"),
@@ -130,3 +134,21 @@ def test_bash_completes_commands_options_ids_and_scopes(project, typed, offered)
         subprocess.run(["bash", "-c", program], cwd=project.root, capture_output=True, text=True).stdout.strip()
         == offered
     )
+
+
+@story
+async def test_keys_typed_during_a_save_go_where_they_were_meant(project):
+    project.add("D1", "Use a queue")
+    async with workbench(project.forge) as bench:
+        await bench.type(["/", *"d1", "enter", "e", *" one", "ctrl+s", "e", *" two", "ctrl+s"])
+    assert project.forge.show("D1")["summary"] == "Use a queue one two"
+
+
+@story
+async def test_a_pasted_text_keeps_all_its_lines_in_a_field(project):
+    project.add("D1", "Use")
+    async with workbench(project.forge) as bench:
+        await bench.press("e")
+        bench.app.post_message(Paste(" a\nqueue"))
+        await bench.type(["ctrl+s"])
+    assert project.forge.show("D1")["summary"] == "Use a queue"

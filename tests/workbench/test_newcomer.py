@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 
-from tests.workbench.driver import story, workbench
+from forge_tui.app import ForgeApp
+from tests.workbench.driver import Driver, story, workbench
 
 
 @pytest.fixture
@@ -75,3 +78,18 @@ async def test_any_two_versions_can_be_compared(project):
 def test_an_imported_record_is_dated_by_its_own_text_and_never_by_its_import(project, text, day):
     project.write("docs/adr/0001-x.md", f"# 1. Use a queue\n{text}\n## Decision\nA queue.\n")
     assert project.forge.import_documents(accept=True)["imported"][0]["began_at"] == day
+
+
+@story
+async def test_no_key_breaks_a_view_while_the_store_is_still_being_read(shop, monkeypatch):
+    built, listing = threading.Event(), shop.forge.listing
+    monkeypatch.setattr(shop.forge, "last_listing", lambda areas: None)
+    monkeypatch.setattr(shop.forge, "listing", lambda areas: built.wait() and listing(areas))
+    async with ForgeApp(shop.forge, read_only=True).run_test() as pilot:
+        try:
+            for view in "WtF12356":
+                await pilot.press(view, "enter", *"UjoOyg/x", "backspace", "escape", "escape")
+        finally:
+            built.set()
+        await Driver(pilot).press("W")
+        assert "0 of 7 read" in Driver(pilot).screen

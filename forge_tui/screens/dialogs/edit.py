@@ -70,7 +70,7 @@ class EditDialog(Dialog[Json]):
         self.complaint = Static(classes="complaint")
         self._doc: Document | None = None
         """What the form was filled from. None while the whole text is shown."""
-        self._may_drop, self._saving = text, False
+        self._may_drop = text
         self._files: list[str] | None = None
 
     def compose(self) -> ComposeResult:
@@ -153,12 +153,13 @@ class EditDialog(Dialog[Json]):
 
     def action_save(self) -> None:
         text = self.text
-        if not self._saving:
-            self._saving = self.area.read_only = True
+        if not self.is_saving:
+            self.is_saving = True
             self._say_at_once("Saving…", "muted")
             self.session.write(lambda forge: self.save(forge, text), done=self._saved, refused=self._refused)
 
     def _saved(self, result: Json) -> None:
+        self.is_saving = False
         if self.is_current:
             self.dismiss(result)
 
@@ -174,19 +175,19 @@ class EditDialog(Dialog[Json]):
         self.action_save()
 
     def action_cancel(self) -> None:
-        if not self._saving and self.may_close():
+        if not self.is_saving and self.may_close():
             self.dismiss(None)
 
     def may_close(self) -> bool:
         """With unsaved text, the first call only warns."""
-        if self._saving or self.text == self._may_drop:
+        if self.is_saving or self.text == self._may_drop:
             return True
         self._may_drop = self.text
         self._say_at_once("Your changes are not saved. Press that key again to drop them, or ctrl+s to save.")
         return False
 
     def _refused(self, error: ForgeError) -> None:
-        self._saving = self.area.read_only = False
+        self.is_saving = False
         if isinstance(error, Overtaken):
             self._show(error.merged, as_form=bool(self._doc))
         if not isinstance(error, BadFile):

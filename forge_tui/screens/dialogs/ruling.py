@@ -65,15 +65,23 @@ class RulingDialog(Dialog[Json]):
         if event.input is not self.why:
             inputs = [*self.fields.values(), self.why]
             self.set_focus(inputs[inputs.index(event.input) + 1])
-        elif (why.strip() or not self.needs_reason) and not self.session.writing:
+        elif self.needs_reason and not why.strip():
+            self.why.placeholder = "A reason is needed: why?"
+        elif not self.is_saving:
+            self.is_saving = True
             self.session.reasons["ruling"] = why
             self.session.write(
-                lambda forge: self.resolve(forge, typed, why, False), done=self._ruled, refused=self._refused
+                lambda forge: self.resolve(forge, typed, why, False), done=self._ruled, refused=self._not_ruled
             )
 
     def _ruled(self, result: Json) -> None:
+        self.is_saving = False
         if self.is_current:
             self.dismiss(result)
+
+    def _not_ruled(self, error: ForgeError) -> None:
+        self.is_saving = False
+        self._refused(error)
 
     def _refused(self, error: ForgeError) -> None:
         if self.is_current:

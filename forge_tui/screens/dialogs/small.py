@@ -28,7 +28,7 @@ class Dialog(ModalScreen[T | None]):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.heading = title
+        self.heading, self.is_saving = title, False
 
     def open(self, over: Widget, then: Callable[[T], object] = lambda answer: None) -> Awaitable[object]:
         """Show the dialog, and unless it is cancelled, pass its answer on."""
@@ -69,6 +69,8 @@ class Prompt(Dialog[str]):
     def _submit(self) -> None:
         if self.input.value.strip() or not self.required:
             self.dismiss(self.input.value.strip())
+        else:
+            self.input.placeholder = f"This is needed: {self.input.placeholder.removeprefix('This is needed: ')}"
 
 
 class Picker(Dialog[str]):

@@ -62,7 +62,7 @@ async def open_code(bench: "Workbench") -> None:
     if entry and bench.tab.LABEL == "Files":
         places = [{"path": entry.key, "line": 0}]
     else:
-        places = (await asyncio.to_thread(forge.places, bench.tab.selection[0].path))["items"]
+        places = (await asyncio.to_thread(forge.places, (bench.tab.current or bench.tab.selection[0]).path))["items"]
 
     def open_place(number: str) -> None:
         place = places[int(number)]

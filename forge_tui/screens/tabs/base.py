@@ -203,8 +203,9 @@ class Tab(Horizontal):
             self.to_first_row()
 
     @on(Chosen)
-    def _chosen(self, message: Chosen) -> None:
+    async def _chosen(self, message: Chosen) -> None:
         if message.control is self.list:
+            await self.caught_up()
             self.choose()
         else:
             self.screen.set_focus(self.list)

@@ -25,7 +25,7 @@ class TourTab(FetchingTab):
 
     @property
     def _stops(self) -> dict[str, Json]:
-        return {stop["path"]: stop for chapter in self.fetched["chapters"] for stop in chapter["stops"]}
+        return {stop["path"]: stop for chapter in (self.fetched or {}).get("chapters", ()) for stop in chapter["stops"]}
 
     def entries(self, rows: list[Row]) -> list[Entry]:
         stops = self._stops
@@ -94,6 +94,9 @@ class TourTab(FetchingTab):
             return
         if self.current:
             self._mark([self._stops[self.current.path]], True)
+        if self.filter.value:
+            self.close_filter()
+            self.rebuild()
         self._go_on()
 
     def _go_on(self) -> None:
