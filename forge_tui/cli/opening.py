@@ -1,6 +1,5 @@
 """Commands that open the workbench."""
 
-import gc
 import os
 import tempfile
 from pathlib import Path
@@ -51,8 +50,6 @@ def tour(call: Call) -> Reply:
 
 
 def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
-    # Python's default has the collector walk every row of a large store again and again, and keys wait meanwhile.
-    gc.set_threshold(100_000, 20, 100)
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, waiting for the next frame is a third of a key's time.
     from forge_tui.app import ForgeApp
 

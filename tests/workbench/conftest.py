@@ -1,4 +1,5 @@
 import itertools
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,7 +17,8 @@ SVGImageExtension.dirname = classmethod(lambda cls, *, test_location: str(SNAPSH
 def same_hashes(monkeypatch):
     """The screens show commit hashes, so those must be the same each time."""
     numbers = itertools.count(1)
-    monkeypatch.setattr("forge_tui.core.transaction.os", SimpleNamespace(urandom=lambda n: next(numbers).to_bytes(n)))
+    counting = SimpleNamespace(**vars(os) | {"urandom": lambda size: next(numbers).to_bytes(size)})
+    monkeypatch.setattr("forge_tui.core.transaction.os", counting)
     monkeypatch.setenv("GIT_AUTHOR_DATE", NOW.isoformat())
     monkeypatch.setenv("GIT_COMMITTER_DATE", NOW.isoformat())
 
