@@ -7,6 +7,7 @@ from textual.app import App
 from textual.screen import Screen
 from textual.widgets import Input
 
+from forge_tui.api.browsing import Listing
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 from forge_tui.screens.key_queue import KeyQueue
@@ -20,7 +21,7 @@ class ForgeApp(App[None]):
     TITLE = "Forge Memory"
     CSS_PATH = "app.tcss"
 
-    def __init__(self, forge: Forge, read_only: bool = False) -> None:
+    def __init__(self, forge: Forge, read_only: bool = False, listing: Listing | None = None) -> None:
         """A fault in the user's settings is a `ForgeError` here, before the terminal is taken."""
         settings = load_settings(forge.user)
         super().__init__()
@@ -30,12 +31,11 @@ class ForgeApp(App[None]):
         self.register_theme(settings.theme)
         self.theme = self._own_theme = settings.theme.name
         self._has_store = forge.location.has_store
+        if self._has_store:
+            self.session.first_look(listing or forge.last_listing())
 
     def get_default_screen(self) -> Screen[Any]:
-        if not self._has_store:
-            return super().get_default_screen()
-        self.session.first_look()
-        return Workbench(self.session)
+        return Workbench(self.session) if self._has_store else super().get_default_screen()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:

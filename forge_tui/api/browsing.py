@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from forge_tui.api.base import Base
 from forge_tui.core.errors import Json, Problem
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
 from forge_tui.index.catalog import Catalog, Row
+
+_LISTED = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
 
 
 class Listing(NamedTuple):
@@ -19,13 +22,13 @@ def _listing(catalog: Catalog, areas: Sequence[str]) -> Listing:
 
 
 class Browsing(Base):
-    def listing(self, areas: Sequence[str]) -> Listing:
+    def listing(self, areas: Sequence[str] = _LISTED) -> Listing:
         """A light row for each record, for long lists."""
         return self._read(lambda catalog: _listing(catalog, areas))
 
-    def last_listing(self, areas: Sequence[str]) -> Listing | None:
+    def last_listing(self) -> Listing | None:
         """The same as the index last saw it, if there is one. No file is looked at."""
-        return self._index.glance(lambda catalog: _listing(catalog, areas))
+        return self._index.glance(lambda catalog: _listing(catalog, _LISTED))
 
     def links(self, ref: str) -> Json:
         """What an item points at, and what points at it."""

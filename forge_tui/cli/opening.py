@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from forge_tui.cli.call import Call, Reply
@@ -51,10 +52,11 @@ def tour(call: Call) -> Reply:
 
 def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, waiting for the next frame is a third of a key's time.
-    from forge_tui.app import ForgeApp
-
     _ = forge.config  # A store that cannot be read is refused here, in plain text.
-    app = ForgeApp(forge, read_only)
+    with ThreadPoolExecutor() as beside:  # The rows are read while Textual loads.
+        listing = beside.submit(forge.last_listing) if forge.location.has_store else None
+        from forge_tui.app import ForgeApp
+    app = ForgeApp(forge, read_only, listing.result() if listing else None)
     try:
         app.run()
     finally:

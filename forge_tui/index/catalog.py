@@ -14,7 +14,11 @@ from forge_tui.core.ids import resolve_id
 from forge_tui.core.layout import STORE, pack_of
 from forge_tui.core.text import encodable
 
-_ROW = "number, name, area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, date"
+_ROW = (
+    "number, CAST(name AS TEXT), area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, "
+    "date"
+)
+_COLUMNS = ", ".join(f"CAST(json_group_array({column}) AS BLOB)" for column in _ROW.split(", "))
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -87,13 +91,10 @@ class Catalog:
         return [row for row in self._rows("id = ?", encodable(record_id)) if row.area == area]
 
     def _rows(self, condition: str, *values: object) -> list[Row]:
-        found = self.db.execute(f"SELECT {_ROW} FROM files WHERE {condition} AND id != ''", values).fetchall()
-        if not found:
-            return []
-        # Column by column, since a workbench waits for ten thousand of these.
-        columns: list[Any] = list(zip(*found, strict=True))
+        # Column by column, in one step of SQLite's, during which other threads run: a workbench waits for these.
+        found = self.db.execute(f"SELECT {_COLUMNS} FROM files WHERE {condition} AND id != ''", values).fetchone()
+        columns = [json.loads(column.decode("utf-8", "surrogatepass")) for column in found]
         scopes = {text: tuple(text.split("\n")) for text in set(columns[8])}
-        columns[1] = [name.decode("utf-8", "surrogatepass") for name in columns[1]]
         columns[8] = map(scopes.get, columns[8])
         return list(map(tuple.__new__, repeat(Row), zip(*columns, strict=True)))
 

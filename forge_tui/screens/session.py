@@ -8,8 +8,9 @@ from typing import Any
 
 from textual.app import App
 
+from forge_tui.api.browsing import Listing
 from forge_tui.core.errors import ForgeError, Json, Problem
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
+from forge_tui.core.layout import CONFLICTS
 from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import printable
 from forge_tui.forge import Forge
@@ -18,7 +19,6 @@ from forge_tui.screens.lookout import Lookout
 from forge_tui.screens.trail import Trail
 
 READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."
-_AREAS = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
 _LARGE = 1_000
 
 
@@ -82,9 +82,9 @@ class Session:
         row = self.row_of(record_id)
         return f"{row.id} {row.title}" if row else record_id
 
-    def first_look(self) -> None:
+    def first_look(self, listing: Listing | None) -> None:
         """With a warm index, the first frame has the rows. A cold one is built behind the screen."""
-        if listing := self.forge.last_listing(_AREAS):
+        if listing:
             self._take(*listing)
             with suppress(ForgeError):  # The next poll shows it.
                 self._name_project()
@@ -112,7 +112,7 @@ class Session:
         try:
             self._name_project()
             if self.forge.revision() != self._revision:
-                self._take(*self.forge.listing(_AREAS))
+                self._take(*self.forge.listing())
             self._look_for_merge()
             self.failure = None
         except ForgeError as error:  # Such as a checkout of a branch that has no store.

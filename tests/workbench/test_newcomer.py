@@ -83,8 +83,8 @@ def test_an_imported_record_is_dated_by_its_own_text_and_never_by_its_import(pro
 @story
 async def test_no_key_breaks_a_view_while_the_store_is_still_being_read(shop, monkeypatch):
     built, listing = threading.Event(), shop.forge.listing
-    monkeypatch.setattr(shop.forge, "last_listing", lambda areas: None)
-    monkeypatch.setattr(shop.forge, "listing", lambda areas: built.wait() and listing(areas))
+    monkeypatch.setattr(shop.forge, "last_listing", lambda: None)
+    monkeypatch.setattr(shop.forge, "listing", lambda: built.wait() and listing())
     async with ForgeApp(shop.forge, read_only=True).run_test() as pilot:
         try:
             for view in "WtF12356":
