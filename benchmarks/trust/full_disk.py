@@ -32,6 +32,8 @@ def _fill(filler: Path, free_blocks: int) -> None:
 def _attempt(template: Path, disk: Path, kind: str, hooks: bool, free_blocks: int, whole: dict[str, bytes]) -> str:
     root, filler = disk / "shop", disk / "filler"
     scene.copy(template, root, hooks)
+    for cache in root.glob(".git/forge/index-*"):  # It would be dropped, and make room.
+        cache.unlink()
     _fill(filler, free_blocks)
     try:
         try:

@@ -40,6 +40,9 @@ def _cases() -> dict[str, Case]:
         "deposit of 4 GiB": Case("big.md", None, ["deposit", "big.md"], "2 MiB"),
         "deposit of JSON 500,000 deep": Case("big.json", '{"a":' + "[" * 500_000, ["deposit", "big.json"], "32 deep"),
         "document of 4 GiB": Case("big.md", None, ["import", "big.md"], "2 MiB"),
+        "document with front matter over 256 KiB": Case(
+            "big.md", f"---\nglobs: {'a,' * 900_000}\n---\nText", ["import", "big.md"], "256 KiB"
+        ),
         "transcript of 4 GiB": Case("big.jsonl", None, ["import", "big.jsonl"], "64 MiB"),
     }
     for name, (front, said) in _FRONT_MATTER.items():

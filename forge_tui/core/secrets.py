@@ -34,7 +34,9 @@ _TOKEN_SHAPE = bytes(ord("a") if chr(code).isalnum() or chr(code) in "_+/-" else
 _TOKEN_RUN = re.compile(b"a" * 16 + b"a*")
 _MARKS = tuple(map(re.compile, (r"://[^\s/@]{1,300}@", "PRIVATE KEY", "PuTTY")))
 _PLACEHOLDER = re.compile(r"(?i)^(?:[$<{%\[].*|[*x.]+|(?:my|your)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token))$|EXAMPLE")
-_KEY_BODY = re.compile(r"-*(?:\s*(?:[A-Za-z0-9+/=]{16,}|[A-Z][\w-]+: .*|\\n))*(?:\s*[A-Za-z0-9+/=]*\s*-+END[^-\n]*-+)?")
+_KEY_BODY = re.compile(
+    r"-*(?:\s*+(?:[A-Za-z0-9+/=]{16,}|[A-Z][\w-]++: .*|\\n))*(?:\s*+[A-Za-z0-9+/=]*+\s*+-++END[^-\n]*-+)?"
+)
 _TOKEN_REST = re.compile(r"[\w+/=-]*", re.ASCII)
 
 

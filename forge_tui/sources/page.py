@@ -14,6 +14,7 @@ from forge_tui.core.layout import Location, read_limited
 from forge_tui.core.markdown import Section, mark_code, plain, sections
 from forge_tui.core.secrets import MASK, mask_secrets
 from forge_tui.core.text import digest, one_line
+from forge_tui.core.yaml_text import MAX_SIZE
 from forge_tui.sources.markup import from_asciidoc, from_rst
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
@@ -128,6 +129,8 @@ def _split(text: str, path: str) -> tuple[Json, str]:
     found = _FRONT.match(text)
     if not found or not _KEY.search(found[2]):
         return {}, text
+    if len(found[2].encode()) > MAX_SIZE:
+        raise Skip("its front matter is larger than 256 KiB: move the bulk into the body")
     try:
         front = Document.parse(f"---\n{found[2]}---\n", path).data
         comments = re.findall(r"(?m)^#+ *(\S.*)", found[2])
