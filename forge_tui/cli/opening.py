@@ -1,7 +1,9 @@
 """Commands that open the workbench."""
 
+import gc
 import os
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -53,6 +55,7 @@ def tour(call: Call) -> Reply:
 def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, waiting for the next frame is a third of a key's time.
     _ = forge.config  # A store that cannot be read is refused here, in plain text.
+    _collect_later()
     with ThreadPoolExecutor() as beside:  # The rows are read while Textual loads.
         listing = beside.submit(forge.last_listing) if forge.location.has_store else None
         from forge_tui.app import ForgeApp
@@ -62,3 +65,17 @@ def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
     finally:
         forge.close()
     return Reply({}, exit_code=app.return_code or 0)
+
+
+def _collect_later() -> None:
+    """What is loaded at the start stays, and a collection that walks it would hold up the first frame or a key."""
+
+    def resume() -> None:
+        gc.freeze()
+        gc.set_threshold(10_000, 20, 100)
+        gc.enable()
+
+    gc.disable()
+    timer = threading.Timer(3, resume)
+    timer.daemon = True
+    timer.start()

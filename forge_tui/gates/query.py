@@ -27,6 +27,17 @@ internal introduce issue keep lib like lint main make md merge minor missing mov
 refactor remove rename review set src still suggestion support test two typo update use util way wip work
 """
 _ROUTINE = frozenset(terms(_ROUTINE_WORDS))
+# How people talk to an agent. No item has these, so each would count as a sign that the task is about something else.
+_CHATTER_WORDS = """
+actually afterwards ahead anyone anything anyway appreciate awesome basically bit bother btw cheers colleague cool
+couple curious definitely else everything feel figure glad gonna got great guess guys hello hey hi hmm honestly hope
+idea kinda know little look lot maybe mind morning nice noticed ok okay ought perhaps please pretty probably quick
+quickly quite really said say see seems somebody someone something sorry stuff suppose sure take tell thank
+thanks thing things think thinking thought today told tomorrow totally wanna want wanted well wonder wondering yeah
+yes yesterday
+"""
+_CHATTER = frozenset(_CHATTER_WORDS.split())
+_SPOKEN = re.compile(r"(?i)\b(?:I|me|my|you|please)\b")
 _GREETING = r"(?i)\W*(?:hi|hello|hey|good \w+|thanks|thank you|ok|okay|你好|こんにちは)\b[ ,]*\w*\W*"
 _PATH = re.compile(r"(?:[\w.@+\[\]/-]|(?<=/)\([\w.-]+\)(?=/))+")
 _CODE_NAME = re.compile(r"`([\w.:#]+)(?:\(\))?`|(?<![\w/.])([A-Za-z_]\w*(?:(?:\.|::|#)[A-Za-z_]\w*)*)(\()?|, in (\w+)")
@@ -63,6 +74,7 @@ def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
     lines = list(dict.fromkeys(text.splitlines()))
     if len(lines) > 1 and re.fullmatch(_GREETING, lines[0]):
         lines = [line for line in lines[1:] if line.strip()]
+    lines[:20] = [_without_chatter(line) for line in lines[:20]]
     spaced = apart_from_cjk("\n".join(lines))
     query = Query(
         question,
@@ -94,6 +106,12 @@ def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
     for pair in query.pairs:
         query.pairs[pair] *= min(map(plainness, pair))
     return query
+
+
+def _without_chatter(line: str) -> str:
+    if not _SPOKEN.search(line):
+        return line
+    return " ".join(word for word in line.split() if word.lower().strip(".,!?:;") not in _CHATTER)
 
 
 def _spell(query: Query, text: str) -> list[str]:

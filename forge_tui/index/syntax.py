@@ -1,6 +1,7 @@
 """Fingerprints of code that ignore its formatting and comments: one for a file, and one for each definition in it."""
 
 import re
+import time
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -35,6 +36,8 @@ _NAMED_BY = {
 _DEFINING = ("_definition", "_declaration", "_declarator", "_item", "_spec", "_signature")
 _WRAPPERS = {"decorated_definition", "export_statement", "field_declaration", "lexical_declaration"}
 _MAX_NAME = 500
+_PATIENCE = 3.0
+"""Seconds of processor time. Recovering from a long run of syntax errors takes the square of its length."""
 
 
 class Print(NamedTuple):
@@ -49,9 +52,13 @@ def _language(grammar: str, entry: str) -> Language:
 
 
 def parse(path: str, data: bytes) -> Node | None:
-    """None for a language that has no grammar here."""
-    grammar = _GRAMMARS.get(path.rpartition(".")[2].lower())
-    return Parser(_language(*grammar)).parse(data).root_node if grammar else None
+    """None for a language that has no grammar here, and for a file that it cannot get through."""
+    if not (grammar := _GRAMMARS.get(path.rpartition(".")[2].lower())):
+        return None
+    parser, deadline = Parser(_language(*grammar)), time.thread_time() + _PATIENCE
+    tree = parser.parse(lambda at, _: data[at : at + 1024] if time.thread_time() < deadline else b"")
+    # The second pass reuses the tree, and gives its nodes their text.
+    return parser.parse(data, tree).root_node if time.thread_time() < deadline else None
 
 
 def prints_of(path: str, data: bytes) -> dict[str, Print] | None:

@@ -18,7 +18,10 @@ def bearer_token(named: Path | None, env: Mapping[str, str], state_dir: Path) ->
     if not named and env.get(VARIABLE):
         return _checked(env[VARIABLE], VARIABLE), None
     file = named or state_dir / "serve-token"
-    with suppress(FileExistsError), open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+    with (
+        suppress(FileExistsError),
+        open(file, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream,
+    ):
         stream.write(secrets.token_urlsafe(32) + "\n")
     return _checked(read_limited(file, str(file)).decode("utf-8-sig", "replace"), str(file)), file
 

@@ -67,3 +67,11 @@ def test_a_golden_case_follows_a_successor_and_cannot_expect_a_retired_item(proj
     assert project.forge.evaluate()["passed"]
     with pytest.raises(ForgeError, match="Expect D2"):
         project.forge.save_golden("poll", [], ["D1"])
+
+
+def test_small_talk_does_not_drown_the_task(project):
+    project.add("D1", "Deliver webhooks from a queue with backoff")
+    chat = (
+        "Hey, sorry to bother you, but I was honestly wondering about webhooks. Maybe take a quick look? Thanks a lot!"
+    )
+    assert project.recall(chat) == project.recall("webhooks") == ["D1"]

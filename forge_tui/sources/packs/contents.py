@@ -39,8 +39,9 @@ def is_wanted(path: str) -> bool:
 def manifest(data: bytes | None, where: str) -> tuple[str, str]:
     if data is None:
         raise ForgeError("not_a_pack", f"{where} has no {MANIFEST}.", "Make a pack with `forge-memory pack export`.")
-    settings = parse_toml(plain_text(data, MANIFEST), f"{MANIFEST} of {where}")
-    if settings.get("format") != FORMAT:
+    given = parse_toml(plain_text(data, MANIFEST), f"{MANIFEST} of {where}")
+    settings = {key.lower(): value for key, value in given.items()}
+    if str(settings.get("format")) != str(FORMAT):
         why = f"{where} is not a pack of format {FORMAT}."
         raise ForgeError("newer_format", why, f"Upgrade Forge Memory, or correct `format` in its {MANIFEST}.")
     return require_name(str(settings.get("name", ""))), require_version(str(settings.get("version", "")))
