@@ -71,6 +71,10 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.virtual_size = Size(0, len(entries))
         self.move_to(self.position if kept is None else places[kept])
 
+    def forget(self) -> None:
+        """The next `fill` has no entry to keep the cursor on."""
+        self.entries = ()
+
     def move_to(self, position: int) -> None:
         self._put_cursor(position)
         self._drawn.clear()

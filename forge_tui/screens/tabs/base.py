@@ -186,7 +186,7 @@ class Tab(Horizontal):
         self._found_in_text = set()
         if not self.list.entries:  # What an empty list says depends on the filter.
             self.reader.forget()
-        self.list.entries = ()  # So that the cursor starts from the top.
+        self.list.forget()
         self.rebuild()
         if self.filter.value.strip() and not any(entry.row for entry in self.list.entries) and self.rows():
             in_background(self, partial(self._search_text, self.filter.value), replacing="search")
