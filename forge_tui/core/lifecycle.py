@@ -6,6 +6,8 @@ from forge_tui.core.errors import ForgeError
 
 STATUSES = ("draft", "proposed", "active", "needs-review", "superseded", "expired", "graduated", "archived")
 IN_FORCE = ("active", "needs-review")
+ID_LISTS = ("links", "depends_on", "supersedes", "superseded_by")
+"""An item's keys that name other items."""
 
 
 class Move(NamedTuple):

@@ -10,13 +10,11 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.guard import RECORDS
 from forge_tui.core.item import Item, Record
 from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, TASKS, area_of
-from forge_tui.core.lifecycle import OBSERVATIONS
+from forge_tui.core.lifecycle import ID_LISTS, OBSERVATIONS
 from forge_tui.core.notes import new_note
 from forge_tui.core.records import Conflict, GoldenCase, Note, Task
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import digest, plural
-
-_LINKS = ("supersedes", "superseded_by", "depends_on", "links")
 
 
 def forget(store: Snapshot, ref: str | None, why: str) -> Change:
@@ -63,7 +61,7 @@ def _unlink(store: Snapshot, change: Change, ids: set[str]) -> None:
         if case.path not in change.writes and ids.intersection(case.meta.expect):
             change.put(case.with_fields(expect=[name for name in case.meta.expect if name not in ids]))
     for item in (item for item in store.all(Item, KNOWLEDGE) if item.path not in change.writes):
-        links = {key: getattr(item.meta, key) for key in _LINKS if ids.intersection(getattr(item.meta, key))}
+        links = {key: getattr(item.meta, key) for key in ID_LISTS if ids.intersection(getattr(item.meta, key))}
         if links:
             change.put(
                 item.with_fields(**{key: [n for n in names if n not in ids] or None for key, names in links.items()})

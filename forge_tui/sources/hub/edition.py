@@ -9,6 +9,7 @@ from forge_tui.core.document import Document
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, area_of
+from forge_tui.core.lifecycle import ID_LISTS
 from forge_tui.core.secrets import mask_secrets
 from forge_tui.core.text import digest
 from forge_tui.index.entries import Entry, entry_of
@@ -85,7 +86,7 @@ def edition_of(files: CommittedFiles, today: str) -> Edition:
 
 
 def _unlinked(item: Mirrored, private: set[str]) -> Mirrored:
-    links = {key: item.entry.view[key] for key in ("supersedes", "superseded_by", "depends_on", "links")}
+    links = {key: item.entry.view[key] for key in ID_LISTS}
     kept = {key: [name for name in names if name.casefold() not in private] for key, names in links.items()}
     if kept == links:
         return item

@@ -2,12 +2,11 @@
 
 from forge_tui.core.errors import BadFile, Json, Problem
 from forge_tui.core.layout import KNOWLEDGE, STORE
+from forge_tui.core.lifecycle import ID_LISTS
 from forge_tui.index.entries import Entry, entry_of
 from forge_tui.index.sources import Stamp
 from forge_tui.sources.hub.ids import hub_id
 from forge_tui.sources.hub.projects import Published
-
-_ID_LISTS = ("links", "depends_on", "supersedes", "superseded_by")
 
 
 class Fetched:
@@ -30,7 +29,7 @@ class Fetched:
             return None
         self._data[name] = data
         self.origins[name] = {key: value for key, value in origin._asdict().items() if key != "items"}
-        view |= {key: [hub_id(origin.project, other) for other in view[key]] for key in _ID_LISTS}
+        view |= {key: [hub_id(origin.project, other) for other in view[key]] for key in ID_LISTS}
         view |= {"id": hub_id(origin.project, view["id"]), "path": name, "hub": self.origins[name]}
         return entry
 

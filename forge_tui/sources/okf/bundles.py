@@ -7,13 +7,14 @@ from pathlib import Path
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import ITEM_AREAS, Location
+from forge_tui.core.lifecycle import ID_LISTS
 from forge_tui.core.roles import ROLES
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import slug
 from forge_tui.sources.draft import CONCEPTS, Draft, Entry
 from forge_tui.sources.ledger import Ledger
 from forge_tui.sources.okf.concepts import read_concept
-from forge_tui.sources.okf.terms import LINKS, OURS, RESERVED, listed, table
+from forge_tui.sources.okf.terms import OURS, RESERVED, listed, table
 from forge_tui.sources.page import Skip, page_in
 
 _SAMPLE = 20
@@ -80,7 +81,7 @@ def assign_ids(store: Snapshot, ledger: Ledger, drafts: Sequence[Draft]) -> dict
         draft.id = draft.id or store.new_id(ROLES[draft.role].letter)
         here.setdefault(theirs.casefold(), draft.id)
         used.add(draft.id.casefold())
-    for draft, key in ((draft, key) for draft in concepts for key in LINKS if draft.fields.get(key)):
+    for draft, key in ((draft, key) for draft in concepts for key in ID_LISTS if draft.fields.get(key)):
         named = (str(name).casefold() for name in listed(draft.fields[key]))
         draft.fields[key] = [here[name] for name in named if name in here] or None
     return own

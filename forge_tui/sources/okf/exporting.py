@@ -12,12 +12,13 @@ import yaml
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.item import Item
 from forge_tui.core.layout import STORE
+from forge_tui.core.lifecycle import ID_LISTS
 from forge_tui.core.roles import ROLES
 from forge_tui.core.secrets import mask_secrets, mask_values
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import plural, slug
 from forge_tui.sources.okf.folder import write_folder
-from forge_tui.sources.okf.terms import LINKS, LOCAL, OURS, STANDARD, STATUS_OF, VERSION, listed, stale_after, table
+from forge_tui.sources.okf.terms import LOCAL, OURS, STANDARD, STATUS_OF, VERSION, listed, stale_after, table
 from forge_tui.sources.outgoing import outgoing
 
 
@@ -50,10 +51,10 @@ def _concept(item: Item, project: str, exported: Collection[str]) -> str:
     described = {table(entry).get("resource"): entry for entry in listed(earlier.get("sources")) if _is_source(entry)}
     cited = [*meta.evidence, *([meta.source.path] if meta.source and not earlier else [])]
     ours = {
-        key: value for key, value in item.doc.data.items() if key not in (*LOCAL, *STANDARD, *LINKS, "graduated_to")
+        key: value for key, value in item.doc.data.items() if key not in (*LOCAL, *STANDARD, *ID_LISTS, "graduated_to")
     }
     ours |= {"project": project, "knowledge_role": item.role, "status": item.status, "scope": item.scope}
-    ours |= {key: [other for other in getattr(meta, key) if other.casefold() in exported] for key in LINKS}
+    ours |= {key: [other for other in getattr(meta, key) if other.casefold() in exported] for key in ID_LISTS}
     # A rule that nobody here stands behind must not pass for settled elsewhere.
     is_unconfirmed = item.confirmation in ("unconfirmed", "voided") and STATUS_OF[item.status] == "stable"
     checks = [check for check in (meta.verified, meta.confirmed) if check and not is_unconfirmed]

@@ -8,7 +8,6 @@ from forge_tui.core.errors import Json
 VERSION = "0.2"
 RESERVED = ("index.md", "log.md")
 OURS = "forge"
-LINKS = ("links", "depends_on", "supersedes", "superseded_by")
 STANDARD = ("type", "title", "summary", "concepts", "evidence")
 """An item's keys that the format has its own for."""
 LOCAL = ("confirmed", "verified", "revisions", "candidate", "rejected", "source", "imported", "snoozed_until")
