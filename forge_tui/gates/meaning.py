@@ -102,7 +102,7 @@ class Meaning:
                 self._switch.unlink(missing_ok=True)
         except OSError as error:
             why = f"Cannot write in {self._switch.parent}: {error.strerror}."
-            raise ForgeError("io", why, "Check its permissions.") from None
+            raise ForgeError("cannot_write", why, "Check its permissions.") from None
 
 
 def beyond_words(meaning: Signal, words: list[Signal]) -> Signal:

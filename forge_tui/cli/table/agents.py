@@ -17,7 +17,7 @@ CONNECT = (
     Command(
         "context", "consulting.context", "project knowledge, task progress, instructions and preferences, with sources",
         (
-            TASK, FILES, value("--task", "ID", "the task whose progress to add, if several are open"),
+            TASK, FILES, value("--task", "ID", "the id of the task whose progress to add, if several are open"),
             many("--instruction", "TEXT", "something the user has said in this conversation"), BUDGET,
         ),
     ),
@@ -42,7 +42,7 @@ OFFER = (
         "note", "depositing.note", "append to the daily log",
         (
             value("text", "TEXT", "the note (- for stdin)", nargs="+"),
-            value("--task", "TEXT", "what you were doing", default=""),
+            value("--task", "TEXT", "what you were doing, as free text; it is not a task's id", default=""),
             switch("--failure", "it is something that went wrong, which may become a diagnosis"),
         ),
     ),
