@@ -19,7 +19,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.files import keep_copy, put_back, replace
 from forge_tui.core.git import Git, Output, nul_separated
 from forge_tui.core.git_locks import IndexLock
-from forge_tui.core.journal import Entry
+from forge_tui.core.journal import Entry, content_hash
 from forge_tui.core.layout import STORE
 
 _LOCK_PATIENCE = 10.0
@@ -69,6 +69,7 @@ class Committer:
     def recover(self) -> bool:
         """Put Git in order after a crash or a failure, and say whether the change stands."""
         stands = bool(self.made() or (self.entry.to_stage and not self.git.unmerged(*self.entry.to_stage)))
+        stands = stands or self._is_committed_by_user()
         outdated = self.scratch / "outdated-index"
         if self.index_lock.is_ours:
             if self.earlier_index.exists() and not stands:
@@ -82,6 +83,27 @@ class Committer:
                 self.git.run("reset", "--quiet", "HEAD", *self._pathspec(self.entry.to_commit), index=index)
         self._clear_scratch()
         return stands
+
+    def committed_since(self) -> dict[str, str | None]:
+        """The hash in HEAD of each file of the change that other commits have changed since it began."""
+        if not self.entry.to_commit or self.git.commit_of("HEAD") in (None, self.entry.head):
+            return {}
+        earlier = self._hashes_at(self.entry.head) if self.entry.head else {}
+        return {path: now for path, now in self._hashes_at("HEAD").items() if now != earlier.get(path)}
+
+    def _is_committed_by_user(self) -> bool:
+        after = self.entry.after
+        files = {path: self.git.location.stored(path) for path in after}
+        # The scratch folder shows that all was written. A hook may have reformatted it, and the user may commit a part.
+        is_written = self.scratch.exists() and all(files[path].exists() == bool(after[path]) for path in after)
+        if is_written and self.committed_since():
+            return True
+        on_disk = {path: content_hash(file.read_bytes()) if file.is_file() else None for path, file in files.items()}
+        return any(after.values()) and after == on_disk and after == self._hashes_at("HEAD")
+
+    def _hashes_at(self, commit: str) -> dict[str, str | None]:
+        blobs = self.git.blobs(f"{commit}:{path}" for path in self.entry.after)
+        return {path: content_hash(blob or None) for path, blob in zip(self.entry.after, blobs, strict=True)}
 
     def _clear_scratch(self) -> None:
         shutil.rmtree(self.scratch.parent, ignore_errors=True)
@@ -103,7 +125,7 @@ class Committer:
             if not changed:
                 return None
             command = [*options, "commit", *flags, *(["--no-verify"] * hooks_have_run), *self._pathspec(changed)]
-            output = self.git.attempt(*command, stdin=self.write_lock, index=index)
+            output = self.git.attempt_with_hooks(*command, write_lock=self.write_lock, index=index)
             if output.code == 0:
                 return self.git.commit_of("HEAD")
             if "cannot lock ref" not in output.errors:  # Else a commit of the user's has just moved the branch.
@@ -131,8 +153,8 @@ class Committer:
         self.git.run("read-tree", *(["--reset", "HEAD"] if self.git.commit_of("HEAD") else ["--empty"]), index=index)
         self._stage(paths, index)
         for name, args in hooks.items():
-            output = self.git.attempt(
-                "hook", "run", "--ignore-missing", name, *args, stdin=self.write_lock, index=index
+            output = self.git.attempt_with_hooks(
+                "hook", "run", "--ignore-missing", name, *args, write_lock=self.write_lock, index=index
             )
             if output.code:
                 said = f"{output.text}\n{output.errors}".strip()

@@ -1,6 +1,7 @@
 """Running Git for one worktree."""
 
 import os
+import subprocess
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from typing import IO, NamedTuple
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import Location
+from forge_tui.core.lock import HELD_BY_CALLER
 
 try:
     import git as gitpython
@@ -58,6 +60,23 @@ class Git:
                 env=env,
             )
         return Output(code, data, errors)
+
+    def attempt_with_hooks(self, *args: str, write_lock: IO[bytes], index: Path) -> Output:
+        """The output goes to files: a pipe would stay open for as long as a hook's background job runs."""
+        env = os.environ | self._environment | {"LANGUAGE": "C", "LC_ALL": "C", "GIT_INDEX_FILE": str(index)}
+        env[HELD_BY_CALLER] = str(self.location.state_dir.resolve())
+        with tempfile.TemporaryFile() as data, tempfile.TemporaryFile() as errors:
+            process: subprocess.Popen[bytes] = gitpython.cmd.safer_popen(
+                ["git", *args], cwd=self.location.root, env=env, stdin=write_lock, stdout=data, stderr=errors
+            )
+            try:
+                process.wait()
+            finally:  # If we are interrupted, Git must have ended before anything is rolled back.
+                process.terminate()
+                process.wait()
+            data.seek(0)
+            errors.seek(0)
+            return Output(process.returncode, data.read(), errors.read().decode("utf-8", "replace").rstrip())
 
     def run(self, *args: str, stdin: bytes | IO[bytes] = b"", index: Path | None = None) -> Output:
         output = self.attempt(*args, stdin=stdin, index=index)

@@ -5,6 +5,7 @@ is the step that finishes a change.
 """
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -44,6 +45,8 @@ class Journal:
         self.location = location
         self.pending = location.state_dir / "pending"
         self.log = location.state_dir / "operations"
+        self.saved = location.state_dir / "saved"
+        self._untold = self.saved / "untold"
 
     def begin(self, entry: Entry, writes: dict[str, bytes | None]) -> None:
         self.pending.mkdir()
@@ -79,19 +82,46 @@ class Journal:
                 entry.after = on_disk
                 self._save(entry)
 
-    def roll_back(self, entry: Entry, spare_later_edits: bool = False) -> None:
+    def roll_back(self, entry: Entry, committed: dict[str, str | None], crashed: bool) -> None:
+        """Put the files back. What somebody else wrote in one is saved first, or left if they have committed it."""
         copies = {path: self.pending / str(number) for number, path in enumerate(entry.existed)}
         for path, after in entry.after.items():
-            file = self.location.stored(path)
+            file, copy = self.location.stored(path), copies.get(path)
             sibling_temp(file).unlink(missing_ok=True)
-            if spare_later_edits and content_hash(file.read_bytes() if file.exists() else None) != after:
+            if copy and not copy.exists():  # A recovery that was itself killed has put it back.
                 continue
-            if path not in copies:
+            data = file.read_bytes() if file.exists() else None
+            if (found := content_hash(data)) != after:
+                is_all_of_it = crashed and len(entry.after) == 1  # Then leaving it cannot leave half a change.
+                if is_all_of_it or (path in committed and committed[path] == found):
+                    continue
+                if data is not None and not (copy and copy.read_bytes() == data):
+                    self._save_aside(entry, path, data)
+            if copy:
+                put_back(copy, file)
+            else:
                 remove(file)
                 self.prune(file.parent)
-            elif copies[path].exists():
-                put_back(copies[path], file)
         self.abandon()
+
+    def _save_aside(self, entry: Entry, path: str, data: bytes) -> None:
+        copy = self.saved / entry.id / path
+        write_atomically(copy, data)
+        notice = f"{path} was edited during a change that was then rolled back. The edited version is kept as {copy}."
+        write_atomically(self._untold, os.fsencode("\n".join(dict.fromkeys([*self.notices(), notice]))))
+
+    def notices(self) -> list[str]:
+        """Where rollbacks have saved edits. They wait in a file, as nobody may be watching the one that recovers."""
+        try:
+            return os.fsdecode(self._untold.read_bytes()).split("\n")
+        except OSError:
+            return []
+
+    def take_notices(self) -> list[str]:
+        if notices := self.notices():
+            with suppress(OSError):
+                remove(self._untold)
+        return notices
 
     def abandon(self) -> None:
         _remove(self.pending)
@@ -109,10 +139,14 @@ class Journal:
             _remove(folder)
 
     def purge(self, ids: list[str], paths: list[str]) -> None:
-        """Drop every entry that may hold a copy of these records."""
+        """Drop every entry and saved edit that may hold a copy of these records."""
         for entry, folder in list(self.entries()):
             if set(ids).intersection(entry.ids) or entry.after.keys() & paths:
                 _remove(folder)
+        for copy in list(self.saved.glob("*/**/*.md")):
+            is_at_path = "/".join(copy.relative_to(self.saved).parts[1:]) in paths
+            if is_at_path or f"{copy.stem}-".startswith(tuple(f"{record}-" for record in ids)):
+                remove(copy)
 
     def _folders(self) -> list[Path]:
         return sorted(self.log.glob("[0-9]" * 9), reverse=True)

@@ -1,5 +1,6 @@
 """One writer at a time. The system releases the lock when its holder dies, so it can never go stale."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -8,6 +9,10 @@ from pathlib import Path
 from typing import IO
 
 from forge_tui.core.errors import ForgeError
+
+HELD_BY_CALLER = "FORGE_LOCK_HELD"
+"""In the environment of the Git hooks that a change runs: the folder whose lock it holds."""
+_PATIENCE_IN_HOOK = 5.0
 
 if sys.platform == "win32":
     import msvcrt
@@ -26,6 +31,11 @@ else:
 def write_lock(state_dir: Path, patience: float = 120) -> Iterator[IO[bytes]]:
     """Hold the lock, and give its open file. A child process that is handed that file holds the lock too."""
     started = time.monotonic()
+    busy = ForgeError("busy", "Another change is still being made.", "Try again when it ends.")
+    if os.environ.get(HELD_BY_CALLER) == str(state_dir.resolve()):  # Only a job in the background can outwait it.
+        patience = min(patience, _PATIENCE_IN_HOOK)
+        why = f"The change whose Git hook ran this command holds {state_dir / 'lock'} until the hook ends."
+        busy = ForgeError("busy", why, f"In the hook, skip the command when ${HELD_BY_CALLER} is set.")
     with (state_dir / "lock").open("a+b") as file:
         while True:
             try:
@@ -34,6 +44,6 @@ def write_lock(state_dir: Path, patience: float = 120) -> Iterator[IO[bytes]]:
             except (BlockingIOError, PermissionError):
                 waited = time.monotonic() - started
                 if waited >= patience:
-                    raise ForgeError("busy", "Another change is still being made.", "Try again when it ends.") from None
+                    raise busy from None
                 time.sleep(max(0.003, 0.03 - waited / 100))  # Who has waited longest asks most often.
         yield file

@@ -1,7 +1,11 @@
 """The one way that the store is written: lock, re-read, validate, write, commit. All of it happens, or none."""
 
+import logging
 import os
-from collections.abc import Callable, Sequence
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import IO
 
 from forge_tui.core.change import POLICIES, Change
@@ -26,7 +30,7 @@ def transact(
     location: Location, snapshot: Callable[[], Snapshot], op: str, operation: Operation, dry_run: bool
 ) -> Json:
     try:
-        with write_lock(location.state_dir) as lock:
+        with write_lock(location.state_dir) as lock, _ending_in_order():
             _recover(location, lock)
             store = snapshot()
             require_allowed(store, op)
@@ -40,7 +44,8 @@ def transact(
                 if data is not None and not change.undoes and not os.path.lexists(location.root / path):
                     require_portable(path)
             wanted = (change.writes or change.adopts or change.undoes) and not dry_run
-            commit = _apply(store, change, lock) if wanted else None
+            commit = _apply_or_tell(store, change, lock) if wanted else None
+            change.warnings += [] if dry_run else Journal(location).take_notices()
     except OSError as error:
         where = f" {error.filename}" if error.filename else ""
         fix = "Free some space or correct the permissions, and try again. Nothing was changed."
@@ -51,10 +56,53 @@ def transact(
 def recover_if_idle(location: Location) -> None:
     """For a read: finish or roll back what a killed process left, unless a live one is at work on it."""
     try:
-        with write_lock(location.state_dir, patience=0) as lock:
+        with write_lock(location.state_dir, patience=0) as lock, _ending_in_order():
             _recover(location, lock)
+            _log_notices(location)
     except (ForgeError, OSError):
         return
+
+
+def _log_notices(location: Location) -> None:
+    """For where there is no result to carry a warning. The next write repeats it."""
+    for notice in Journal(location).notices():
+        logging.getLogger(__name__).warning(printable(notice))
+
+
+@contextmanager
+def _ending_in_order() -> Iterator[None]:
+    """SIGTERM and SIGHUP interrupt as Ctrl+C does, and end the process only once Git is in order."""
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # A closing terminal sends several, and the rest must not cut the rollback short.
+            raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if is_main and hasattr(signal, name)]
+    fatal = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # Not so under nohup.
+    try:
+        for number in fatal:
+            signal.signal(number, interrupt)
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
+
+
+def _apply_or_tell(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
+    """A failure names the edits that its rollback has saved aside."""
+    try:
+        return _apply(store, change, lock)
+    except ForgeError as refusal:
+        refusal.message = "\n".join([refusal.message, *Journal(store.location).take_notices()])
+        raise
+    except BaseException:
+        _log_notices(store.location)
+        raise
 
 
 def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
@@ -130,7 +178,10 @@ def _write(
         commit = committer.commit(_message(store, change, entry.id)) if to_commit else None
     except BaseException as error:
         if _recover(store.location, lock, crashed=False) and isinstance(error, ForgeError | OSError):
-            return committer.made()  # Git can fail after it has moved the branch.
+            commit = committer.made()  # Git can fail after it has moved the branch.
+            if to_commit and not commit:
+                change.warnings.append("No commit was made for this change, and another holds it. See `git status`.")
+            return commit
         raise
     if undoable and commit:
         journal.note_reformatting(entry)
@@ -154,11 +205,11 @@ def _recover(location: Location, lock: IO[bytes], crashed: bool = True) -> bool:
     entry = journal.unfinished()
     if entry is None:
         journal.abandon()
-    elif Committer(Git(location), lock, entry).recover():
+    elif (committer := Committer(Git(location), lock, entry)).recover():
         _finish(journal, entry)
         return True
     else:
-        journal.roll_back(entry, spare_later_edits=crashed)
+        journal.roll_back(entry, committer.committed_since(), crashed)
     return False
 
 

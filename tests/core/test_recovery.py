@@ -1,5 +1,6 @@
 """Writers that die, and writers that meet."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import pytest
 from forge_tui.core import git_locks
 from forge_tui.core.journal import Journal
 from forge_tui.core.lock import write_lock
-from tests.core.helpers import commits, hook, status
+from tests.core.helpers import commits, hook, refused, state, status
 
 
 def start(project, *args):
@@ -48,10 +49,100 @@ def test_a_write_recovers_too_and_the_change_can_be_undone(project):
     assert (project.forge.show("D1")["status"], status(project)) == ("active", "")
 
 
-def test_recovery_spares_what_a_person_has_written_since(project):
+def saved(project):
+    return list((project.root / ".git/forge/saved").rglob("*.md"))
+
+
+def test_recovery_saves_what_a_person_has_written_since_and_says_where(project, caplog):
     killed_in(project, "pre-commit")
     project.add("D2", "By hand")
-    assert (project.forge.show("D1")["status"], project.forge.show("D2")["summary"]) == ("active", "By hand")
+    assert (project.forge.show("D1")["status"], status(project)) == ("active", "")
+    [copy] = saved(project)
+    assert "By hand" in copy.read_text() and str(copy) in caplog.text
+    assert str(copy) in project.forge.note("The next write")["warnings"][0]
+    assert project.forge.note("And the one after")["warnings"] == []
+
+
+def test_recovery_leaves_an_edit_of_the_only_file_in_place(project):
+    project.add("D1", "Queue")
+    project.commit()
+    hook(project, "pre-commit", "kill -9 0")
+    assert start(project, "edit", "D1", "--set", "key=set").wait() == -signal.SIGKILL
+    with write_lock(project.forge.location.state_dir):
+        project.add("D1", "By hand")
+    assert (project.forge.show("D1")["summary"], saved(project)) == ("By hand", [])
+
+
+def test_a_refusal_names_the_copy_of_what_was_saved_during_the_hook_and_forget_removes_it(project):
+    file = project.add("D1", "Queue")
+    project.commit()
+    refuser = hook(project, "pre-commit", f"echo USERTEXT >> '{file}'; exit 1")
+    with refused("hook_refused") as caught:
+        project.forge.move("flag", ["D1"])
+    [copy] = saved(project)
+    assert "USERTEXT" in copy.read_text() and str(copy) in str(caught.value) and status(project) == ""
+    refuser.unlink()
+    assert start(project, "forget", "D1", "--why", "Private", "--yes").wait() == 0
+    assert saved(project) == []
+
+
+REFORMAT = "echo >> .forge/knowledge/rationale/D2.md; "
+
+
+def test_a_kill_after_a_hook_has_reformatted_one_file_leaves_no_half(project):
+    killed_in(project, "pre-commit", REFORMAT + "kill -9 0")
+    assert (project.forge.show("D2")["supersedes"], status(project), len(saved(project))) == ([], "", 1)
+
+
+@pytest.mark.parametrize("first", ["", REFORMAT])
+@pytest.mark.parametrize("part", [".", ".forge/knowledge/rationale/D1.md"])
+def test_a_killed_change_stands_once_the_user_has_committed_it(project, first, part):
+    killed_in(project, "pre-commit", first + "kill -9 0")
+    project.git("commit", "-m", "Mine", "--", part)
+    before = state(project)
+    assert (project.forge.show("D1")["status"], project.forge.show("D2")["supersedes"]) == ("superseded", ["D1"])
+    assert state(project) == before
+
+
+@pytest.mark.parametrize("name", ["pre-commit", "post-commit"])
+def test_a_write_does_not_wait_for_a_hooks_background_job(project, name):
+    project.add("D1", "Queue")
+    project.commit()
+    os.mkfifo(gate := project.root / ".git/gate")
+    hook(project, name, "cat .git/gate &")
+    try:
+        assert start(project, "edit", "D1", "--set", "key=set").wait(timeout=60) == 0
+    finally:
+        gate.write_bytes(b"")
+    assert (locks(project), status(project)) == ([], "")
+
+
+def test_a_write_from_a_hook_is_told_why_it_cannot_have_the_lock(project, monkeypatch):
+    project.add("D1", "Queue")
+    project.commit()
+    hook(project, "post-commit", 'printf %s "$FORGE_LOCK_HELD" > .git/seen')
+    project.forge.move("flag", ["D1"])
+    monkeypatch.setenv("FORGE_LOCK_HELD", (project.root / ".git/seen").read_text())
+    monkeypatch.setattr("forge_tui.core.lock._PATIENCE_IN_HOOK", 0)
+    with write_lock(project.forge.location.state_dir), refused("busy") as caught:
+        project.forge.note("From the hook")
+    assert "FORGE_LOCK_HELD" in caught.value.fix
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("name, whole", [("prepare-commit-msg", False), ("post-commit", True)])
+def test_a_write_that_is_told_to_end_puts_git_in_order_first(project, number, name, whole):
+    project.add("D1", "Queue")
+    project.commit()
+    hook(project, name, f"kill -{number.name[3:]} 0")
+    assert start(project, "edit", "D1", "--set", "key=set").wait() == -number
+    assert (locks(project), status(project), commits(project)) == ([], "", 2 + whole)
+
+
+def test_a_write_restores_the_signal_handlers(project):
+    before = signal.getsignal(signal.SIGTERM)
+    project.forge.note("A write")
+    assert signal.getsignal(signal.SIGTERM) == before
 
 
 def test_writers_at_once_lose_nothing(project):
