@@ -105,3 +105,12 @@ def task_facts(task: Json, since: Json | None = None) -> list[tuple[str, str]]:
 def advice_of(opinion: Json) -> str:
     words = {"A": "keep A", "B": "keep B", "merge": "merge them", "both": "keep both", "unsure": "it cannot tell"}
     return f"{opinion['model']} says: {words[opinion['advice']]}. {opinion['why']}"
+
+
+def merge_side(file: Json, name: str) -> str:
+    """Whose side it is. In a rebase, Git's "ours" is the other people's."""
+    side = file["sides"][name]
+    meaning = {"A": " (upstream)", "B": " (your commit)"}[name] * (file["during"] == "rebase")
+    is_moved = len({each["path"] for each in file["sides"].values()}) > 1
+    state = "removed" if not side["is_there"] else f"in {side['path'].split('/')[1]}" * is_moved
+    return ", ".join(filter(None, [f"{name} {side['id']}{meaning}", state, side["by"]]))

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from forge_tui.api.base import Base
 from forge_tui.core.errors import Json
-from forge_tui.core.layout import STORE
 
 if TYPE_CHECKING:
-    pass
+    from forge_tui.core.change import Change
+    from forge_tui.core.snapshot import Snapshot
 
 
 class Gating(Base):
@@ -58,24 +58,22 @@ class Gating(Base):
 
         return {"clashes": merge_files(self.location, self.cwd / base, self.cwd / ours, self.cwd / theirs)}
 
-    def _is_unmerged(self, ref: str) -> bool:
-        from forge_tui.core.git import Git
-
-        return ref.startswith(f"{STORE}/") and ref in Git(self.location).unmerged(STORE)
-
     def conflict(self, ref: str) -> Json:
         from forge_tui.gates.conflicts import reading
+        from forge_tui.gates.conflicts.unmerged import find_unmerged
 
-        return self._inspect(lambda store: reading.conflict(store, ref))
+        return self._inspect(
+            lambda store: file.view() if (file := find_unmerged(store, ref)) else reading.conflict(store, ref)
+        )
 
     def merge_draft(self, ref: str) -> str:
         """A text to start from when merging a conflict's sides."""
         from forge_tui.gates.conflicts import reading
         from forge_tui.gates.conflicts.unmerged import find_unmerged
 
-        if self._is_unmerged(ref):
-            return self._inspect(lambda store: find_unmerged(store, ref).merged().text)
-        return self._inspect(lambda store: reading.draft(store, ref))
+        return self._inspect(
+            lambda store: file.draft() if (file := find_unmerged(store, ref)) else reading.draft(store, ref)
+        )
 
     def scan_conflicts(self, dry_run: bool = False) -> Json:
         from forge_tui.gates.conflicts.scan import scan
@@ -97,12 +95,15 @@ class Gating(Base):
     ) -> Json:
         """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
         from forge_tui.gates.conflicts.ruling import Ruling, resolve
-        from forge_tui.gates.conflicts.unmerged import settle
+        from forge_tui.gates.conflicts.unmerged import find_unmerged, settle
 
         ruling = Ruling(how, why, keep, text, when, confirm)
-        if self._is_unmerged(ref):
-            return self._write("settle", lambda store: settle(store, ref, ruling, version), dry_run)
-        return self._write("resolve", lambda store: resolve(store, ref, ruling, version), dry_run)
+
+        def rule(store: "Snapshot") -> "Change":
+            file = find_unmerged(store, ref)
+            return settle(file, ruling, version) if file else resolve(store, ref, ruling, version)
+
+        return self._write("resolve", rule, dry_run)
 
     def rules(self) -> Json:
         from forge_tui.gates.conflicts import reading

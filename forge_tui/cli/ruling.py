@@ -3,7 +3,7 @@
 from forge_tui.cli.call import Call, Reply, changed
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.facts import parse_conditions, rule_record
+from forge_tui.facts import merge_side, parse_conditions, rule_record
 
 
 def conflicts(call: Call) -> Reply:
@@ -11,18 +11,30 @@ def conflicts(call: Call) -> Reply:
     scanned = call.forge.scan_conflicts(args.dry_run) if args.scan else None
     if args.id:
         found = call.forge.conflict(args.id)
+        if found["kind"] == "git":
+            texts = [
+                line for name, side in found["sides"].items() for line in ("", f"Side {name}", side["text"].strip())
+            ]
+            return Reply(found, [*_unmerged_lines(found), *texts])
         bodies = [line for name, side in found["sides"].items() for line in ("", f"Side {name}", side["body"].strip())]
         return Reply(found, [*_conflict_lines(found), *bodies])
     answer = call.forge.conflicts(args.all)
     if scanned and args.dry_run:
         answer["items"] += scanned["items"]
     lines = [line for conflict in answer["items"] for line in _conflict_lines(conflict)]
-    for file in answer["unmerged"]:
-        state = f"both sides changed {', '.join(file['clashes'])}" if file["clashes"] else "--both keeps all changes"
-        lines += [[(file["path"], "cyan"), " ", (file["title"], "bold")], f"  A Git merge has stopped here: {state}."]
+    lines += [line for file in answer["unmerged"] for line in _unmerged_lines(file)]
     if scanned:
         return changed(scanned | answer, *lines)
     return Reply(answer, lines, [] if lines else ["No conflict is open."])
+
+
+def _unmerged_lines(file: Json) -> list[Line]:
+    state = f"both sides changed {', '.join(file['clashes'])}" if file["clashes"] else "--both keeps all changes"
+    return [
+        [(file["path"], "cyan"), " ", (file["title"], "bold")],
+        f"  A Git {file['during']} has stopped here: {state}.",
+        *(f"  {merge_side(file, name)}" for name in file["sides"]),
+    ]
 
 
 def _conflict_lines(conflict: Json) -> list[Line]:

@@ -97,6 +97,8 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
 
 def load_config(location: Location) -> Config:
     text = plain_text(location.read_stored(CONFIG) or b"", CONFIG)
+    if "<<<<<<< " in text and location.under_way:  # Our side holds, so that the merge can be settled with this tool.
+        text = re.sub(r"(?ms)^<{7} [^\n]*\n|^(?:\|{7}|={7}$).*?^>{7} [^\n]*", "", text)
     data = parse_toml(text, CONFIG)
     if _setting(data, text, "format", FORMAT, _count, "a whole number") > FORMAT:
         raise ForgeError(
@@ -122,6 +124,7 @@ def parse_toml(text: str, name: str) -> Json:
         why = "it nests too deep" if isinstance(error, RecursionError) else str(error).partition(" (at ")[0]
         pasted = re.search("[\xa0\u3000“”‘’]", "".join(text.split("\n")[line - 1 : line]))
         fix = "Retype its spaces and quotes: some are typographic ones." if pasted else "Correct that line."
+        fix = "A merge left its markers. Keep the right lines, and remove them." if "<<<<<<< " in text else fix
         raise BadFile(name, line, f"This is not valid TOML: {why}.", fix) from None
 
 

@@ -156,10 +156,12 @@ class Git:
             at = header_end + size + 2
         return contents
 
-    def merge_text(self, base: str, ours: str, theirs: str, favour: str = "") -> tuple[str, bool]:
+    def merge_text(
+        self, base: str, ours: str, theirs: str, favour: str = "", names: tuple[str, str] = ("now", "proposed")
+    ) -> tuple[str, bool]:
         """Merge three ways: the text, with markers where both changed the same lines, and whether it is clean."""
         with tempfile.TemporaryDirectory() as folder:
-            files = [Path(folder, name) for name in ("now", "base", "proposed")]
+            files = [Path(folder, name) for name in (names[0], "base", names[1])]
             for file, text in zip(files, (ours, base, theirs), strict=True):
                 file.write_bytes(text.encode())
             labels = [part for file in files for part in ("-L", file.name)]

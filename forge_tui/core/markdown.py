@@ -125,7 +125,7 @@ def paragraphs(text: str) -> Iterator[str]:
 
 def refuse_merge_markers(text: str, name: str) -> None:
     for number, (line, is_code) in enumerate(mark_code(text.split("\n")), 1) if "<<<<<<< " in text else ():
-        if line.startswith("<<<<<<< ") and not is_code:
+        if re.match("<{7,} ", line) and not is_code:
             raise BadFile(
                 name, number, "A merge left its markers here.", "Keep the right lines, and remove the markers."
             )

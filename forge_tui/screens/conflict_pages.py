@@ -8,7 +8,7 @@ from rich.text import Text
 
 from forge_tui.core.errors import Json
 from forge_tui.core.lifecycle import RULE_STAGES
-from forge_tui.facts import rule_record
+from forge_tui.facts import merge_side, rule_record
 from forge_tui.screens.pages import facts_table
 from forge_tui.widgets.diff import aligned, diff_rows, marked
 from forge_tui.widgets.look import Look, text_of
@@ -56,17 +56,18 @@ def conflict_page(conflict: Json) -> Page:
 
 def unmerged_page(file: Json, keys: Mapping[str, str]) -> Page:
     ours, theirs = file["sides"].values()
-    titles = "A ours" + ", removed" * (not ours["is_there"]), "B theirs" + ", removed" * (not theirs["is_there"])
 
     def page(look: Look, width: int) -> Iterator[RenderableType]:
-        yield Text("A Git merge has stopped at this file.", look.strong)
+        yield Text(f"A Git {file['during']} has stopped at this file.", look.strong)
         if file["clashes"]:
             yield text_of((f"Both sides changed {', '.join(file['clashes'])}.", look.warning))
         else:
             yield text_of((f"The changes fit together: press {keys['both']} to keep both.", look.good))
-            yield Text("After `forge-memory setup git`, Git does that by itself.", look.muted)
+            if file["path"].endswith(".md"):
+                yield Text("After `forge-memory setup git`, Git does that by itself.", look.muted)
+        yield from (text_of(merge_side(file, name)) for name in file["sides"])
         yield Text()
-        yield from diff_rows(aligned(ours["text"], theirs["text"]), titles, look, width)
+        yield from diff_rows(aligned(ours["text"], theirs["text"]), ("A ours", "B theirs"), look, width)
 
     return page
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, Json, Problem
-from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, Location
-from forge_tui.core.lifecycle import IN_FORCE
+from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, REJECTED, Location
+from forge_tui.core.lifecycle import ID_LISTS, IN_FORCE
 from forge_tui.core.secrets import ALLOW_MARKER, find_secrets
-from forge_tui.index.catalog import Catalog
+from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.upkeep.graduation import violations
 from forge_tui.upkeep.owners import Owners
@@ -20,6 +20,7 @@ from forge_tui.upkeep.owners import Owners
 class Subject(NamedTuple):
     views: list[Json]
     """Of the items and the candidates."""
+    rejected: list[Row]
     due: list[Json]
     texts: dict[str, str]
     prints: Fingerprints
@@ -39,10 +40,19 @@ def _duplicate_ids(subject: Subject) -> Iterator[Problem]:
             yield _at(view, "id", f"{others} has the id {view['id']} too.", "Give one of them another id.")
 
 
+def _also_rejected(subject: Subject) -> Iterator[Problem]:
+    """As after a merge of two clones that decided otherwise."""
+    rejected = {row.id.casefold(): row.path for row in subject.rejected}
+    for view in subject.views:
+        if view["status"] in IN_FORCE and view["withheld"] != INBOX and (path := rejected.get(view["id"].casefold())):
+            fix = "If the rejection holds, archive the item. If not, delete that file."
+            yield _at(view, "status", f"It is in force, but {path} says that it was rejected.", fix, "warning")
+
+
 def _broken_links(subject: Subject) -> Iterator[Problem]:
     known = {view["id"].casefold() for view in subject.views}
     for view in (view for view in subject.views if view["withheld"] != INBOX):
-        for field in ("supersedes", "superseded_by", "depends_on", "links"):
+        for field in ID_LISTS:
             for name in view[field]:
                 # A pack may have dropped what was replaced here.
                 is_elsewhere = re.search(r"[/.]", name) if field == "links" else field == "supersedes" and ":" in name
@@ -114,13 +124,14 @@ def _secrets(subject: Subject) -> Iterator[Problem]:
 
 
 _CHECKS: tuple[Callable[[Subject], Iterator[Problem]], ...] = (
-    _duplicate_ids, _broken_links, _cycles, _incomplete, _staleness, _enforced, _secrets,
+    _duplicate_ids, _also_rejected, _broken_links, _cycles, _incomplete, _staleness, _enforced, _secrets,
 )  # fmt: skip
 
 
 def check(catalog: Catalog, prints: Fingerprints, owners: Owners, due: list[Json], branch: Json) -> Json:
     """`branch` is the report of `check --base`, or empty."""
-    subject = Subject(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), due, dict(_texts(prints.location)), prints)
+    texts = dict(_texts(prints.location))
+    subject = Subject(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), catalog.rows(REJECTED), due, texts, prints)
     views = {view["path"]: view for view in subject.views}
     problems = {
         (p.file, p.line, p.why): p

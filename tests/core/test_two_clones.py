@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from forge_tui.core.actor import Actor
+from forge_tui.core.config import load_config
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.layout import CONFIG
 from forge_tui.forge import Forge
 from tests.gates.deposits import CODE, RETRY, body, proposal, stock
 from tests.project import NOW, Project
@@ -24,9 +26,9 @@ def clones(project, tmp_path):
     return project, other
 
 
-def merges(ours, theirs):
+def merges(ours, theirs, how="--no-rebase"):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    command = ["git", "pull", "-q", "--no-rebase", "--no-edit", str(theirs.root), "main"]
+    command = ["git", "pull", "-q", how, "--no-edit", str(theirs.root), "main"]
     return subprocess.run(command, cwd=ours.root, env=env, capture_output=True).returncode == 0
 
 
@@ -99,14 +101,90 @@ async def test_a_clash_on_the_same_lines_is_a_conflict_to_settle(apart, driver):
     assert ours.forge.show("D1")["summary"] == "Retry 6 times" and has_both(ours)
 
 
-def test_one_accepts_what_the_other_rejects(clones):
+@pytest.fixture
+def clashing(clones):
+    for clone, tries in zip(clones, "46", strict=True):
+        clone.forge.edit("D1", settings={"summary": f"Retry {tries} times"})
+    return clones
+
+
+def test_what_was_typed_into_a_stopped_file_is_never_overwritten(clashing):
+    ours = clashing[0]
+    assert not merges(*clashing)
+    path = ours.forge.conflict("D1")["path"]
+    typed = (ours.root / path).read_text() + "Typed by hand.\n"
+    (ours.root / path).write_text(typed)
+    with pytest.raises(ForgeError, match="lines that neither side has"):
+        ours.forge.resolve(path, "keep", "", keep="ours")
+    assert (ours.root / path).read_text() == ours.forge.merge_draft(path) == typed
+
+
+def test_in_a_rebase_each_side_says_whose_it_is(clashing):
+    ours = clashing[0]
+    assert not merges(*clashing, "--rebase")
+    upstream, own = ours.run("conflicts", "D1").stdout.split("Side B")
+    assert "A Git rebase has stopped" in upstream and "Retry 6 times" in upstream and "Retry 4 times" in own
+    assert "A ours (upstream), " in upstream and "B theirs (your commit), " in upstream
+    assert "finish the rebase" in ours.run("resolve", "D1", "--keep", "B").stdout
+    assert ours.forge.show("D1")["summary"] == "Retry 4 times"
+
+
+@pytest.mark.parametrize("driver", [False, True])
+def test_their_comments_and_spelling_come_through_a_merge(clones, driver):
     ours, theirs = clones
-    candidate = ours.agent.deposit(proposal("Keep carts in Redis", "Slow.", "Fast."))["id"]
+    path = ours.forge.show("D1")["path"]
+    typed = "# Legal asked for this\nprivate: true\nweight: 3  # of 5\nticket:\n"
+    text = (theirs.root / path).read_text().replace("\nrevisions:", f"\n{typed}# Oldest first\nrevisions:")
+    (theirs.root / path).write_text(text)
+    theirs.forge.edit("D1", settings={"summary": "Retry 6 times"})
+    ours.forge.use_merge_driver(removing=not driver)
+    ours.forge.edit("D1", settings={"owner": "@pay"})
+    if not merges(*clones):
+        ours.forge.resolve(path, "both", "")
+    merged = (ours.root / path).read_text()
+    assert typed in merged and "# Oldest first\n" in merged and ours.forge.show("D1")["owner"] == "@pay"
+
+
+@pytest.mark.parametrize("driver", [False, True])
+@pytest.mark.parametrize("side", ["A", "B"])
+def test_one_accepts_what_the_other_rejects(clones, side, driver):
+    ours, theirs = clones
+    problem = "".join(f"Cart {number} is slow to load.\n" for number in range(40))  # So that Git sees a rename.
+    candidate = ours.agent.deposit(proposal("Keep carts in Redis", problem, "Fast."))["id"]
     assert merges(theirs, ours)
     ours.forge.accept([candidate])
     theirs.forge.reject([candidate], "No")
+    ours.forge.use_merge_driver(removing=not driver)
     assert not merges(*clones)
-    for file in ours.forge.unmerged():
-        assert ours.run("resolve", file["path"], "--keep", "ours", "--why", "It is needed").returncode == 0
+    (file,) = ours.forge.unmerged()
+    kept = file["sides"][side]["path"]
+    wanted = ours.git("show", f"{'HEAD' if side == 'A' else 'MERGE_HEAD'}:{kept}")
+    ours.forge.resolve(candidate, "keep", "", keep=side)
     ours.git("commit", "-q", "--no-edit")
-    assert ours.forge.show(candidate)["status"] == "active" and errors(ours) == []
+    assert file["clashes"] == ["where the file belongs"] and ours.git("show", f"HEAD:{kept}") == wanted
+    assert list(ours.root.glob(f".forge/**/{candidate}*")) == [ours.root / kept] and errors(ours) == []
+
+
+def test_opposite_rulings_are_pointed_out(clones):
+    ours, theirs = clones
+    conflict = ours.agent.deposit(proposal(RETRY.replace("3", "5")))["id"]
+    assert merges(theirs, ours)
+    ours.forge.resolve(conflict, "keep", "Three will do", keep="A")
+    theirs.forge.resolve(conflict, "keep", "Five is safer", keep="B")
+    assert not merges(*clones)
+    assert "has changed its items too" in ours.forge.resolve(conflict, "keep", "", keep="ours")["warnings"][0]
+    assert any("says that it was rejected" in problem["why"] for problem in ours.forge.check()["problems"])
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_each_pins_another_pack(clones, style):
+    ours = clones[0]
+    for clone, name in zip(clones, "ab", strict=True):
+        with (clone.root / CONFIG).open("a") as config:
+            config.write(f'\n[packs.{name}]\nurl = "../{name}"\ncommit = "{name * 40}"\nref = "main"\n')
+        clone.git("commit", "-qam", "Pin a pack")
+    ours.git("config", "merge.conflictStyle", style)
+    assert not merges(*clones) and ours.forge.recall("", [CODE])["hits"]
+    ours.forge.resolve(CONFIG, "both", "")
+    ours.git("commit", "-q", "--no-edit")
+    assert {name: pin.url for name, pin in load_config(ours.forge.location).packs.items()} == {"a": "../a", "b": "../b"}

@@ -1,80 +1,145 @@
 """Files of the store at which a Git merge has stopped. They are shown and ruled on as conflicts are."""
 
+import re
 from contextlib import suppress
 
 from forge_tui.core.change import Change
 from forge_tui.core.document import Document
 from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, ForgeError, Json
-from forge_tui.core.layout import STORE
+from forge_tui.core.layout import CONFIG, STORE
 from forge_tui.core.markdown import refuse_merge_markers
-from forge_tui.core.merging import Merged, merge_records
+from forge_tui.core.merging import Merged, merge_config, merge_records
 from forge_tui.core.secrets import mask_values
 from forge_tui.core.snapshot import Snapshot
 from forge_tui.core.text import digest, one_line
 from forge_tui.gates.conflicts.ruling import Ruling
 
 _SIDES = {"A": "ours", "B": "theirs"}
+_STAGES = {"A": 2, "B": 3}
+_INCOMING = {
+    "merge": "MERGE_HEAD",
+    "rebase": "REBASE_HEAD",
+    "cherry-pick": "CHERRY_PICK_HEAD",
+    "revert": "REVERT_HEAD^",
+}
 _HIDDEN = dict.fromkeys(("revisions", "verified"))
+_MARKER = re.compile(r"([<|=>])\1{6,}( |$)")
+Stages = dict[int, str]
 
 
 class Unmerged:
-    def __init__(self, store: Snapshot, path: str, blobs: dict[int, str]) -> None:
-        self.store, self.path, self.version = store, path, digest(repr(sorted(blobs.items())))
-        texts = dict(zip(blobs, (plain_text(data, path) for data in store.git.blobs(blobs.values())), strict=True))
-        self.base, self.sides = texts.get(1, ""), {"A": texts.get(2), "B": texts.get(3)}
+    """One record. It has three files if each side has moved it somewhere else, as accepting and rejecting do."""
+
+    def __init__(self, store: Snapshot, files: dict[str, Stages]) -> None:
+        self.store, self.files, self.version = store, files, digest(repr(sorted(files.items())))
+        self.during = store.location.under_way or "merge"
+        self.commits = {"A": "HEAD", "B": _INCOMING[self.during]}
+        places = {stage: path for path, stages in files.items() for stage in stages}
+        self.path = places.get(2) or places.get(3) or places[1]
+        self.places = {side: places.get(stage, self.path) for side, stage in _STAGES.items()}
+        self.base = files[places[1]][1] if 1 in places else ""
+        self.sides = {side: self._text_of(side) for side in _SIDES}
+
+    def _text_of(self, side: str) -> str | None:
+        path = self.places[side]
+        # Where the file has moved two ways, Git has put a mix of both sides in each place.
+        if len(self.files) > 1 and (own := self.store.git.blobs([f"{self.commits[side]}:{path}"])[0]):
+            return plain_text(own, path)
+        return self.files[path].get(_STAGES[side])
 
     def merged(self, side: str = "") -> Merged:
         ours, theirs = self.sides.values()
-        if ours is None or theirs is None:
-            return Merged((self.sides[side] if side else ours or theirs) or "", ["whether the file is there"])
-        return merge_records(self.store.git, self.base, ours, theirs, _SIDES.get(side, ""))
+        if ours is None or theirs is None or len(self.files) > 1:
+            clash = "where the file belongs" if len(self.files) > 1 else "whether the file is there"
+            return Merged((self.sides[side] if side else ours or theirs) or "", [clash])
+        merge = merge_config if self.path == CONFIG else merge_records
+        return merge(self.store.git, self.base, ours, theirs, _SIDES.get(side, ""))
+
+    def edited_by_hand(self) -> dict[str, str]:
+        """The files with a line that neither side has. Git has no copy of it."""
+        texts = [self.merged().text, *(text for stages in self.files.values() for text in stages.values())]
+        known = {line for text in texts for line in text.split("\n")}
+        on_disk = {path: plain_text(self.store.read(path) or b"", path) for path in self.files}
+        return {
+            path: text
+            for path, text in on_disk.items()
+            if any(line and line not in known and not _MARKER.match(line) for line in text.split("\n"))
+        }
+
+    def draft(self) -> str:
+        return next(iter(self.edited_by_hand().values()), "") or self.merged().text
 
     def view(self) -> Json:
         clashes, fields, sides = self.merged().clashes, dict[str, str](), {}
         for name, text in self.sides.items():
-            shown = text or ""
+            shown, path = text or "", self.places[name]
             with suppress(BadFile):
                 doc = Document.parse(shown, self.path)
                 fields, shown = fields or doc.data, doc.with_fields(_HIDDEN).text if doc.opening else shown
-            sides[name] = {"id": _SIDES[name], "text": shown, "is_there": text is not None}
+            log = ("--literal-pathspecs", "log", "-1", "--no-show-signature", "--format=%an, %h", self.commits[name])
+            by = one_line(self.store.git.attempt(*log, "--", path).text, 60)
+            sides[name] = {"id": _SIDES[name], "text": shown, "is_there": text is not None, "path": path, "by": by}
         title = one_line(str(fields.get("title") or fields.get("summary") or fields.get("goal") or self.path), 200)
         about = {"id": self.path, "path": self.path, "kind": "git", "status": "open", "version": self.version}
         role = str(fields.get("knowledge_role") or "")
-        return about | dict(mask_values({"title": title, "role": role, "clashes": clashes, "sides": sides}))
+        shared = {"title": title, "role": role, "during": self.during, "clashes": clashes, "sides": sides}
+        return about | dict(mask_values(shared))
+
+
+def _id_in(stages: Stages) -> str:
+    """By its line, since markers may keep the front matter from parsing."""
+    found = re.search(r"(?m)^id: *[\"']?([^\s\"']+)", "\n".join(stages.values()))
+    return found[1].casefold() if found else ""
 
 
 def unmerged(store: Snapshot) -> list[Unmerged]:
-    found = []
+    files, moved = dict[str, Stages](), dict[str, list[str]]()
     for path, blobs in store.git.unmerged(STORE).items():
         with suppress(BadFile):  # Not text, and so Git's own tools are the better ones.
-            found.append(Unmerged(store, path, blobs))
-    return found
+            texts = (plain_text(data, path) for data in store.git.blobs(blobs.values()))
+            files[path] = dict(zip(blobs, texts, strict=True))
+            moved.setdefault((len(blobs) == 1 and _id_in(files[path])) or path, []).append(path)
+    groups = []
+    for paths in moved.values():
+        is_one_record = sorted(stage for path in paths for stage in files[path]) == [1, 2, 3]
+        groups += [paths] if is_one_record else [[path] for path in paths]
+    return [Unmerged(store, {path: files[path] for path in paths}) for paths in groups]
 
 
-def find_unmerged(store: Snapshot, path: str) -> Unmerged:
-    if found := next((file for file in unmerged(store) if file.path == path), None):
-        return found
-    raise ForgeError("not_found", f"No merge has stopped at {path}.", "`forge-memory conflicts` lists those that have.")
+def find_unmerged(store: Snapshot, ref: str) -> Unmerged | None:
+    """By a path, or by the record's whole id."""
+    for file in unmerged(store):
+        if ref in file.files or (ref and ref.casefold() in map(_id_in, file.files.values())):
+            return file
+    return None
 
 
-def settle(store: Snapshot, path: str, ruling: Ruling, version: str | None) -> Change:
+def settle(file: Unmerged, ruling: Ruling, version: str | None) -> Change:
     """Whichever side is kept, the other's changes stay wherever they do not clash."""
-    file, side = find_unmerged(store, path), {"ours": "A", "theirs": "B"}.get(ruling.keep.lower(), ruling.keep.upper())
+    path, side = file.path, {"ours": "A", "theirs": "B"}.get(ruling.keep.lower(), ruling.keep.upper())
     if version and version != file.version:
         raise ForgeError("changed", f"{path} has changed since you saw it.", "Look at it again.")
     if ruling.how == "defer" or (ruling.how == "keep" and side not in _SIDES):
         raise ForgeError("invalid", f"A merge waits for {path}.", "Keep A (ours) or B (theirs), keep both, or merge.")
+    if ruling.how != "merge" and (edited := next(iter(file.edited_by_hand()), None)):
+        fix = "Merge, which starts from your text, or finish it by hand and `git add` it. Or take your lines out."
+        raise ForgeError("unmerged", f"{edited} has lines that neither side has, and they would be lost.", fix)
     text, clashes = Merged(ruling.text, []) if ruling.how == "merge" else file.merged(side)
     if ruling.how == "both" and clashes:
-        raise ForgeError("moved", f"Both sides changed {', '.join(clashes)}.", "Keep one side, or merge them by hand.")
+        fix = "Keep one side, or merge them by hand."
+        raise ForgeError("unmerged", f"Both sides changed {', '.join(clashes)}.", fix)
     refuse_merge_markers(text, path)
-    was = store.read(path)
-    change = Change("settle", f"settle the merge of {path}")
-    change.writes[path] = text.replace("\n", "\r\n" if was and b"\r\n" in was else "\n").encode() or None
+    path = file.places.get(side, path)
+    was = {place: file.store.read(place) for place in file.files}
+    change = Change("settle", f"settle the merge of {path}", writes=dict.fromkeys(was))
+    change.writes[path] = text.replace("\n", "\r\n" if b"\r\n" in (was[path] or b"") else "\n").encode() or None
     kept = f"For {', '.join(clashes)}, {_SIDES.get(side)} stands. The other changes of both sides are kept."
+    kept = f"Only {path} stays." if len(was) > 1 else kept if clashes else "The changes of both sides are kept."
     change.report["effects"] = [
-        "The file is removed." if not text else kept if clashes else "The changes of both sides are kept.",
-        "It is staged. Once all are settled, finish the merge with Git.",
+        kept if text else "The file is removed.",
+        f"It is staged. Once all are settled, finish the {file.during} with Git.",
     ]
+    if "ruling" in file.merged().clashes:
+        change.warnings.append("Each side's ruling has changed its items too. Run `forge-memory check` afterwards.")
     return change
