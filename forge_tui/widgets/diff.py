@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 from rich.console import Console, OverflowMethod
 from rich.style import Style
@@ -62,15 +62,14 @@ class Choice(NamedTuple):
 
 def _paired(old: list[Line], new: list[Line]) -> Iterator[Pair]:
     """Put a changed line beside the one that it most resembles."""
-    waiting, at = list[Line](), 0
+    waiting, at, heads = list[Line](), 0, [line.text[:300] for line in new]
     for line in old:
-        scores = [
-            fuzz.ratio(line.text[:300], other.text[:300]) for other in new[at : at + _LOOK_AHEAD + len(waiting)][:50]
-        ]
-        if max(scores, default=0) < _ALIKE:
+        near = heads[at : at + min(_LOOK_AHEAD + len(waiting), 50)]
+        found = process.extractOne(line.text[:300], near, scorer=fuzz.ratio, score_cutoff=_ALIKE)
+        if not found:
             waiting.append(line)
             continue
-        best = at + scores.index(max(scores))
+        best = at + found[2]
         yield from (Pair(*pair) for pair in zip_longest(waiting, new[at:best]))
         yield Pair(line, new[best])
         waiting, at = [], best + 1
