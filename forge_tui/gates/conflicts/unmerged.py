@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import cached_property
 
 from forge_tui.core.change import Change
 from forge_tui.core.document import Document
@@ -48,7 +49,12 @@ class Unmerged:
             return plain_text(own, path)
         return self.files[path].get(_STAGES[side])
 
-    def merged(self, side: str = "") -> Merged:
+    @cached_property
+    def undecided(self) -> Merged:
+        """With neither side favoured."""
+        return self.merged("")
+
+    def merged(self, side: str) -> Merged:
         ours, theirs = self.sides.values()
         if ours is None or theirs is None or len(self.files) > 1:
             clash = "where the file belongs" if len(self.files) > 1 else "whether the file is there"
@@ -58,7 +64,7 @@ class Unmerged:
 
     def edited_by_hand(self) -> dict[str, str]:
         """The files with a line that neither side has. Git has no copy of it."""
-        texts = [self.merged().text, *(text for stages in self.files.values() for text in stages.values())]
+        texts = [self.undecided.text, *(text for stages in self.files.values() for text in stages.values())]
         known = {line for text in texts for line in text.split("\n")}
         on_disk = {path: plain_text(self.store.read(path) or b"", path) for path in self.files}
         return {
@@ -68,10 +74,10 @@ class Unmerged:
         }
 
     def draft(self) -> str:
-        return next(iter(self.edited_by_hand().values()), "") or self.merged().text
+        return next(iter(self.edited_by_hand().values()), "") or self.undecided.text
 
     def view(self) -> Json:
-        clashes, fields, sides = self.merged().clashes, dict[str, str](), {}
+        clashes, fields, sides = self.undecided.clashes, dict[str, str](), {}
         for name, text in self.sides.items():
             shown, path = text or "", self.places[name]
             with suppress(BadFile):
@@ -140,6 +146,6 @@ def settle(file: Unmerged, ruling: Ruling, version: str | None) -> Change:
         kept if text else "The file is removed.",
         f"It is staged. Once all are settled, finish the {file.during} with Git.",
     ]
-    if "ruling" in file.merged().clashes:
+    if "ruling" in file.undecided.clashes:
         change.warnings.append("Each side's ruling has changed its items too. Run `forge-memory check` afterwards.")
     return change
