@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.processes import Sandbox
-from forge_tui.core.git import Git
+from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import Location
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from benchmarks.processes import Failed, Sandbox, Search
 from benchmarks.store import write_files
-from forge_tui.core.item import Item
+from forge_tui.core.model.item import Item
 
 
 class Peer(NamedTuple):

@@ -3,7 +3,7 @@
 from random import Random
 from typing import NamedTuple
 
-from forge_tui.core.item import Item
+from forge_tui.core.model.item import Item
 
 
 class Question(NamedTuple):

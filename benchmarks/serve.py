@@ -22,7 +22,7 @@ from benchmarks.servers import listening
 from benchmarks.store import generate, write_files, write_store
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
+from forge_tui.core.model.item import Item
 from forge_tui.forge import Forge
 
 _READS_PER_DEPOSIT = 3

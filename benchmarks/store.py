@@ -4,11 +4,11 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.vocabulary import Vocabulary
-from forge_tui.core.config import default_config
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
 from forge_tui.core.layout import CONFIG
-from forge_tui.core.roles import ROLES, Role
+from forge_tui.core.model.config import default_config
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.roles import ROLES, Role
 from forge_tui.forge import Forge
 
 _ROLE_SHARES = {"rationale": 40, "diagnosis": 20, "runbook": 15, "constraint": 12, "model": 10, "navigation": 3}

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from benchmarks.processes import PROGRAM, Failed, Sandbox
 from benchmarks.store import generate, write_files, write_store
 from forge_tui.core.actor import Actor
-from forge_tui.core.item import Item
 from forge_tui.core.layout import CONFIG
+from forge_tui.core.model.item import Item
 from forge_tui.forge import Forge
 
 ITEMS, FILES, TARGET_SECONDS = 1_000, 20_000, 2

@@ -22,8 +22,8 @@ from statistics import median, quantiles
 from benchmarks.processes import PROGRAM, Failed, Sandbox
 from benchmarks.report import Cell, limited
 from benchmarks.store import generate, write_files, write_store
-from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, STORE
+from forge_tui.core.model.item import Item
 
 ITEMS, CANDIDATES, DIFF_LINES, STARTS, MOVES = 10_000, 10, 5_000, 9, 100
 _EMPTY_APP = """

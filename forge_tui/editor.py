@@ -6,10 +6,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.format.encoding import foreign_text
+from forge_tui.core.format.text import split_command
 from forge_tui.core.layout import read_limited
-from forge_tui.core.text import split_command
 
 _AT_LINE = {
     **dict.fromkeys(("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak"), ("+{line}", "{file}")),

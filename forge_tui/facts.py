@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 
 _NOT_RECALLED = {
     "unconfirmed": "Recall withholds this rule until a person confirms it.",

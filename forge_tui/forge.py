@@ -3,13 +3,13 @@
 from forge_tui.api.browsing import Browsing
 from forge_tui.api.code import Code
 from forge_tui.api.curating import Curating
+from forge_tui.api.deposit_gate import Gating
 from forge_tui.api.exporting import Exporting
-from forge_tui.api.gating import Gating
 from forge_tui.api.hub import Hub
 from forge_tui.api.importing import Importing
 from forge_tui.api.memory import Memory
-from forge_tui.api.packing import Packing
-from forge_tui.api.reading import Reading
+from forge_tui.api.read_gate import Reading
+from forge_tui.api.sharing import Packing
 from forge_tui.api.upkeep import Upkeep
 
 

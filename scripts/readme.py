@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from forge_tui.demo.code import FIRST
+from forge_tui.demo.sample_code import FIRST
 
 ROOT = Path(__file__).parents[1]
 

@@ -5,7 +5,7 @@ from benchmarks.replay import replay
 from benchmarks.store import generate, write_files, write_store
 from benchmarks.upkeep import prepare
 from forge_tui.core.actor import Actor
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.roles import ROLES
 from forge_tui.forge import Forge
 
 

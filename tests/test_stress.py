@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-NO_ROLLBACK = "from forge_tui.core.journal import Journal; Journal.roll_back = lambda self, *a, **k: self.abandon()"
+NO_ROLLBACK = (
+    "from forge_tui.core.store.journal import Journal; Journal.roll_back = lambda self, *a, **k: self.abandon()"
+)
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 
 

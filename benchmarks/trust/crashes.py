@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from benchmarks.trust import scene
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.lock import write_lock
+from forge_tui.core.store.write_lock import write_lock
 
 _STEPS = ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "subprocess.Popen")
 

@@ -8,35 +8,35 @@ from typing import NamedTuple
 
 from benchmarks.trust import scene
 from forge_tui.agents import hook, jsonc, tools
-from forge_tui.core import markdown
 from forge_tui.core.actor import Actor
-from forge_tui.core.config import load_config
-from forge_tui.core.dates import parse_date
-from forge_tui.core.document import Document
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.guard import check_file
-from forge_tui.core.item import Item
+from forge_tui.core.format import markdown
+from forge_tui.core.format.dates import parse_date
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.secrets import mask_secrets
+from forge_tui.core.format.three_way import merge_records
+from forge_tui.core.format.yaml_text import MAX_SIZE
 from forge_tui.core.layout import CONFIG, MAX_FILE_BYTES, Location
-from forge_tui.core.merging import merge_records
-from forge_tui.core.secrets import mask_secrets
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.config import load_config
+from forge_tui.core.model.item import Item
+from forge_tui.core.store.guard import check_file
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.core.user import User
-from forge_tui.core.yaml_text import MAX_SIZE
 from forge_tui.gates.conflicts.conditions import can_both_hold
 from forge_tui.gates.deposit.evidence import check_citation
 from forge_tui.gates.deposit.proposal import read_proposal
-from forge_tui.gates.query import Question, parse_query
+from forge_tui.gates.recall.query import Question, parse_query
 from forge_tui.index import anchors
-from forge_tui.index.entries import entry_of
 from forge_tui.index.graph.parsing import outline_of
 from forge_tui.index.graph.scripts import settings_in
+from forge_tui.index.indexing import entry_of
 from forge_tui.index.syntax import prints_of
+from forge_tui.language_model.model_client import configured_model, object_in
 from forge_tui.memory.preferences import PREFERENCES, preferences
-from forge_tui.models.asking import configured_model, object_in
+from forge_tui.sharing.hub.address import VARIABLE, address_of
+from forge_tui.sharing.packs.contents import manifest
+from forge_tui.sharing.packs.pack_cache import split_address
 from forge_tui.sources.compiling.transcripts import Scrubber, parse_transcript
-from forge_tui.sources.hub.address import VARIABLE, address_of
-from forge_tui.sources.packs.contents import manifest
-from forge_tui.sources.packs.fetching import split_address
 from forge_tui.sources.page import Skip
 from forge_tui.upkeep.owners import Owners
 

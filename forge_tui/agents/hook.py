@@ -10,7 +10,7 @@ from pathlib import Path
 
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import Json
-from forge_tui.core.text import one_line, printable, texts_in
+from forge_tui.core.format.text import one_line, printable, texts_in
 from forge_tui.facts import origin_of
 from forge_tui.forge import Forge
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from forge_tui.agents import briefs, jsonc
-from forge_tui.core.encoding import decode
+from forge_tui.core.atomic_files import write_atomically
 from forge_tui.core.errors import BadFile, Json
-from forge_tui.core.files import write_atomically
+from forge_tui.core.format.encoding import decode
 from forge_tui.core.layout import Location, read_limited
 
 _NAME, _HOOK = "forge-memory", "forge-memory hook"

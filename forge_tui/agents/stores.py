@@ -8,8 +8,8 @@ from pathlib import Path
 from forge_tui.agents.tools import TOOLS, checked_arguments
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.text import encodable
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import encodable
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from forge_tui.api.base import Base
+from forge_tui.api.foundation import Base
 from forge_tui.core.errors import Json, Problem
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
 from forge_tui.index.catalog import Catalog, Row
@@ -32,41 +32,41 @@ class Browsing(Base):
 
     def links(self, ref: str) -> Json:
         """What an item points at, and what points at it."""
-        from forge_tui.gates.links import links
+        from forge_tui.gates.browse.item_links import links
 
         return self._read(lambda catalog: links(catalog, ref))
 
     def successions(self) -> dict[str, list[str]]:
-        from forge_tui.gates.links import successions
+        from forge_tui.gates.browse.item_links import successions
 
         return self._read(successions)
 
     def versions(self, ref: str) -> Json:
-        from forge_tui.core.history import versions
+        from forge_tui.gates.browse.item_history import versions
 
         return self._inspect(lambda store: versions(store, ref))
 
     def places(self, ref: str) -> Json:
         """The files and lines that an item is about."""
-        from forge_tui.gates.places import places
+        from forge_tui.gates.browse.code_places import places
 
         return self._inspect(lambda store: places(store, ref))
 
     def files(self) -> list[str]:
-        from forge_tui.gates.tree import project_files
+        from forge_tui.gates.browse.file_tree import project_files
 
         return project_files(self.location)
 
     def file_tree(self) -> dict[str, int]:
         """How many items stand behind each file, and each `folder/`."""
-        from forge_tui.gates.tree import knowledge_by_path
+        from forge_tui.gates.browse.file_tree import knowledge_by_path
 
         files = self.files()
         return self._read(lambda catalog: knowledge_by_path(catalog, files))
 
     def faults(self, text: str, role: str, files: list[str]) -> list[Problem]:
         """What is wrong with an item's text before it is saved. `files` is what `files()` gave."""
-        from forge_tui.gates.drafts import faults
+        from forge_tui.gates.browse.draft_faults import faults
 
         return self._inspect(lambda store: list(faults(store, text, role, files)))
 

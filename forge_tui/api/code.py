@@ -1,6 +1,6 @@
 """The code graph."""
 
-from forge_tui.api.base import Base
+from forge_tui.api.foundation import Base
 from forge_tui.core.errors import Json
 from forge_tui.upkeep.reasons import reasons_for
 
@@ -8,7 +8,7 @@ from forge_tui.upkeep.reasons import reasons_for
 class Code(Base):
     def why(self, path: str, line: int | None = None) -> Json:
         """The knowledge behind a file, a folder or a line: `items`, each with its reasons in `why`."""
-        from forge_tui.gates.why import why
+        from forge_tui.gates.browse.why import why
 
         index, _, today = self._reader()
         relative = self._paths([path])[0]

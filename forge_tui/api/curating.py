@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from forge_tui.api.base import Base, Versions
+from forge_tui.api.foundation import Base, Versions
 from forge_tui.core.errors import Json
 
 if TYPE_CHECKING:
@@ -13,23 +13,23 @@ if TYPE_CHECKING:
 class Curating(Base):
     def editable(self, ref: str) -> Json:
         """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
-        from forge_tui.core.editing import editable
+        from forge_tui.operations.editing import editable
 
         return self._inspect(lambda store: editable(store, ref))
 
     def rebased(self, ref: str, started_from: str, typed: str) -> Json:
         """As `editable`, for an edit that another change overtook: `merged` has both."""
-        from forge_tui.core.editing import rebased
+        from forge_tui.operations.editing import rebased
 
         return self._inspect(lambda store: rebased(store, ref, started_from, typed))
 
     def template(self, role: str, scope: str = "project", files: Sequence[str] = ()) -> str:
-        from forge_tui.core.editing import template
+        from forge_tui.operations.editing import template
 
         return template(role, scope, files)
 
     def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Json:
-        from forge_tui.core.editing import new
+        from forge_tui.operations.editing import new
 
         return self._write("new", lambda store: new(store, role, text, name, accept, why))
 
@@ -42,55 +42,55 @@ class Curating(Base):
         version: str | None = None,
         name: str = "The text",
     ) -> Json:
-        from forge_tui.core.editing import edit
+        from forge_tui.operations.editing import edit
 
         return self._write("edit", lambda store: edit(store, ref, text, settings, why, version, name))
 
     def set_keys(self, refs: Sequence[str], settings: dict[str, str], versions: Versions = None) -> Json:
-        from forge_tui.core.editing import set_keys
+        from forge_tui.operations.editing import set_keys
 
         return self._write("edit", lambda store: set_keys(store, refs, settings, versions))
 
     def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Json:
-        from forge_tui.core.candidates import accept
-        from forge_tui.sources.packs.consequences import with_consequences
+        from forge_tui.operations.candidates import accept
+        from forge_tui.sharing.packs.consequences import with_consequences
 
         return self._write(
             "accept", lambda store: with_consequences(store, accept(store, refs, why, versions, confirm))
         )
 
     def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Json:
-        from forge_tui.core.candidates import reject
+        from forge_tui.operations.candidates import reject
 
         return self._write("reject", lambda store: reject(store, refs, why, versions))
 
     def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
-        from forge_tui.core.curation import confirm
+        from forge_tui.operations.transitions import confirm
 
         return self._write("confirm", lambda store: confirm(store, refs, why, versions))
 
     def review(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
-        from forge_tui.core.curation import review
+        from forge_tui.operations.transitions import review
 
         return self._write("review", lambda store: review(store, refs, why, versions))
 
     def move(self, name: str, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
         """`propose`, `flag`, `expire`, `archive` or `restore`."""
-        from forge_tui.core.curation import move
+        from forge_tui.operations.transitions import move
 
         return self._write(name, lambda store: move(store, name, refs, why, versions))
 
     def supersede(self, old: str, new: str, why: str = "") -> Json:
-        from forge_tui.core.curation import supersede
+        from forge_tui.operations.transitions import supersede
 
         return self._write("supersede", lambda store: supersede(store, old, new, why))
 
     def undo(self, skip: bool = False) -> Json:
-        from forge_tui.core.housekeeping import undo
+        from forge_tui.operations.housekeeping import undo
 
         return self._write("undo", lambda store: undo(store, skip))
 
     def commit(self, why: str = "") -> Json:
-        from forge_tui.core.housekeeping import commit_waiting
+        from forge_tui.operations.housekeeping import commit_waiting
 
         return self._write("commit", lambda store: commit_waiting(store, why))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from forge_tui.api.reading import Reading
+from forge_tui.api.read_gate import Reading
 from forge_tui.core.errors import Json
 from forge_tui.gates import budget
 
 if TYPE_CHECKING:
-    from forge_tui.sources.hub.connection import Session
+    from forge_tui.sharing.hub.connection import Session
 
 
 class Hub(Reading):
@@ -28,13 +28,13 @@ class Hub(Reading):
         as_of: str | None = None,
     ) -> Json:
         """Recall from this store and from some projects of the hub. `*` is all the others."""
-        from forge_tui.sources.hub.merging import merged_hits, or_warning
+        from forge_tui.sharing.hub.joint_answers import merged_hits, or_warning
 
         question, config = self._question(text, files, symbols, scope, diff), self.config
         most, today = limit or config.recall_limit, self.clock().date().isoformat()
 
         def ask() -> Json:
-            from forge_tui.sources.hub.reading import recall_from
+            from forge_tui.sharing.hub.querying import recall_from
 
             return recall_from(self.user, projects, config, question, today, most, explain)
 
@@ -44,12 +44,12 @@ class Hub(Reading):
         return budget.fit_recall(merged_hits(local, or_warning(ask), most), tokens)
 
     def hub_search(self, projects: Sequence[str], text: str, limit: int = 20) -> Json:
-        from forge_tui.sources.hub.merging import merged_items, or_warning
+        from forge_tui.sharing.hub.joint_answers import merged_items, or_warning
 
         own = self.config.project
 
         def ask() -> Json:
-            from forge_tui.sources.hub.reading import search_in
+            from forge_tui.sharing.hub.querying import search_in
 
             return search_in(self.user, projects, own, text, limit)
 
@@ -58,34 +58,34 @@ class Hub(Reading):
 
     def hub_show(self, ref: str, section: str | None = None, *, tokens: int | None = None) -> Json:
         """An item by the id that a hit has, such as `hub:billing/D-7k2mq`."""
-        from forge_tui.sources.hub.reading import show_from
+        from forge_tui.sharing.hub.querying import show_from
 
         item = show_from(self.user, ref, section)
         origin = {"hub": item["hub"]}
         return budget.fit_item(item, tokens and max(1, tokens - budget.tokens(origin))) | origin
 
     def hub_list(self) -> Json:
-        from forge_tui.sources.hub.access import grants
-        from forge_tui.sources.hub.projects import readable
+        from forge_tui.sharing.hub.access import grants
+        from forge_tui.sharing.hub.projects import readable
 
         with self._hub_transaction() as hub:
             projects = [entry._asdict() for entry in readable(hub)]
             return {"hub": str(hub.address), "projects": projects, "grants": grants(hub)}
 
     def hub_init(self) -> Json:
-        from forge_tui.sources.hub.access import set_up
+        from forge_tui.sharing.hub.access import set_up
 
         with self._hub_transaction("init") as hub:
             return set_up(hub)
 
     def hub_grant(self, role: str, projects: Sequence[str], publishes: bool = False) -> Json:
-        from forge_tui.sources.hub.access import grant
+        from forge_tui.sharing.hub.access import grant
 
         with self._hub_transaction("grant") as hub:
             return grant(hub, role, projects, publishes)
 
     def hub_revoke(self, role: str, projects: Sequence[str]) -> Json:
-        from forge_tui.sources.hub.access import revoke
+        from forge_tui.sharing.hub.access import revoke
 
         with self._hub_transaction("revoke") as hub:
             return revoke(hub, role, projects)
@@ -94,22 +94,22 @@ class Hub(Reading):
         self, ref: str = "HEAD", name: str | None = None, *, force: bool = False, dry_run: bool = False
     ) -> Json:
         """Mirror the eligible items that a commit has, other than the private ones."""
-        from forge_tui.sources.hub.address import address_of
-        from forge_tui.sources.hub.publishing import publish
+        from forge_tui.sharing.hub.address import address_of
+        from forge_tui.sharing.hub.publishing import publish
 
         self.require_person("hub publish")
         today = self.clock().date().isoformat()
         return publish(address_of(self.user), self.location, ref, name, today, force, dry_run)
 
     def hub_remove(self, project: str) -> Json:
-        from forge_tui.sources.hub.publishing import remove
+        from forge_tui.sharing.hub.publishing import remove
 
         with self._hub_transaction("remove") as hub:
             return remove(hub, project)
 
     def _hub_transaction(self, change: str = "") -> "AbstractContextManager[Session]":
-        from forge_tui.sources.hub.address import address_of
-        from forge_tui.sources.hub.connection import transaction
+        from forge_tui.sharing.hub.address import address_of
+        from forge_tui.sharing.hub.connection import transaction
 
         if change:
             self.require_person(f"hub {change}")

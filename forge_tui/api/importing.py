@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forge_tui.api.base import Base
+from forge_tui.api.foundation import Base
 from forge_tui.core.errors import Json
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class Importing(Base):
     def init(self) -> Json:
-        from forge_tui.core.housekeeping import init
+        from forge_tui.operations.housekeeping import init
         from forge_tui.sources.skeletons import prefilled
 
         return self._write("init", lambda store: init(store, prefilled))
@@ -54,7 +54,7 @@ class Importing(Base):
 
     def export_okf(self, folder: Path) -> Json:
         """Write all but private items and drafts as an Open Knowledge Format bundle: `path`, `items`, `warnings`."""
-        from forge_tui.sources.okf.exporting import export_okf
+        from forge_tui.sharing.okf_export import export_okf
 
         self.require_person("export")
         return self._inspect(lambda store: export_okf(store, (self.cwd / folder).resolve()))

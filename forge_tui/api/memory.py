@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from forge_tui.api.gating import Gating
-from forge_tui.api.reading import Reading
+from forge_tui.api.deposit_gate import Gating
+from forge_tui.api.read_gate import Reading
 from forge_tui.api.upkeep import Upkeep
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.layout import LOG, TASKS
@@ -12,7 +12,7 @@ from forge_tui.core.user import SETTINGS
 
 class Memory(Gating, Upkeep, Reading):
     def note(self, text: str, task: str = "", failure: bool = False) -> Json:
-        from forge_tui.core.notes import note
+        from forge_tui.operations.notes import note
 
         return self._write("note", lambda store: note(store, text, task, failure))
 

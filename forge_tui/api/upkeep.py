@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from forge_tui.api.base import Base, Versions
+from forge_tui.api.foundation import Base, Versions
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import ITEM_AREAS
 from forge_tui.upkeep import usage
@@ -37,7 +37,7 @@ class Upkeep(Base):
             return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today))
 
     def worktree_mark(self) -> str:
-        from forge_tui.gates.changes import worktree_mark
+        from forge_tui.gates.recall.diff_question import worktree_mark
 
         return worktree_mark(self.location)
 

@@ -12,7 +12,7 @@ _MAX_EVENT_BYTES = 16 * 1024 * 1024
 
 
 def mcp(call: Call) -> Reply:
-    from forge_tui.agents.server import serve
+    from forge_tui.agents.mcp_server import serve
 
     serve(call.folder, User.of(os.environ))
     raise SystemExit(0)  # Nothing but protocol may reach stdout, with --json too.

@@ -5,7 +5,7 @@ from functools import partial
 from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Json, Problem
-from forge_tui.core.text import plural, split_commas
+from forge_tui.core.format.text import plural, split_commas
 from forge_tui.facts import facts_of, gist_of, origin_of
 
 

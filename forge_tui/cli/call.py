@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from forge_tui.cli.terminal import Line, is_interactive
 from forge_tui.core.actor import Actor
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.layout import MAX_FILE_BYTES, read_limited, require_size
 from forge_tui.core.user import User
 from forge_tui.forge import Forge

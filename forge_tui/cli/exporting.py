@@ -4,7 +4,7 @@ from pathlib import Path
 
 from forge_tui.cli.call import Call, Reply
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 
 
 def export(call: Call) -> Reply:

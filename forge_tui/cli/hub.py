@@ -5,7 +5,7 @@ from collections.abc import Callable
 from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.text import plural, split_commas
+from forge_tui.core.format.text import plural, split_commas
 
 # An option's name, how it is typed, and the step that takes it.
 _OPTIONS = (

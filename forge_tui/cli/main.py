@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _refuse(error: ForgeError, as_json: bool) -> int:
-    from forge_tui.core.secrets import mask_secrets
+    from forge_tui.core.format.secrets import mask_secrets
 
     # A message may quote an argument, or what a hook said.
     masked = ForgeError(error.code, mask_secrets(error.message), mask_secrets(error.fix))

@@ -3,7 +3,7 @@
 from forge_tui.cli.call import Call, Reply
 from forge_tui.cli.starting import progress_bar
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 
 
 def semantic(call: Call) -> Reply:

@@ -6,8 +6,8 @@ from forge_tui.core.errors import Json
 
 
 def serve(call: Call) -> Reply:
-    from forge_tui.server.api import run
     from forge_tui.server.listening import is_loopback, listen, url_of
+    from forge_tui.server.routes import run
     from forge_tui.server.token import VARIABLE, bearer_token
 
     args, forge = call.args, call.forge

@@ -9,7 +9,7 @@ from forge_tui.cli.asking import item_line
 from forge_tui.cli.call import Call, Reply, changed
 from forge_tui.cli.terminal import Line, agrees
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 from forge_tui.forge import Forge
 
 _COMMITS = "Each change is a Git commit. To turn that off, set `commit = false` under [git] in .forge/config.toml."

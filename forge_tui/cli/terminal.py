@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from forge_tui.core.text import printable
+from forge_tui.core.format.text import printable
 
 Piece = str | tuple[str, str]
 Line = str | list[Piece]

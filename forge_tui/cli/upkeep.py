@@ -3,7 +3,7 @@
 from forge_tui.cli.call import Call, Reply, changed
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError, Problem
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 from forge_tui.facts import bar_of, sparkline
 
 

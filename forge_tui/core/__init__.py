@@ -1,1 +1,1 @@
-"""The stored format, and the one transaction that every write passes."""
+"""The stored format, Git, and the one transaction that every write passes."""

@@ -137,7 +137,7 @@ class Location:
     def _temporary_state_dir(self) -> Path:
         import tempfile
 
-        from forge_tui.core.text import digest
+        from forge_tui.core.format.text import digest
 
         user = os.getuid() if hasattr(os, "getuid") else 0
         try:

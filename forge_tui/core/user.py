@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from forge_tui.core.config import parse_toml
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.layout import read_limited
+from forge_tui.core.model.config import parse_toml
 
 SETTINGS = "config.toml"
 

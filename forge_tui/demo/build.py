@@ -9,10 +9,10 @@ from pathlib import Path
 
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.text import digest
-from forge_tui.demo import code, knowledge
-from forge_tui.demo.deposits import make_deposits
-from forge_tui.demo.journal import make_journal
+from forge_tui.core.format.text import digest
+from forge_tui.demo import sample_code, sample_knowledge
+from forge_tui.demo.sample_deposits import make_deposits
+from forge_tui.demo.sample_journal import make_journal
 from forge_tui.forge import Forge
 
 # The sample must not depend on the user's identity, signing key or hooks.
@@ -36,7 +36,7 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
     _git(folder, "symbolic-ref", "HEAD", "refs/heads/main")
     for key, value in _SETTINGS.items():
         _git(folder, "config", key, value)
-    _commit(folder, code.FIRST, "Open the shop")
+    _commit(folder, sample_code.FIRST, "Open the shop")
 
     numbers = itertools.count()
     forge, agent = (
@@ -48,10 +48,10 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
         _git(folder, "rm", "--quiet", "--", path)
     _commit(folder, {}, "Drop the empty skeletons")
     forge.import_documents(accept=True)
-    added = [(role, forge.new(role, text, accept=True)["ids"][0]) for role, text in knowledge.ITEMS]
+    added = [(role, forge.new(role, text, accept=True)["ids"][0]) for role, text in sample_knowledge.ITEMS]
     forge.confirm([item_id for role, item_id in added if role == "constraint"])
 
-    _commit(folder, code.LATER, "Retry longer, and write down two decisions")
+    _commit(folder, sample_code.LATER, "Retry longer, and write down two decisions")
     forge.import_documents()
     make_deposits(forge, agent)
     make_journal(agent)

@@ -10,9 +10,9 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
-from forge_tui.core.ids import resolve_id
+from forge_tui.core.format.text import encodable
 from forge_tui.core.layout import STORE, pack_of
-from forge_tui.core.text import encodable
+from forge_tui.core.model.ids import resolve_id
 
 _ROW = (
     "number, CAST(name AS TEXT), area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, "

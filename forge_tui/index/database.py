@@ -17,10 +17,10 @@ from forge_tui import __version__
 from forge_tui.core.errors import BadFile
 from forge_tui.core.layout import KNOWLEDGE, area_of
 from forge_tui.index.catalog import Catalog
-from forge_tui.index.sources import Files, Stamp, checksum_of, is_settled
+from forge_tui.index.store_files import Files, Stamp, checksum_of, is_settled
 
 if TYPE_CHECKING:
-    from forge_tui.index.entries import Entry
+    from forge_tui.index.indexing import Entry
     from forge_tui.index.watch import Watcher
 
 T = TypeVar("T")
@@ -166,7 +166,7 @@ class Index:
 
     def _add_many(self, db: sqlite3.Connection, new: dict[str, Stamp], now: int) -> None:
         """A helper parses two files in three, which takes it as long as the third and all the writing take here."""
-        from forge_tui.index.helper import parsed_elsewhere
+        from forge_tui.index.parse_worker import parsed_elsewhere
 
         with closing(parsed_elsewhere(self.files, [path for at, path in enumerate(new) if at % 3])) as helper:
             for at, (path, stamp) in enumerate(new.items()):
@@ -187,12 +187,12 @@ class Index:
             if checksum and checksum == was:
                 db.execute("UPDATE files SET stamp = ? WHERE number = ?", (packed, number))
                 return False
-            from forge_tui.index.entries import entry_of
+            from forge_tui.index.indexing import entry_of
 
             self.parsed += 1
             entry = entry_of(path, data) if data is not None else None
         except BadFile as error:
-            from forge_tui.core.secrets import mask_values
+            from forge_tui.core.format.secrets import mask_values
 
             problem = json.dumps(mask_values(list(error.problem)))
         if number:

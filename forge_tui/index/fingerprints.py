@@ -7,10 +7,10 @@ import time
 from contextlib import suppress
 from functools import cached_property
 
+from forge_tui.core.format.text import digest
 from forge_tui.core.layout import MAX_FILE_BYTES, Location
-from forge_tui.core.text import digest
 from forge_tui.index.anchors import anchor_key, covers, is_glob, without_extension
-from forge_tui.index.sources import is_settled, stamp_of
+from forge_tui.index.store_files import is_settled, stamp_of
 from forge_tui.index.terms import symbol_key
 
 ALGORITHM = 2
@@ -31,7 +31,7 @@ class Fingerprints:
 
     @cached_property
     def all_files(self) -> list[str]:
-        from forge_tui.core.git import Git
+        from forge_tui.core.git.repository import Git
 
         git = Git(self.location)
         deleted = set(git.paths("ls-files", "-z", "--deleted"))

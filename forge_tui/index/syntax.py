@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Language, Node, Parser
 
-from forge_tui.core.text import digest
+from forge_tui.core.format.text import digest
 
 _GRAMMARS = {
     **dict.fromkeys(("py", "pyi"), ("python", "language")),

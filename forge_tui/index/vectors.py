@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from forge_tui.index.catalog import Catalog
-from forge_tui.index.model import Model, stacked
+from forge_tui.index.embedder import Model, stacked
 
 _BATCH = 200
 

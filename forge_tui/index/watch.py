@@ -6,8 +6,8 @@ import threading
 from contextlib import suppress
 
 from forge_tui.core.layout import AREAS, KNOWLEDGE, STORE, Location
-from forge_tui.core.packs import cache_dir
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.pack_overlay import cache_dir
 
 
 class Watcher:

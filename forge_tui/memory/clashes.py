@@ -6,8 +6,8 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
-from forge_tui.core.records import Conflict, Rule
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.records import Conflict, Rule
 from forge_tui.gates.conflicts.recording import KINDS
 from forge_tui.gates.conflicts.rules import choice_of, in_share
 from forge_tui.gates.likeness.claims import Claim, claim_of, weight

@@ -5,15 +5,15 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.markdown import paragraphs, section_text
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.markdown import paragraphs, section_text
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line
+from forge_tui.core.model.item import Item
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.budget import fitted
 from forge_tui.gates.deposit.evidence import MISSING, check_citation
-from forge_tui.models.asking import Model
+from forge_tui.language_model.model_client import Model
 
 _MATTERING = {
     "navigation": ("Start here", "Reading order"),

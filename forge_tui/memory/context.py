@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import zip_longest
 
-from forge_tui.core.dates import timestamp
 from forge_tui.core.errors import Json
+from forge_tui.core.format.dates import timestamp
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import encodable
 from forge_tui.core.layout import KNOWLEDGE, TASKS
-from forge_tui.core.records import Task
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import encodable
+from forge_tui.core.model.records import Task
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.core.user import User
 from forge_tui.gates.budget import fitted
 from forge_tui.gates.conflicts.rules import live_rules

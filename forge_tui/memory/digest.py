@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, REJECTED, STORE, TASKS
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.item import Item
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.anchors import covers
 from forge_tui.index.catalog import Catalog
 from forge_tui.memory.promotion import outcomes

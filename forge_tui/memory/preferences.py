@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from forge_tui.core.format.markdown import mark_code, sections, without_comments
 from forge_tui.core.layout import Location
-from forge_tui.core.markdown import mark_code, sections, without_comments
 from forge_tui.core.user import User
 
 PREFERENCES = "preferences.md"

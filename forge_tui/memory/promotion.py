@@ -3,19 +3,19 @@
 import errno
 import re
 
-from forge_tui.core.candidates import as_candidate
-from forge_tui.core.change import Change
 from forge_tui.core.errors import ForgeError, did_you_mean
-from forge_tui.core.item import Item
+from forge_tui.core.format.markdown import filled_sections, sections
+from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import LOG
-from forge_tui.core.lifecycle import OBSERVATIONS
-from forge_tui.core.markdown import filled_sections, sections
-from forge_tui.core.records import Note
-from forge_tui.core.roles import ROLES, Role
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import OBSERVATIONS
+from forge_tui.core.model.records import Note
+from forge_tui.core.model.roles import ROLES, Role
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.index.catalog import Catalog
+from forge_tui.operations.candidates import as_candidate
 
 _ERRNO = "|".join(name for name in errno.errorcode.values() if len(name) > 5)
 _PLACE = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.\w{1,10}(?:::[\w.]+|:\d+)?")

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from forge_tui.core.change import Change
 from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.format.secrets import mask_values, refuse_secrets
+from forge_tui.core.format.text import encodable, one_line
 from forge_tui.core.layout import STORE, TASKS, read_limited
-from forge_tui.core.records import Task
-from forge_tui.core.secrets import mask_values, refuse_secrets
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import encodable, one_line
-from forge_tui.index.sources import checksum_of
+from forge_tui.core.model.records import Task
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.index.store_files import checksum_of
 
 _CODE = (".", f":(exclude){STORE}")
 _REMEMBERED_FILES = 200

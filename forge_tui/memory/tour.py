@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 
+from forge_tui.core.atomic_files import write_atomically
 from forge_tui.core.errors import Json
-from forge_tui.core.files import write_atomically
 from forge_tui.core.layout import KNOWLEDGE, Location
 from forge_tui.index.catalog import Catalog, Row
 

@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from forge_tui.core.errors import Json
-from forge_tui.core.lifecycle import RULE_STAGES
+from forge_tui.core.model.lifecycle import RULE_STAGES
 from forge_tui.facts import merge_side, rule_record
 from forge_tui.screens.pages import facts_table
 from forge_tui.widgets.diff import aligned, diff_rows, marked

@@ -7,7 +7,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from forge_tui.core.errors import Json
-from forge_tui.core.text import printable
+from forge_tui.core.format.text import printable
 from forge_tui.screens.pages import facts_table
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page

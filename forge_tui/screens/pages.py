@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from forge_tui.core.errors import Json
-from forge_tui.core.markdown import sections
+from forge_tui.core.format.markdown import sections
 from forge_tui.facts import facts_of, gist_of
 from forge_tui.index.catalog import Row
 from forge_tui.widgets.look import Look, text_of

@@ -10,9 +10,9 @@ from textual.app import App
 
 from forge_tui.api.browsing import Listing
 from forge_tui.core.errors import ForgeError, Json, Problem
+from forge_tui.core.format.secrets import mask_secrets
+from forge_tui.core.format.text import printable
 from forge_tui.core.layout import CONFLICTS
-from forge_tui.core.secrets import mask_secrets
-from forge_tui.core.text import printable
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.lookout import Lookout

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widgets import ProgressBar
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 from forge_tui.screens.session import Session

@@ -1,7 +1,7 @@
 """The OpenAPI document, from the same table as the MCP tools."""
 
 from forge_tui import __version__
-from forge_tui.agents.server import INSTRUCTIONS
+from forge_tui.agents.mcp_server import INSTRUCTIONS
 from forge_tui.agents.tools import TOOLS, Tool
 from forge_tui.core.errors import Json
 

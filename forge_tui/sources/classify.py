@@ -2,7 +2,7 @@
 
 import re
 
-from forge_tui.core.markdown import mark_code, paragraphs, plain, sections
+from forge_tui.core.format.markdown import mark_code, paragraphs, plain, sections
 from forge_tui.sources.summaries import LIMIT, commands, joined, sentences, titled
 
 # The first row that a heading matches gives its role.

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from forge_tui.core.errors import ForgeError, did_you_mean
-from forge_tui.core.guard import for_people_only
-from forge_tui.core.lifecycle import STATUSES
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.lifecycle import STATUSES
+from forge_tui.core.store.guard import for_people_only
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.sources.batch_reader import Batch, Progress, read_batch
+from forge_tui.sources.compiling.commit_lessons import history_passages
 from forge_tui.sources.compiling.gathering import add_transcript, choose, cut_long_documents, transcripts_at
-from forge_tui.sources.compiling.history import history_passages
 from forge_tui.sources.compiling.passages import LIMIT
 from forge_tui.sources.discovery import Finder
-from forge_tui.sources.reading import Batch, Progress, read_batch
-from forge_tui.sources.tree import Tree
+from forge_tui.sources.repository_tree import Tree
 
 if TYPE_CHECKING:
-    from forge_tui.models.asking import Model
+    from forge_tui.language_model.model_client import Model
 
 
 class Request(NamedTuple):

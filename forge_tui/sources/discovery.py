@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError
-from forge_tui.core.git import Git
+from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE, Location
 from forge_tui.index.graph.folders import above
+from forge_tui.sources.decision_records import looks_like_record, read_record
 from forge_tui.sources.documents import read_document
 from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Entry
 from forge_tui.sources.how_tos import GUIDE, RUNNERS, read_guide, read_tasks
 from forge_tui.sources.okf.bundles import bundle_outside, concept_entry, declares_bundle, reads_as_bundle
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Skip, read_page
-from forge_tui.sources.records import looks_like_record, read_record
 from forge_tui.sources.rule_files import is_rule_file, read_rules
 from forge_tui.sources.shelves import NUMBERED, Shelves, is_template
 from forge_tui.sources.statuses import status_of

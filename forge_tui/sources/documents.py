@@ -2,11 +2,11 @@
 
 import re
 
-from forge_tui.core.markdown import has_text, plain
+from forge_tui.core.format.markdown import has_text, plain
 from forge_tui.sources.classify import role_of, topic_summary
+from forge_tui.sources.decision_records import looks_like_record, read_record
 from forge_tui.sources.draft import DOCUMENTS, Draft
 from forge_tui.sources.page import Page, Skip
-from forge_tui.sources.records import looks_like_record, read_record
 from forge_tui.sources.statuses import date_of
 from forge_tui.sources.summaries import LIMIT, joined, sentences, titled
 

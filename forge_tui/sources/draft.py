@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forge_tui.core.errors import Json
-from forge_tui.core.text import digest
+from forge_tui.core.format.text import digest
 from forge_tui.sources.page import Page
 
 Key = tuple[str, str | None]

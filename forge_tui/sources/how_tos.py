@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from forge_tui.core.text import one_line
+from forge_tui.core.format.text import one_line
 from forge_tui.sources.classify import topic_summary
 from forge_tui.sources.draft import HOW_TOS, Draft
 from forge_tui.sources.page import Page, Skip

@@ -1,20 +1,20 @@
 """The import operation: documents become candidates, or with `accept`, knowledge."""
 
-from forge_tui.core.candidates import admit, as_candidate, unconfirmed_warning
-from forge_tui.core.change import Change
 from forge_tui.core.errors import BadFile, ForgeError
-from forge_tui.core.guard import check_file
-from forge_tui.core.item import Item
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.core.roles import ROLES
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import plural
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.guard import check_file
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.likeness.nearest import Shortlist
+from forge_tui.operations.candidates import admit, as_candidate, unconfirmed_warning
+from forge_tui.sources.batch_reader import Batch
 from forge_tui.sources.compiling.filing import Filing
 from forge_tui.sources.draft import RECORDS, Draft, Key
 from forge_tui.sources.ledger import Ledger, holds, is_edited, new_item, page_of, source_of, updated
 from forge_tui.sources.okf.bundles import assign_ids
-from forge_tui.sources.reading import Batch
 from forge_tui.sources.supersession import Edge, edges_among
 
 

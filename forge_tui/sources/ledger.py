@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE
-from forge_tui.core.roles import ROLES
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.draft import CONCEPTS, RULES, Draft, Key, text_hash
 from forge_tui.sources.okf.concepts import fields_of
 from forge_tui.sources.page import Page

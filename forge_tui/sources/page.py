@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
-from forge_tui.core.document import Document
-from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.encoding import foreign_text
+from forge_tui.core.format.markdown import Section, mark_code, plain, sections
+from forge_tui.core.format.secrets import MASK, mask_secrets
+from forge_tui.core.format.text import digest, one_line
+from forge_tui.core.format.yaml_text import MAX_SIZE
 from forge_tui.core.layout import Location, read_limited
-from forge_tui.core.markdown import Section, mark_code, plain, sections
-from forge_tui.core.secrets import MASK, mask_secrets
-from forge_tui.core.text import digest, one_line
-from forge_tui.core.yaml_text import MAX_SIZE
 from forge_tui.sources.markup import from_asciidoc, from_rst
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")

@@ -2,13 +2,13 @@
 
 import re
 
-from forge_tui.core.markdown import has_text, paragraphs, plain
-from forge_tui.core.text import one_line, split_commas
+from forge_tui.core.format.markdown import has_text, paragraphs, plain
+from forge_tui.core.format.text import one_line, split_commas
 from forge_tui.sources.classify import role_of, topic_summary
 from forge_tui.sources.draft import RULES, Draft
 from forge_tui.sources.page import Page, Skip
+from forge_tui.sources.repository_tree import area_name, folder_scope
 from forge_tui.sources.topics import Topic, topics_of
-from forge_tui.sources.tree import area_name, folder_scope
 
 RULE_FILE = re.compile(
     r"(?:(?P<folder>.+?)/)??(?:(?:\.claude/)?(?:AGENTS?|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules"

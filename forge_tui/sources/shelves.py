@@ -5,8 +5,8 @@ import posixpath
 import re
 from collections.abc import Collection
 
-from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.layout import Location, read_limited
 
 NUMBERED = re.compile(r"(?i)(?:[a-z]{1,8}[ _-]?)?\d{3,}|\d+[-_. ]|adr[ _-]?\d")

@@ -1,9 +1,9 @@
 """The first text of the navigation and model skeletons, from the code graph."""
 
-from forge_tui.core.roles import ROLES
-from forge_tui.core.secrets import mask_secrets
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line, plural
+from forge_tui.core.format.secrets import mask_secrets
+from forge_tui.core.format.text import one_line, plural
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.graph.graph import Graph
 from forge_tui.index.graph.survey import Module, Survey, survey
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from forge_tui.core.dates import parse_date
-from forge_tui.core.markdown import plain, without_comments
-from forge_tui.core.text import one_line
+from forge_tui.core.format.dates import parse_date
+from forge_tui.core.format.markdown import plain, without_comments
+from forge_tui.core.format.text import one_line
 from forge_tui.sources.page import Page
 
 PARTLY = r"part(?:ly|ially)|in part|parts? of|部分"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from forge_tui.core.markdown import mark_code, paragraphs, plain
-from forge_tui.core.text import CJK, one_line
+from forge_tui.core.format.markdown import mark_code, paragraphs, plain
+from forge_tui.core.format.text import CJK, one_line
 from forge_tui.sources.page import Page
 
 LIMIT = 180

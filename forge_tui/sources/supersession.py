@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from forge_tui.core.markdown import paragraphs
+from forge_tui.core.format.markdown import paragraphs
 from forge_tui.sources.page import Page
 from forge_tui.sources.statuses import PARTLY, standing, status_text
 

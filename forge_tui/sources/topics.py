@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from forge_tui.core.markdown import Section, has_text, plain
+from forge_tui.core.format.markdown import Section, has_text, plain
 from forge_tui.sources.page import Page
 
 MAX_LINES = 60

@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from forge_tui.core.change import POLICIES
-from forge_tui.core.config import parse_toml
-from forge_tui.core.document import Document
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, Json, Problem
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import CONFIG, KNOWLEDGE, LOG, PACKS, STORE, area_of, is_record
-from forge_tui.core.lifecycle import IN_FORCE, is_step
-from forge_tui.core.packs import stance_path
-from forge_tui.core.records import Note
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.gates.changes import with_changes
-from forge_tui.gates.query import Question
+from forge_tui.core.model.config import parse_toml
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import IN_FORCE, is_step
+from forge_tui.core.model.records import Note
+from forge_tui.core.store.change import POLICIES
+from forge_tui.core.store.pack_overlay import stance_path
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.recall.diff_question import with_changes
+from forge_tui.gates.recall.query import Question
 from forge_tui.index.anchors import covers
 
 _ANY_STATUS = {"rollback", *(op for op, policy in POLICIES.items() if policy.any_status)}

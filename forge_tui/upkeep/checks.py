@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, Json, Problem
+from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.secrets import ALLOW_MARKER, find_secrets
 from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, REJECTED, Location
-from forge_tui.core.lifecycle import ID_LISTS, IN_FORCE
-from forge_tui.core.secrets import ALLOW_MARKER, find_secrets
+from forge_tui.core.model.lifecycle import ID_LISTS, IN_FORCE
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.upkeep.graduation import violations

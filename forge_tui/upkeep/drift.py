@@ -1,9 +1,9 @@
 """What has happened to an item's code since a person last vouched for it."""
 
 from forge_tui.core.errors import BadFile, Json
-from forge_tui.core.git import Git
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import Location, read_limited
-from forge_tui.core.secrets import mask_values
 from forge_tui.index.fingerprints import matching, prints_in
 
 _COMMITS = 8

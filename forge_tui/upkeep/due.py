@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from forge_tui.core.config import Config
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.lifecycle import IN_FORCE, URGENCY
+from forge_tui.core.model.config import Config
+from forge_tui.core.model.lifecycle import IN_FORCE, URGENCY
 from forge_tui.index.anchors import is_glob
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import Fingerprints

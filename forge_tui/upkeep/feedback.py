@@ -1,11 +1,11 @@
 """What an agent found when it used an item. That changes no item: it feeds the queue and the health figures."""
 
-from forge_tui.core.change import Change
 from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.lifecycle import FEEDBACK
-from forge_tui.core.notes import new_note
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.lifecycle import FEEDBACK
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.operations.notes import new_note
 from forge_tui.upkeep.usage import record
 
 

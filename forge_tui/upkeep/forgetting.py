@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from forge_tui.core.change import Change
-from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.guard import RECORDS
-from forge_tui.core.item import Item, Record
+from forge_tui.core.format.dates import parse_date
+from forge_tui.core.format.text import digest, plural
 from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, TASKS, area_of
-from forge_tui.core.lifecycle import ID_LISTS, OBSERVATIONS
-from forge_tui.core.notes import new_note
-from forge_tui.core.records import Conflict, GoldenCase, Note, Task
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import digest, plural
+from forge_tui.core.model.item import Item, Record
+from forge_tui.core.model.lifecycle import ID_LISTS, OBSERVATIONS
+from forge_tui.core.model.records import Conflict, GoldenCase, Note, Task
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.guard import RECORDS
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.operations.notes import new_note
 
 
 def forget(store: Snapshot, ref: str | None, why: str) -> Change:

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import regex
 
-from forge_tui.core.change import Change, change_of
-from forge_tui.core.curation import moved, require_accepted
-from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.text import one_line, printable, slug
 from forge_tui.core.layout import SKILLS, STORE, read_limited
-from forge_tui.core.lifecycle import status_after
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line, printable, slug
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import status_after
+from forge_tui.core.store.change import Change, change_of
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.operations.transitions import moved, require_accepted
 
 _SECONDS_A_FILE = 1
 _REPORTED = 20

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from datetime import date, timedelta
 
-from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import Json
-from forge_tui.core.git import Git
+from forge_tui.core.format.dates import parse_date
+from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import INBOX, KNOWLEDGE, STORE, Location
-from forge_tui.core.lifecycle import IN_FORCE, STATUSES
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.lifecycle import IN_FORCE, STATUSES
+from forge_tui.core.model.roles import ROLES
 from forge_tui.index.anchors import anchor_key
 from forge_tui.index.catalog import Catalog
 from forge_tui.upkeep.usage import Usage, read_usage

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property
 
-from forge_tui.core.git import Git
+from forge_tui.core.git.repository import Git
 from forge_tui.index.anchors import anchor_key, without_extension
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.upkeep.reasons import FILE_SET

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from functools import cached_property
 
-from forge_tui.core.config import Config
-from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.layout import Location, read_limited
-from forge_tui.core.scopes import is_within
+from forge_tui.core.model.config import Config
+from forge_tui.core.model.scopes import is_within
 from forge_tui.index.anchors import anchor_key, covers
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")

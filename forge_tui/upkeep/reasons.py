@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from forge_tui.core.encoding import foreign_text
 from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.format.encoding import foreign_text
+from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.layout import KNOWLEDGE, Location, read_limited
-from forge_tui.core.lifecycle import IN_FORCE, URGENCY
-from forge_tui.core.text import digest, one_line
+from forge_tui.core.model.lifecycle import IN_FORCE, URGENCY
 from forge_tui.index.anchors import covers
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from forge_tui.core.candidates import unconfirmed_warning
-from forge_tui.core.change import Change, change_of
-from forge_tui.core.curation import Versions, require_accepted
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.store.change import Change, change_of
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.anchors import without_extension
 from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.operations.candidates import unconfirmed_warning
+from forge_tui.operations.transitions import Versions, require_accepted
 from forge_tui.upkeep.reasons import FILE_SET
 from forge_tui.upkeep.verification import sketch
 

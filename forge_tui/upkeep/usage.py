@@ -34,7 +34,7 @@ def record_recall(location: Location, text: str, answer: Json) -> None:
     if answer["hits"]:
         record(location, {"recalled": [hit["id"] for hit in answer["hits"]]})
     elif line := text.strip().partition("\n")[0][:160]:
-        from forge_tui.core.secrets import mask_secrets
+        from forge_tui.core.format.secrets import mask_secrets
 
         record(location, {"unanswered": mask_secrets(text.strip().partition("\n")[0][:2000])[: len(line)]})
 

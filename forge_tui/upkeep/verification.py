@@ -6,8 +6,8 @@ The keys of `verified.anchors` are a file's path, `path::symbol`, a folder or gl
 import zlib
 
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.item import Item
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 from forge_tui.index.terms import symbol_key
 from forge_tui.upkeep.reasons import FILE_SET, SOURCE, recorded_anchors, source_hash

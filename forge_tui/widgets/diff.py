@@ -14,8 +14,8 @@ from rich.console import Console, OverflowMethod
 from rich.style import Style
 from rich.text import Text
 
-from forge_tui.core.hunks import lines_of, runs
-from forge_tui.core.text import CJK, plural, printable
+from forge_tui.core.format.hunks import lines_of, runs
+from forge_tui.core.format.text import CJK, plural, printable
 from forge_tui.widgets.look import Look, text_of
 
 SIDE_BY_SIDE_WIDTH = 80

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import App
 from textual.color import Color
 
-from forge_tui.core.text import printable
+from forge_tui.core.format.text import printable
 
 
 class Look:

@@ -12,8 +12,8 @@ from rich.segment import Segment, Segments
 from rich.syntax import Syntax
 from rich.text import Text
 
-from forge_tui.core.markdown import mark_code
-from forge_tui.core.text import printable
+from forge_tui.core.format.markdown import mark_code
+from forge_tui.core.format.text import printable
 from forge_tui.widgets.look import Look
 
 # With HTML on, `<name>` in a sentence would vanish. Comments stay too: an agent reads them, so a reviewer must.

@@ -10,8 +10,8 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from forge_tui.core.lifecycle import IN_FORCE
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.roles import ROLES
 from forge_tui.index.catalog import Row
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.row_list import RowList

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from forge_tui.core.document import Document
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
+from forge_tui.core.model.item import Item
 
 BODY = "## Problem\n\nRequests time out.\n\n## Decision\n\nRetry from a queue.\n"
 TEXT = f"---\nsummary: Retry webhooks\n---\n{BODY}"

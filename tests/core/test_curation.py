@@ -1,6 +1,6 @@
 import pytest
 
-from forge_tui.core.lifecycle import STATUSES, moves_from
+from forge_tui.core.model.lifecycle import STATUSES, moves_from
 from tests.core.helpers import TEXT, commits, refused, state, status
 
 LIVE = {"review", "supersede", "expire", "graduate"}

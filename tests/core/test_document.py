@@ -2,8 +2,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.document import Document
 
 FILE = """---
 # Who to ask: the payments team

@@ -4,7 +4,8 @@ import errno
 
 import pytest
 
-from forge_tui.core import committer, transaction
+from forge_tui.core.git import committer
+from forge_tui.core.store import transaction
 from tests.core.helpers import TEXT, commits, configure, hook, refused, state, status
 from tests.project import Project
 

@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from forge_tui.core import files, text
+from forge_tui.core import atomic_files as files
+from forge_tui.core.format import text
 from forge_tui.core.layout import require_portable
 from tests.core.helpers import BODY, refused, state
 from tests.gates.deposits import CODE, proposal

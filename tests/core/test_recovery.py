@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from forge_tui.core import git_locks
-from forge_tui.core.journal import Journal
-from forge_tui.core.lock import write_lock
+from forge_tui.core.git import index_lock
+from forge_tui.core.store.journal import Journal
+from forge_tui.core.store.write_lock import write_lock
 from tests.core.helpers import commits, hook, refused, state, status
 
 
@@ -123,7 +123,7 @@ def test_a_write_from_a_hook_is_told_why_it_cannot_have_the_lock(project, monkey
     hook(project, "post-commit", 'printf %s "$FORGE_LOCK_HELD" > .git/seen')
     project.forge.move("flag", ["D1"])
     monkeypatch.setenv("FORGE_LOCK_HELD", (project.root / ".git/seen").read_text())
-    monkeypatch.setattr("forge_tui.core.lock._PATIENCE_IN_HOOK", 0)
+    monkeypatch.setattr("forge_tui.core.store.write_lock._PATIENCE_IN_HOOK", 0)
     with write_lock(project.forge.location.state_dir), refused("busy") as caught:
         project.forge.note("From the hook")
     assert "FORGE_LOCK_HELD" in caught.value.fix
@@ -161,7 +161,7 @@ def locks(project):
     "hook_name, left", [("prepare-commit-msg", "HEAD.lock refs/heads/main.lock"), ("post-commit", "HEAD.lock")]
 )
 def test_locks_that_git_had_not_yet_filled_are_released(project, monkeypatch, hook_name, left):
-    monkeypatch.setattr(git_locks, "_ABANDONED_AFTER", 0)
+    monkeypatch.setattr(index_lock, "_ABANDONED_AFTER", 0)
     killed_in(project, hook_name, f"(cd .git; touch {left}); kill -9 0")
     project.forge.show("D1")
     assert (locks(project), status(project)) == ([], "")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from forge_tui.core.secrets import MASK, find_secrets, mask_secrets
+from forge_tui.core.format.secrets import MASK, find_secrets, mask_secrets
 from tests.core.helpers import TEXT, TOKEN, refused, state
 
 KEY = "PRIVATE " + "KEY-----"

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.encoding import plain_text
+from forge_tui.language_model.model_client import configured_model
 from forge_tui.memory.preferences import preferences
-from forge_tui.models.asking import configured_model
-from forge_tui.sources.hub.address import address_of
-from forge_tui.sources.packs.contents import manifest
+from forge_tui.sharing.hub.address import address_of
+from forge_tui.sharing.packs.contents import manifest
 from tests.core.helpers import BODY
 
 SHARED = "knowledge_role: rationale\nsummary: Retry from the café\nscope: [pay]\nreview_at: 2027-06-21\n"

@@ -5,8 +5,8 @@ import os
 import pytest
 
 from forge_tui.core.actor import Actor
-from forge_tui.core.config import load_config
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.config import load_config
+from forge_tui.core.model.roles import ROLES
 from forge_tui.forge import Forge
 from tests.core.helpers import TEXT, commits, configure, refused, state, status
 

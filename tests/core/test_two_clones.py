@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from forge_tui.core.actor import Actor
-from forge_tui.core.config import load_config
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import CONFIG
+from forge_tui.core.model.config import load_config
 from forge_tui.forge import Forge
 from tests.gates.deposits import CODE, RETRY, body, proposal, stock
 from tests.project import NOW, Project

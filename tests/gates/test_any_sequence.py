@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.lifecycle import PLAIN_MOVES, RULE_STEPS, is_step
+from forge_tui.core.model.lifecycle import PLAIN_MOVES, RULE_STEPS, is_step
 from tests.gates.deposits import RETRY, body, change, proposal, stock
 from tests.project import Project
 

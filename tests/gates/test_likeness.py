@@ -1,6 +1,6 @@
 import pytest
 
-from forge_tui.core.item import Item
+from forge_tui.core.model.item import Item
 from forge_tui.gates.conflicts.conditions import can_both_hold
 from forge_tui.gates.likeness.judging import OPPOSITES
 from forge_tui.gates.likeness.quantities import take_amounts

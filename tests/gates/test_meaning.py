@@ -12,7 +12,7 @@ PHOTOS = "Photos are shrunk to thumbnails on upload"
 @cache
 def fetched():
     try:
-        from forge_tui.index.model import fetch
+        from forge_tui.index.embedder import fetch
 
         return fetch()
     except Exception as error:
@@ -56,7 +56,7 @@ def test_only_changed_items_are_embedded_again_and_a_damaged_cache_is_rebuilt(mo
 def test_a_missing_model_or_extra_gives_a_warning_and_lexical_results(project, monkeypatch, has_extra):
     project.add("D1", PHOTOS)
     if not has_extra:
-        monkeypatch.setitem(sys.modules, "forge_tui.index.model", None)
+        monkeypatch.setitem(sys.modules, "forge_tui.index.embedder", None)
     with pytest.raises(ForgeError):
         project.forge.semantic(True, "absent")
     assert project.forge.recall("photo thumbnails")["warnings"] == []

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from forge_tui.index.database import FILE_NAME, Index
-from forge_tui.index.sources import WorktreeFiles
+from forge_tui.index.store_files import WorktreeFiles
 
 RETRY, CENTS = "Retry webhooks from a queue", "Amounts are in whole cents."
 

@@ -9,7 +9,7 @@ from benchmarks.questions import by_title
 from benchmarks.store import generate, write_store
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.user import User
-from forge_tui.sources.hub.address import address_of
+from forge_tui.sharing.hub.address import address_of
 from tests.gates.deposits import CODE, body, change
 from tests.project import Project
 from tests.sharing.hubs import RETRY, connected

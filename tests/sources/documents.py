@@ -1,7 +1,7 @@
 """Small invented documents, and short ways to import them."""
 
-from forge_tui.core.document import Document
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
+from forge_tui.core.model.item import Item
 
 
 def adr(title, status="Accepted", decision="We will send every mail from a queue."):

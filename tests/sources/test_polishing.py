@@ -11,7 +11,7 @@ from tests.sources.long_sources import TOKEN, claude
 # It takes the write lock, which it could not if the import held it, and then gives a prepared reply.
 MODEL = """
 import pathlib, sys
-from forge_tui.core.lock import write_lock
+from forge_tui.core.store.write_lock import write_lock
 folder = pathlib.Path(sys.argv[1])
 with write_lock(pathlib.Path(sys.argv[2]), patience=0), open(folder / "prompts", "a") as prompts:
     prompts.write(sys.stdin.read())

@@ -1,6 +1,6 @@
 """Stores that are hard on a screen."""
 
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.roles import ROLES
 from tests.gates.deposits import proposal
 
 ODD = "[/] [bold]支付 \x1b[31m重试"

@@ -1,8 +1,8 @@
 """Commands for coding agents."""
 
 from forge_tui.cli.table.options import BUDGET, DRY_RUN, FILES, TASK, Command, count, many, one_of, switch, value
-from forge_tui.core.lifecycle import TASK_STEPS
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.lifecycle import TASK_STEPS
+from forge_tui.core.model.roles import ROLES
 
 CONNECT = (
     Command(

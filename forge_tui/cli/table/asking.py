@@ -14,8 +14,8 @@ from forge_tui.cli.table.options import (
     switch,
     value,
 )
-from forge_tui.core.lifecycle import STATUSES
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.lifecycle import STATUSES
+from forge_tui.core.model.roles import ROLES
 
 _HUB = value(
     "--hub", "PROJECTS", "also ask these projects of the hub, with commas between (all the others)",

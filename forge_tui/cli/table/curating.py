@@ -1,8 +1,8 @@
 """Commands by which a person changes the store."""
 
 from forge_tui.cli.table.options import DRY_RUN, FROM, ID, IDS, REASON, WHY, Command, count, many, one_of, switch, value
-from forge_tui.core.lifecycle import CONFLICT_KINDS, MOVES, RULE_PREFERENCES, RULE_STEPS
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.lifecycle import CONFLICT_KINDS, MOVES, RULE_PREFERENCES, RULE_STEPS
+from forge_tui.core.model.roles import ROLES
 
 
 def _move(name: str, help: str) -> Command:

@@ -1,7 +1,7 @@
 """Commands that get a project started."""
 
 from forge_tui.cli.table.options import DRY_RUN, Command, count, one_of, switch, value
-from forge_tui.core.lifecycle import STATUSES
+from forge_tui.core.model.lifecycle import STATUSES
 
 START = (
     Command(

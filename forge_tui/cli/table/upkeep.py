@@ -15,7 +15,7 @@ from forge_tui.cli.table.options import (
     switch,
     value,
 )
-from forge_tui.core.lifecycle import FEEDBACK, URGENCY
+from forge_tui.core.model.lifecycle import FEEDBACK, URGENCY
 
 KEEP = (
     Command(

@@ -1,14 +1,14 @@
 """Whether two items can be in conflict at all, and the record that is made when they are."""
 
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, pack_of
-from forge_tui.core.lifecycle import IN_FORCE
-from forge_tui.core.records import Conflict
-from forge_tui.core.scopes import are_related
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.records import Conflict
+from forge_tui.core.model.scopes import are_related
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.conditions import can_both_hold
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.gates.likeness.statements import Finding

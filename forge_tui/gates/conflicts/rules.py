@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from forge_tui.core.change import Change
-from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.dates import parse_date
+from forge_tui.core.format.text import digest
 from forge_tui.core.layout import CONFLICTS, INBOX, RULES, pack_of
-from forge_tui.core.records import Conflict, Rule, Side
-from forge_tui.core.scopes import is_within
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import digest
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.records import Conflict, Rule, Side
+from forge_tui.core.model.scopes import is_within
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.ruling import Ruling, apply_ruling, side_item
 
 

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from forge_tui.core.candidates import admit, rejected, unconfirmed_warning
-from forge_tui.core.change import Change
-from forge_tui.core.curation import confirmed, replaced
-from forge_tui.core.document import Document
-from forge_tui.core.editing import edit, editable_text
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, area_of, pack_of
-from forge_tui.core.lifecycle import IN_FORCE
-from forge_tui.core.records import Conflict
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.records import Conflict
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.conditions import can_both_hold
+from forge_tui.operations.candidates import admit, rejected, unconfirmed_warning
+from forge_tui.operations.editing import edit, editable_text
+from forge_tui.operations.transitions import confirmed, replaced
 
 
 class Ruling(NamedTuple):

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
-from forge_tui.core.change import Change
-from forge_tui.core.item import Item
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, pack_of
-from forge_tui.core.records import Conflict
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import plural
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.records import Conflict
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import apply_together, are_linked, is_standing, new_conflict
 from forge_tui.gates.conflicts.rules import live_rules, settle
 from forge_tui.gates.likeness.judging import OPPOSITES

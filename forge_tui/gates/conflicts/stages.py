@@ -1,14 +1,14 @@
 """A rule's way from a proposal to being in force, and back."""
 
-from forge_tui.core.change import Change
-from forge_tui.core.document import Document
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, RULES, STORE, area_of
-from forge_tui.core.lifecycle import IN_FORCE, RULE_STEPS
-from forge_tui.core.records import Conflict, Rule
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import plural
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import IN_FORCE, RULE_STEPS
+from forge_tui.core.model.records import Conflict, Rule
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.rules import PREFERENCES, live_rules, preferred, record_of, settle
 from forge_tui.gates.conflicts.ruling import substance_of
 

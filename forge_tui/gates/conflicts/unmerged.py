@@ -4,16 +4,16 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from forge_tui.core.change import Change
-from forge_tui.core.document import Document
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.markdown import refuse_merge_markers
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import digest, one_line
+from forge_tui.core.format.three_way import Merged, merge_config, merge_records
 from forge_tui.core.layout import CONFIG, STORE
-from forge_tui.core.markdown import refuse_merge_markers
-from forge_tui.core.merging import Merged, merge_config, merge_records
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import digest, one_line
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.ruling import Ruling
 
 _SIDES = {"A": "ours", "B": "theirs"}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from forge_tui.core.errors import Json
-from forge_tui.core.item import Item
-from forge_tui.core.markdown import has_text, sections
+from forge_tui.core.format.markdown import has_text, sections
+from forge_tui.core.model.item import Item
 from forge_tui.gates.likeness.statements import Statement, sentences
 
 LISTS = ("evidence", "related_files", "symbols", "concepts", "triggers", "links", "depends_on")

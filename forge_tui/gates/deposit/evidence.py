@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.text import unix_lines
 from forge_tui.core.layout import STORE, read_limited
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import unix_lines
+from forge_tui.core.store.snapshot import Snapshot
 
 FOUND, MISSING, UNVERIFIED = "found", "missing", "unverified"
 _COMMIT = re.compile(r"(?i)commit:?\s+([0-9a-f]{4,64})\b.*|((?=[a-f]*\d)[0-9a-f]{7,64})")

@@ -1,16 +1,16 @@
 """The deposit gate: five questions in a fixed order, and the first "no" ends it."""
 
-from forge_tui.core.candidates import admit, as_candidate
-from forge_tui.core.change import Change
 from forge_tui.core.errors import Json
-from forge_tui.core.notes import new_note
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import new_conflict
 from forge_tui.gates.conflicts.rules import live_rules, settle
 from forge_tui.gates.deposit.novelty import Answer, novelty
 from forge_tui.gates.deposit.proposal import Proposal, read_proposal
 from forge_tui.gates.deposit.questions import QUESTIONS, Skip
 from forge_tui.gates.likeness.nearest import Shortlist
+from forge_tui.operations.candidates import admit, as_candidate
+from forge_tui.operations.notes import new_note
 
 
 def deposit(store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False) -> Change:

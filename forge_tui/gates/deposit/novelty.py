@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, REJECTED, pack_of
-from forge_tui.core.records import Conflict
-from forge_tui.core.roles import ROLES
-from forge_tui.core.schema import ItemFields, validate
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.records import Conflict
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.schema import ItemFields, validate
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import KINDS, apply_together, is_standing
 from forge_tui.gates.deposit.amending import LISTS, amended, parts_of, unsaid
 from forge_tui.gates.deposit.proposal import Proposal

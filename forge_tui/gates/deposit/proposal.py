@@ -5,14 +5,14 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from forge_tui.core.candidates import MANAGED
-from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.secrets import refuse_secrets
+from forge_tui.core.format.text import texts_in
+from forge_tui.core.format.yaml_text import MAX_DEPTH, normal_key
 from forge_tui.core.layout import require_size
-from forge_tui.core.schema import Fields, Line, Texts, choice, validate
-from forge_tui.core.secrets import refuse_secrets
-from forge_tui.core.text import texts_in
-from forge_tui.core.yaml_text import MAX_DEPTH, normal_key
+from forge_tui.core.model.schema import Fields, Line, Texts, choice, validate
+from forge_tui.operations.candidates import MANAGED
 
 RELATIONS = ("supplements", "corrects", "contradicts", "unsure")
 # What only the core or a person decides. In a deposit these are dropped.

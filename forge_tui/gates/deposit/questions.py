@@ -1,9 +1,9 @@
 """The first four questions of the gate. Each gives a verdict, or raises what would change the answer."""
 
-from forge_tui.core.item import Item
-from forge_tui.core.markdown import filled_sections, has_text
-from forge_tui.core.roles import ROLES
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.format.markdown import filled_sections, has_text
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, MISSING, UNVERIFIED, check_citation
 from forge_tui.gates.deposit.proposal import Proposal
 

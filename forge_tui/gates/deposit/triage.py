@@ -2,20 +2,20 @@
 
 from collections.abc import Collection
 
-from forge_tui.core.candidates import accept, as_candidate, rejected
-from forge_tui.core.change import Change
-from forge_tui.core.document import Document
-from forge_tui.core.editing import edit, editable
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.hunks import without_hunks
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.hunks import without_hunks
+from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import INBOX, KNOWLEDGE, pack_of
-from forge_tui.core.lifecycle import IN_FORCE
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.amending import amended, unsaid
 from forge_tui.gates.deposit.evidence import check_citation
 from forge_tui.gates.likeness.nearest import Shortlist, neighbours
 from forge_tui.gates.likeness.statements import Statement
+from forge_tui.operations.candidates import accept, as_candidate, rejected
+from forge_tui.operations.editing import edit, editable
 
 _SHOWN = 3
 _NEAR = 0.25

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from forge_tui.core.text import CJK
+from forge_tui.core.format.text import CJK
 from forge_tui.gates.likeness import lexicon
 from forge_tui.gates.likeness.quantities import PLACEHOLDER, Amounts, take_amounts
 from forge_tui.index.terms import word_terms

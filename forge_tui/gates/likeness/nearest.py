@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.item import Item
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.item import Item
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.likeness.judging import UNRELATED, overlap
 from forge_tui.gates.likeness.statements import Finding, Statement, compare
 from forge_tui.index.catalog import Catalog, phrase

@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from forge_tui.core.item import Item
-from forge_tui.core.markdown import paragraphs, plain, section_text
+from forge_tui.core.format.markdown import paragraphs, plain, section_text
+from forge_tui.core.model.item import Item
 from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight, wording_of
 from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setting, judge, overlap
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from forge_tui.core.layout import Location
 from forge_tui.index.graph.outline import Definition, Import, Outline, language_of
-from forge_tui.index.sources import checksum_of, is_settled, stamp_of
+from forge_tui.index.store_files import checksum_of, is_settled, stamp_of
 
 # Raise the number when the same code would get another outline.
 FILE_NAME = "graph-1.sqlite"

@@ -4,8 +4,8 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator
 
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.layout import Location, read_limited
 
 _WORKSPACES = ("", "packages", "libs", "lib", "crates", "apps", "services", "modules")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from forge_tui.core.encoding import plain_text
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.encoding import plain_text
 from forge_tui.index.graph.outline import EVERYTHING, Definition, Import, Outline, language_of
 from forge_tui.index.syntax import definitions, parse, text_of
 

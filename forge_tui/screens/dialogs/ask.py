@@ -13,7 +13,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Label
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 from forge_tui.screens.background import in_background
 from forge_tui.screens.dialogs.small import Dialog
 from forge_tui.screens.pages import facts_table, message_page

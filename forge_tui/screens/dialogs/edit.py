@@ -11,10 +11,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, Static, TextArea
 
-from forge_tui.core.document import Document
 from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.secrets import mask_secrets
 from forge_tui.editor import draft_file, run_editor
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background, outside

@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Label
 
-from forge_tui.core.document import Document
 from forge_tui.core.errors import Json, Problem
-from forge_tui.core.text import one_line, printable, split_commas, texts_in
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.text import one_line, printable, split_commas, texts_in
 from forge_tui.widgets.look import look_of, text_of
 
 

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input, Static
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.secrets import mask_secrets
+from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 from forge_tui.screens.dialogs.small import Dialog

@@ -8,8 +8,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.core.text import plural
 from forge_tui.editor import open_in_editor
 from forge_tui.screens.background import outside
 from forge_tui.screens.dialogs.ask import AskDialog

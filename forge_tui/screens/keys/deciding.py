@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.core.lifecycle import IN_FORCE
-from forge_tui.core.text import plural
+from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.dialogs.small import Picker, Prompt

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, pack_of
-from forge_tui.core.lifecycle import MOVES, OBSERVATIONS, moves_from
+from forge_tui.core.model.lifecycle import MOVES, OBSERVATIONS, moves_from
 from forge_tui.screens.tabs.base import Tab
 
 Obstacle = Callable[[Tab], str]

@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.roles import ROLES
 from forge_tui.editor import open_in_editor
 from forge_tui.forge import Forge
 from forge_tui.screens.background import outside

@@ -9,7 +9,7 @@ from rich.style import Style
 from rich.text import Text
 
 from forge_tui.core.errors import Json
-from forge_tui.core.text import plural
+from forge_tui.core.format.text import plural
 from forge_tui.facts import gist_of
 from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import message_page, sign_of

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from forge_tui.core.layout import INBOX
-from forge_tui.core.roles import ROLES
+from forge_tui.core.model.roles import ROLES
 from forge_tui.index.catalog import Row
 from forge_tui.screens.gate_page import gate_page
 from forge_tui.screens.pages import item_line, item_page, message_page

@@ -7,10 +7,10 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.core.roles import ROLES
-from forge_tui.core.scopes import is_within
-from forge_tui.core.text import plural
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.scopes import is_within
 from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import SIGNS, item_line, message_page, with_aside
 from forge_tui.screens.session import Session

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.text import plural
 from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import item_line, message_page
 from forge_tui.screens.tabs.fetching import FetchingTab

@@ -6,8 +6,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from forge_tui.core.errors import Json
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.text import plural
 from forge_tui.index.catalog import Row
 from forge_tui.screens.pages import message_page, with_aside
 from forge_tui.screens.tabs.fetching import FetchingTab

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from forge_tui.core.markdown import paragraphs, plain
+from forge_tui.core.format.markdown import paragraphs, plain
 from forge_tui.sources.summaries import split_sentences
 
 STATED_CAUSE = re.compile(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from forge_tui.core.markdown import paragraphs
+from forge_tui.core.format.markdown import paragraphs
 
 MAX_CONCEPTS = 6
 _STRESSED = re.compile(r"\*\*([A-Za-z][\w-]{1,20}(?: [\w-]{2,20}){1,2})\*\*(?!:)")

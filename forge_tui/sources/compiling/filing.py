@@ -3,20 +3,20 @@
 import re
 from collections import defaultdict
 
-from forge_tui.core.candidates import admit
-from forge_tui.core.change import Change
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.item import Item
+from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE, area_of
-from forge_tui.core.secrets import mask_values
-from forge_tui.core.snapshot import Snapshot
+from forge_tui.core.model.item import Item
+from forge_tui.core.store.change import Change
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.gate import judge
 from forge_tui.gates.deposit.proposal import Proposal, read_proposal
 from forge_tui.gates.likeness.nearest import Shortlist
+from forge_tui.operations.candidates import admit
+from forge_tui.sources.batch_reader import Batch
 from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.draft import text_hash
 from forge_tui.sources.ledger import is_edited, source_of
-from forge_tui.sources.reading import Batch
 
 _HELD = {
     KNOWLEDGE: "it is already imported",

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.format.secrets import mask_secrets
+from forge_tui.core.format.text import one_line, plural, printable
 from forge_tui.core.layout import STORE, Location
-from forge_tui.core.secrets import mask_secrets
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import one_line, plural, printable
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.sources.batch_reader import Batch
+from forge_tui.sources.compiling.conversation_lessons import transcript_passages
 from forge_tui.sources.compiling.filing import Compiled
-from forge_tui.sources.compiling.lessons import transcript_passages
 from forge_tui.sources.compiling.long_documents import document_passages, is_long
 from forge_tui.sources.compiling.passages import capped, distinct, left_out_warning
 from forge_tui.sources.compiling.polishing import Polisher
@@ -20,11 +21,10 @@ from forge_tui.sources.compiling.transcripts import Scrubber, read_transcript
 from forge_tui.sources.draft import DOCUMENTS
 from forge_tui.sources.ledger import Ledger
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Skip
-from forge_tui.sources.reading import Batch
-from forge_tui.sources.tree import Tree
+from forge_tui.sources.repository_tree import Tree
 
 if TYPE_CHECKING:
-    from forge_tui.models.asking import Model
+    from forge_tui.language_model.model_client import Model
 
 _SUFFIXES = (".jsonl", ".ndjson")
 

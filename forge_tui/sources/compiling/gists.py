@@ -2,8 +2,8 @@
 
 import re
 
-from forge_tui.core.markdown import paragraphs
-from forge_tui.core.text import CJK
+from forge_tui.core.format.markdown import paragraphs
+from forge_tui.core.format.text import CJK
 from forge_tui.index.terms import terms
 from forge_tui.sources.classify import role_of, topic_summary
 from forge_tui.sources.summaries import LIMIT, commands, joined, sentences, titled

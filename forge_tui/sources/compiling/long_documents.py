@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from forge_tui.core.markdown import mark_code, plain
-from forge_tui.core.text import one_line
+from forge_tui.core.format.markdown import mark_code, plain
+from forge_tui.core.format.text import one_line
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
 from forge_tui.sources.compiling.gists import role_and_summary, worth
 from forge_tui.sources.compiling.numbering import source_lines

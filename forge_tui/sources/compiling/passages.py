@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from forge_tui.core.text import digest, plural
+from forge_tui.core.format.text import digest, plural
 
 LIMIT = 20
 Line = tuple[int, str]

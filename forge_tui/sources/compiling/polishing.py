@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, Field
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.markdown import plain
-from forge_tui.core.roles import ROLES
-from forge_tui.core.text import one_line, plural
+from forge_tui.core.format.markdown import plain
+from forge_tui.core.format.text import one_line, plural
+from forge_tui.core.model.roles import ROLES
 from forge_tui.sources.compiling.entities import MAX_CONCEPTS
 from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.summaries import LIMIT
 
 if TYPE_CHECKING:
-    from forge_tui.models.asking import Model
+    from forge_tui.language_model.model_client import Model
 
 DECLINED = "declined-passages"
 _AT_ONCE, _MAX_CHARACTERS, _SHORTEST_QUOTE = 5, 8_000, 12

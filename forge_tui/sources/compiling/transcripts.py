@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from forge_tui.core.errors import Json
-from forge_tui.core.secrets import mask_secrets
-from forge_tui.core.text import encodable, unix_lines
-from forge_tui.sources.okf.terms import listed
+from forge_tui.core.format.secrets import mask_secrets
+from forge_tui.core.format.text import encodable, unix_lines
+from forge_tui.sources.okf.vocabulary import listed
 from forge_tui.sources.page import Skip, as_typed
 
 MAX_BYTES = 64 * 1024 * 1024

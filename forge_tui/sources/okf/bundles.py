@@ -6,15 +6,15 @@ from itertools import islice
 from pathlib import Path
 
 from forge_tui.core.errors import BadFile, ForgeError
+from forge_tui.core.format.text import slug
 from forge_tui.core.layout import ITEM_AREAS, Location
-from forge_tui.core.lifecycle import ID_LISTS
-from forge_tui.core.roles import ROLES
-from forge_tui.core.snapshot import Snapshot
-from forge_tui.core.text import slug
+from forge_tui.core.model.lifecycle import ID_LISTS
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.draft import CONCEPTS, Draft, Entry
 from forge_tui.sources.ledger import Ledger
 from forge_tui.sources.okf.concepts import read_concept
-from forge_tui.sources.okf.terms import OURS, RESERVED, listed, table
+from forge_tui.sources.okf.vocabulary import OURS, RESERVED, listed, table
 from forge_tui.sources.page import Skip, page_in
 
 _SAMPLE = 20

@@ -4,14 +4,14 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from forge_tui.core.dates import parse_date
 from forge_tui.core.errors import Json
-from forge_tui.core.markdown import has_text
-from forge_tui.core.roles import ROLES
-from forge_tui.core.text import split_commas
+from forge_tui.core.format.dates import parse_date
+from forge_tui.core.format.markdown import has_text
+from forge_tui.core.format.text import split_commas
+from forge_tui.core.model.roles import ROLES
 from forge_tui.sources.documents import role_of_page, summary_of, title_of_page, triggers_of
 from forge_tui.sources.draft import CONCEPTS, Draft
-from forge_tui.sources.okf.terms import LOCAL, OURS, STANDARD, STATUS_OF, listed, stale_after, table
+from forge_tui.sources.okf.vocabulary import LOCAL, OURS, STANDARD, STATUS_OF, listed, stale_after, table
 from forge_tui.sources.page import Page, Skip
 from forge_tui.sources.statuses import status_named
 

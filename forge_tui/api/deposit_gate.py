@@ -1,0 +1,131 @@
+"""The deposit gate, conflicts and rules."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from forge_tui.api.foundation import Base
+from forge_tui.core.errors import Json
+
+if TYPE_CHECKING:
+    from forge_tui.core.store.change import Change
+    from forge_tui.core.store.snapshot import Snapshot
+
+
+class Gating(Base):
+    def deposit(
+        self, deposit: str | Json, dry_run: bool = False, note: bool = False, name: str = "The deposit"
+    ) -> Json:
+        """Offer knowledge. With `note`, a skipped deposit leaves its text in the daily log."""
+        from forge_tui.gates.deposit import gate
+
+        return self._write("deposit", lambda store: gate.deposit(store, deposit, name, self._shortlist, note), dry_run)
+
+    def dossier(self, ref: str) -> Json:
+        """A candidate's cited code, cautions and nearest items."""
+        from forge_tui.gates.deposit.triage import dossier
+
+        return self._inspect(lambda store: dossier(store, ref, self._shortlist))
+
+    def merge_into(self, ref: str, target: str, version: str | None = None) -> Json:
+        from forge_tui.gates.deposit.triage import merge_into
+
+        return self._write("edit", lambda store: merge_into(store, ref, target, version))
+
+    def accept_part(self, ref: str, dropped: Collection[int], compared: list[str], confirm: bool = False) -> Json:
+        """Accept an update without some hunks of the `compared` texts that `editable` gave."""
+        from forge_tui.gates.deposit.triage import accept_part
+
+        return self._write("accept", lambda store: accept_part(store, ref, dropped, compared, confirm))
+
+    def conflicts(self, everything: bool = False) -> Json:
+        from forge_tui.gates.conflicts import presenting
+
+        return self._inspect(lambda store: presenting.conflicts(store, everything)) | {"unmerged": self.unmerged()}
+
+    def unmerged(self) -> list[Json]:
+        """The files at which a Git merge has stopped. `resolve` and `merge_draft` take their paths."""
+        from forge_tui.gates.conflicts.unmerged import unmerged
+
+        return self._inspect(lambda store: [file.view() for file in unmerged(store)])
+
+    def use_merge_driver(self, removing: bool = False, dry_run: bool = False) -> Json:
+        from forge_tui.core.git.merge_driver import register
+
+        return register(self.location, removing, dry_run)
+
+    def merge_files(self, base: str, ours: str, theirs: str) -> Json:
+        from forge_tui.core.git.merge_driver import merge_files
+
+        return {"clashes": merge_files(self.location, self.cwd / base, self.cwd / ours, self.cwd / theirs)}
+
+    def conflict(self, ref: str) -> Json:
+        from forge_tui.gates.conflicts import presenting
+        from forge_tui.gates.conflicts.unmerged import find_unmerged
+
+        return self._inspect(
+            lambda store: file.view() if (file := find_unmerged(store, ref)) else presenting.conflict(store, ref)
+        )
+
+    def merge_draft(self, ref: str) -> str:
+        """A text to start from when merging a conflict's sides."""
+        from forge_tui.gates.conflicts import presenting
+        from forge_tui.gates.conflicts.unmerged import find_unmerged
+
+        return self._inspect(
+            lambda store: file.draft() if (file := find_unmerged(store, ref)) else presenting.draft(store, ref)
+        )
+
+    def scan_conflicts(self, dry_run: bool = False) -> Json:
+        from forge_tui.gates.conflicts.scan import scan
+
+        return self._write("scan", scan, dry_run)
+
+    def resolve(
+        self,
+        ref: str,
+        how: str,
+        why: str,
+        *,
+        keep: str = "",
+        text: str = "",
+        when: dict[str, dict[str, str]] | None = None,
+        confirm: bool = False,
+        version: str | None = None,
+        dry_run: bool = False,
+    ) -> Json:
+        """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
+        from forge_tui.gates.conflicts.ruling import Ruling, resolve
+        from forge_tui.gates.conflicts.unmerged import find_unmerged, settle
+
+        ruling = Ruling(how, why, keep, text, when, confirm)
+
+        def rule(store: "Snapshot") -> "Change":
+            file = find_unmerged(store, ref)
+            return settle(file, ruling, version) if file else resolve(store, ref, ruling, version)
+
+        return self._write("resolve", rule, dry_run)
+
+    def rules(self) -> Json:
+        from forge_tui.gates.conflicts import presenting
+
+        return self._inspect(presenting.rules)
+
+    def propose_rule(
+        self,
+        conflict: str | None = None,
+        prefer: str | None = None,
+        kind: str | None = None,
+        role: str | None = None,
+        scope: str | None = None,
+        why: str = "",
+    ) -> Json:
+        from forge_tui.gates.conflicts.stages import propose
+
+        when = {"kind": kind, "role": role, "scope": scope}
+        return self._write("rule-propose", lambda store: propose(store, prefer, when, conflict, why))
+
+    def advance_rule(self, step: str, ref: str, why: str = "", share: int | None = None) -> Json:
+        """`review`, `eval`, `canary`, `merge` or `rollback`."""
+        from forge_tui.gates.conflicts.stages import advance
+
+        return self._write("rule", lambda store: advance(store, step, ref, why, share))

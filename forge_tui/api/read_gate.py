@@ -1,0 +1,125 @@
+"""The read gate, and the reads that need no judgement."""
+
+from collections.abc import Callable, Sequence
+
+from forge_tui.api.foundation import Base
+from forge_tui.core.errors import Json, Problem
+from forge_tui.core.format.text import encodable
+from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.gates import budget
+from forge_tui.gates.browse import listing as browse
+from forge_tui.gates.recall.query import Question
+from forge_tui.gates.recall.ranking import Reach, Staleness, recall
+from forge_tui.gates.recall.signals import Signal
+from forge_tui.index.catalog import Catalog
+from forge_tui.upkeep import usage
+from forge_tui.upkeep.reasons import reasons_for
+
+
+class Reading(Base):
+    def recall(
+        self,
+        text: str = "",
+        files: Sequence[str] = (),
+        symbols: Sequence[str] = (),
+        scope: str | None = None,
+        limit: int | None = None,
+        *,
+        explain: bool = False,
+        diff: str | None = None,
+        tokens: int | None = None,
+        as_of: str | None = None,
+    ) -> Json:
+        """The few items that bear on a task, or none."""
+        question = self._question(text, files, symbols, scope, diff)
+        index, config, today = self._reader(as_of)
+        most, meaning = limit or config.recall_limit, None if as_of else self._meaning
+        with self._fingerprints() as prints:
+            # Today's code says nothing about the store as it was.
+            stale: Staleness = (lambda c, view: []) if as_of else (lambda c, view: reasons_for(c, prints, view, today))
+            reach: Reach = (lambda c, files: {}) if as_of else self._reach
+            answer = index.read(lambda c: recall(c, config, question, today, most, explain, meaning, stale, reach))
+        if not (explain or as_of):  # Those are somebody trying it out.
+            usage.record_recall(self.location, question.text, answer)
+        return budget.fit_recall(answer, tokens)
+
+    def map(self, scope: str | None = None, *, tokens: int | None = None, as_of: str | None = None) -> Json:
+        index, config, today = self._reader(as_of)
+        return budget.fit_map(index.read(lambda c: browse.overview(c, config, today, scope)), tokens)
+
+    def show(
+        self, ref: str, section: str | None = None, *, tokens: int | None = None, as_of: str | None = None
+    ) -> Json:
+        index = self._reader(as_of)[0]
+        return budget.fit_item(index.read(lambda c: browse.show(c, index.files, ref, section)), tokens)
+
+    def items(self, role: str | None = None, scope: str | None = None, status: str | None = None) -> Json:
+        return self._read(lambda c: browse.as_items(c, browse.listing(c, KNOWLEDGE, role, scope, status)))
+
+    def inbox(self) -> Json:
+        return self._read(lambda c: browse.as_items(c, browse.listing(c, INBOX, None, None, None)))
+
+    def search(self, text: str, limit: int = 20) -> Json:
+        from forge_tui.index.search import search
+
+        return self._read(lambda c: browse.as_items(c, search(c, text, limit)))
+
+    def problems(self) -> list[Problem]:
+        """The files that cannot be read."""
+        return self._read(Catalog.problems)
+
+    def revision(self) -> int:
+        """A number that changes whenever the store does."""
+        return int(self._read(lambda catalog: catalog.meta("revision")))
+
+    def history(self, ref: str | None = None, limit: int = 50) -> Json:
+        from forge_tui.gates.browse.item_history import history
+
+        return self._inspect(lambda store: history(store, ref, limit))
+
+    def evaluate(self) -> Json:
+        """Run the golden questions."""
+        from forge_tui.gates.recall.golden import evaluate
+
+        index, config, today = self._reader()
+        return index.read(lambda catalog: evaluate(catalog, config, today, self._meaning, self._reach))
+
+    def save_golden(
+        self,
+        text: str,
+        files: Sequence[str],
+        expect: Sequence[str],
+        symbols: Sequence[str] = (),
+        scope: str | None = None,
+    ) -> Json:
+        from forge_tui.gates.recall.golden import save_case
+
+        question = self._question(text, files, symbols, scope)
+        return self._write("golden", lambda store: save_case(store, question, expect))
+
+    def semantic(
+        self, on: bool | None = None, model: str | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> Json:
+        """Turn recall by meaning on or off, or say how it stands. Turning it on fetches a model, unless given one."""
+        self.location.require_store()
+        if on is not None:
+            self.require_person("semantic")
+            self._meaning.switch(on, (self.cwd / model).resolve() if model else None)
+        return self._read(lambda catalog: self._meaning.status(catalog, progress))
+
+    def _reach(self, catalog: Catalog, files: Sequence[str]) -> dict[int, Signal]:
+        if not files:
+            return {}
+        from forge_tui.gates.recall.import_reach import reached_constraints
+
+        return reached_constraints(catalog, self.location, files)
+
+    def _question(
+        self, text: str, files: Sequence[str], symbols: Sequence[str], scope: str | None, diff: str | None = None
+    ) -> Question:
+        question = Question(encodable(text), self._paths(files), symbols, scope)
+        if diff:
+            from forge_tui.gates.recall.diff_question import with_changes
+
+            return with_changes(question, self.location, diff)
+        return question

@@ -1,0 +1,170 @@
+"""The records of the store that are not items."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from forge_tui.core.errors import Json
+from forge_tui.core.format.markdown import plain
+from forge_tui.core.format.text import digest, one_line
+from forge_tui.core.model.item import Record
+from forge_tui.core.model.lifecycle import CONFLICT_KINDS, RULE_PREFERENCES, RULE_STAGES
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.schema import Fields, Id, Line, Names, Paths, Revision, Scopes, Texts, choice
+
+
+class GoldenFields(Fields):
+    id: Id
+    files: Paths
+    symbols: Names
+    in_scope: Line | None = None
+    expect: Names
+    """The ids that recall must give. None at all means that it must stay silent."""
+
+
+class GoldenCase(Record[GoldenFields]):
+    """A question with a known answer. The body is the task."""
+
+    model = GoldenFields
+
+
+class NoteFields(Fields):
+    id: Id
+    by: Line = ""
+    at: Line = ""
+    kind: Line = "note"
+    task: Line = ""
+    why: Line = ""
+    item: Id | None = None
+    steps: int = 0
+    """For a refutation: how many steps people had taken on the item by then."""
+    removed: Texts
+    """For a tombstone: the notes that went with it."""
+
+
+class Note(Record[NoteFields]):
+    model = NoteFields
+
+    @property
+    def headline(self) -> str:
+        return one_line(plain(self.body.strip()[:600].partition("\n")[0].lstrip("#>-* ")), 160)
+
+    def view(self) -> Json:
+        return super().view() | {"title": self.headline, "summary": one_line(self.body[:2000], 400)}
+
+
+class TaskFields(Fields):
+    id: Id
+    goal: Line
+    status: Annotated[str, BeforeValidator(choice("a task's status", ("open", "done")))] = "open"
+    by: Line = ""
+    at: Line = ""
+    branch: Line = ""
+    commit: Line | None = None
+    done: Texts
+    next: Texts
+    blockers: Texts
+    uncommitted: dict[str, str] = Field(default_factory=dict)
+    """A checksum for each file that differed from `commit` at the checkpoint."""
+
+
+class Task(Record[TaskFields]):
+    model = TaskFields
+
+    def view(self) -> Json:
+        view = super().view() | {"title": self.meta.goal}
+        del view["uncommitted"]
+        return view
+
+
+ConflictKind = Annotated[str, BeforeValidator(choice("a kind of conflict", CONFLICT_KINDS))]
+
+
+class Side(Fields):
+    id: Id
+    layer: Line = "project"
+    role: Line = ""
+    source: Line = ""
+    date: Line = ""
+    scope: Scopes
+    evidence: Texts
+    checked: int = 0
+    """How many of the files and commits that it cites were found."""
+    claim: Line = ""
+    text: str = ""
+
+
+class Undo(Fields):
+    before: str | None = None
+    after: Line | None = None
+
+
+class RulingFields(Fields):
+    how: Annotated[str, BeforeValidator(choice("a ruling", ("keep", "merge", "both", "defer")))]
+    keep: Line | None = None
+    by: Line = ""
+    at: Line = ""
+    why: Line = ""
+    rule: Id | None = None
+    undo: dict[str, Undo] = Field(default_factory=dict, exclude=True)
+
+
+class ConflictFields(Fields):
+    id: Id
+    summary: Line
+    kind: ConflictKind
+    risk: Annotated[str, BeforeValidator(choice("a risk", ("low", "high")))] = "high"
+    status: Annotated[str, BeforeValidator(choice("a conflict's status", ("open", "deferred", "resolved")))] = "open"
+    by: Line = ""
+    at: Line = ""
+    sides: Annotated[dict[str, Side], Field(min_length=2)]
+    ruling: RulingFields | None = None
+
+
+class Conflict(Record[ConflictFields]):
+    model = ConflictFields
+
+    def view(self) -> Json:
+        return super().view() | {"title": self.meta.summary}
+
+
+class Coverage(Fields):
+    kind: ConflictKind | None = None
+    role: Annotated[str, BeforeValidator(choice("a role", ROLES))] | None = None
+    scope: Line | None = None
+
+    # A misspelt condition would make the rule cover more than was meant.
+    model_config = ConfigDict(extra="forbid")
+
+
+class RuleFields(Fields):
+    id: Id
+    summary: Line
+    when: Coverage = Field(default_factory=Coverage)
+    prefer: Annotated[str, BeforeValidator(choice("a preference", RULE_PREFERENCES))]
+    stage: Annotated[str, BeforeValidator(choice("a stage", RULE_STAGES))] = "proposed"
+    share: Annotated[int, Field(ge=1, le=100)] = 25
+    """The percentage of its cases that it settles in canary."""
+    origin: Id | None = None
+    reviewed: Line | None = None
+    steps: list[Revision] = Field(default_factory=list)
+
+
+class Rule(Record[RuleFields]):
+    model = RuleFields
+
+    @property
+    def wording(self) -> str:
+        when = self.meta.when
+        return digest(f"{when.kind}\0{when.role}\0{when.scope}\0{self.meta.prefer}")
+
+    @property
+    def is_as_reviewed(self) -> bool:
+        return self.meta.reviewed == self.wording
+
+    @property
+    def was_edited_after_review(self) -> bool:
+        return self.meta.stage != "proposed" and not self.is_as_reviewed
+
+    def view(self) -> Json:
+        return super().view() | {"title": self.meta.summary, "status": self.meta.stage}

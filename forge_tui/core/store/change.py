@@ -1,0 +1,94 @@
+"""What an operation returns: a plain description of a change, and the table of who may make which."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from forge_tui.core.errors import Json
+from forge_tui.core.format.text import plural
+from forge_tui.core.model.item import Item, Record
+from forge_tui.core.model.lifecycle import MOVES
+
+
+class Policy(NamedTuple):
+    agents: bool = False
+    """Whether an agent may do it."""
+    commit: Literal["now", "if possible", "later", "with the merge"] = "now"
+    undoable: bool = True
+    any_status: bool = False
+    """Whether it may set a status that the lifecycle table has no move to."""
+    confirms: bool = False
+    purges: bool = False
+    """Whether what it deletes must also leave the undo log and the caches."""
+
+
+POLICIES = {
+    **dict.fromkeys(MOVES, Policy()),
+    "accept": Policy(confirms=True),
+    "init": Policy(agents=True, commit="now", undoable=False),
+    "import": Policy(agents=True, any_status=True),
+    "new": Policy(),
+    "edit": Policy(),
+    "reject": Policy(),
+    "golden": Policy(),
+    "confirm": Policy(confirms=True),
+    "deposit": Policy(agents=True, commit="if possible"),
+    "note": Policy(agents=True, commit="later", undoable=False),
+    "task": Policy(agents=True, commit="later", undoable=False),
+    "promote": Policy(),
+    "pack": Policy(),
+    "forget": Policy(undoable=False, purges=True),
+    "snooze": Policy(),
+    "anchor": Policy(),
+    "reanchor": Policy(),
+    "scan": Policy(),
+    "resolve": Policy(confirms=True),
+    "rule-propose": Policy(agents=True),
+    "rule": Policy(any_status=True),  # A rollback puts a superseded item back in force.
+    "settle": Policy(commit="with the merge", undoable=False, any_status=True, confirms=True),
+    "undo": Policy(undoable=False, any_status=True, confirms=True),
+    "commit": Policy(undoable=False),
+}
+
+
+@dataclass
+class Change:
+    op: str
+    subject: str = ""
+    ids: list[str] = field(default_factory=list)
+    why: str = ""
+    details: list[str] = field(default_factory=list)
+    """Lines for the commit's body."""
+    writes: dict[str, bytes | None] = field(default_factory=dict)
+    """New content by path. None deletes."""
+    adopts: list[str] = field(default_factory=list)
+    """Paths to commit as they already are."""
+    imported: set[str] = field(default_factory=set)
+    """Paths whose status is an imported document's own."""
+    undoes: str | None = None
+    report: Json = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def put(self, *records: Record[Any]) -> "Change":
+        self.writes.update((record.path, record.doc.to_bytes()) for record in records)
+        return self
+
+    def absorb(self, step: "Change") -> None:
+        """Make a further step part of this change."""
+        self.writes |= step.writes
+        self.ids += [record_id for record_id in step.ids if record_id not in self.ids]
+        self.details += step.details
+        self.warnings += step.warnings
+        self.imported |= step.imported
+
+    def delete(self, *records: Record[Any]) -> "Change":
+        self.writes.update((record.path, None) for record in records)
+        return self
+
+
+def change_of(op: str, items: Sequence[Item], why: str = "", written: Iterable[Item] | None = None) -> Change:
+    """A change to some items, worded for the Git log."""
+    lines = [f"{item.id} {item.title}" for item in items]
+    subject = f"{op} {lines[0] if len(items) == 1 else plural(len(items), 'item')}"
+    change = Change(op, subject, [item.id for item in items], why, lines if len(items) > 1 else [])
+    return change.put(*(items if written is None else written))

@@ -1,0 +1,77 @@
+"""Reads that need no judgement: lists, the map, and one item."""
+
+from collections import Counter, defaultdict
+
+from forge_tui.core.errors import ForgeError, Json, did_you_mean
+from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE
+from forge_tui.core.model.config import Config
+from forge_tui.core.model.lifecycle import STATUSES
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.scopes import is_within
+from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.store_files import Files
+
+_MAP_ENTRIES = 30
+
+
+def listing(catalog: Catalog, area: str, role: str | None, scope: str | None, status: str | None) -> list[Row]:
+    for noun, value, choices in (("role", role, ROLES), ("status", status, STATUSES)):
+        if value and value not in choices:
+            raise ForgeError("invalid", f'"{value}" is not a {noun}.', did_you_mean(value, choices))
+    rows = [
+        row
+        for row in catalog.rows(area)
+        if role in (None, row.role) and status in (None, row.status)
+        if not scope or any(is_within(own, scope) for own in row.scope)
+    ]
+    order = list(ROLES)
+    return sorted(rows, key=lambda row: (order.index(row.role), row.title.casefold(), row.id))
+
+
+def as_items(catalog: Catalog, rows: list[Row]) -> Json:
+    return {"items": catalog.views(rows), "problems": [problem._asdict() for problem in catalog.problems()]}
+
+
+def overview(catalog: Catalog, config: Config, today: str, scope: str | None = None) -> Json:
+    """What an agent reads first: the rules that hold everywhere, where to start, and which scopes have knowledge."""
+    rows = [row for row in listing(catalog, KNOWLEDGE, None, None, None) if not row.withheld]
+    rows = [row for row in rows if not row.expires_at or row.expires_at >= today]
+    depth = scope.strip("/").count("/") + 2 if scope else 1
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows:
+        for name in {"/".join(own.split("/")[:depth]) for own in row.scope if not scope or is_within(own, scope)}:
+            counts[name][row.role] += 1
+    here = [row for row in rows if any(own == "project" or (scope and is_within(scope, own)) for own in row.scope)]
+    # A rule with anchors comes up with its files.
+    rules = [row for row in here if row.role == "constraint" and not catalog.view(row.number)["related_files"]]
+    lists: Json = {
+        "constraints": [{"id": row.id, "summary": row.summary} for row in rules],
+        "start_here": [{"id": row.id, "summary": row.summary} for row in here if row.role == "navigation"],
+        "scopes": [
+            {"scope": name, "counts": dict(counts[name])}
+            for name in sorted(counts, key=lambda name: (name != "project", -counts[name].total(), name))
+        ],
+    }
+    return {
+        "project": config.project,
+        "items": len(rows),
+        "inbox": len(catalog.rows(INBOX)),
+        **{name: entries[:_MAP_ENTRIES] for name, entries in lists.items()},
+        "omitted": {name: max(0, len(entries) - _MAP_ENTRIES) for name, entries in lists.items()},
+    }
+
+
+def show(catalog: Catalog, files: Files, ref: str, section: str | None = None) -> Json:
+    from forge_tui.core.format.document import Document
+    from forge_tui.core.format.markdown import section_text, sections
+    from forge_tui.core.format.secrets import mask_secrets
+
+    row = catalog.find(ref, ITEM_AREAS)
+    body = mask_secrets(Document.from_bytes(files.read(row.path) or b"", row.path).body)
+    headings = [found.title for found in sections(body) if found.level <= 2]
+    text = section_text(body, section) if section else body
+    if text is None:
+        raise ForgeError(
+            "no_section", f'{row.id} has no section "{section}".', f"It has: {', '.join(headings) or 'none'}."
+        )
+    return catalog.view(row.number) | {"sections": headings, "body": text}

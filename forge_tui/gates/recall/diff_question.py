@@ -1,0 +1,70 @@
+"""The files and symbols that a change in Git touches, as a question for recall."""
+
+import re
+
+from forge_tui.core.errors import BadFile
+from forge_tui.core.format.text import digest
+from forge_tui.core.git.repository import Git
+from forge_tui.core.layout import STORE, Location, read_limited
+from forge_tui.gates.recall.query import Question
+
+_DEFINITION = re.compile(
+    r"\b(?:def|class|fn|func|function|interface|struct|enum|trait|type)\s+(?:\([^()]*\)\s*)?([A-Za-z_]\w*)"
+    r"|\b(?:public|private|protected)\s[\w<>\[\], ]*?(\w+)\("
+)
+_NEW_FILES = 200
+_EMPTY_TREE_OF = ("hash-object", "-t", "tree", "--stdin")
+
+
+def with_changes(question: Question, location: Location, ref: str) -> Question:
+    """Add what the worktree has changed since it parted from `ref`, new files too."""
+    git = Git(location)
+    if ref == "HEAD" and not git.commit_of(ref):
+        base = git.run(*_EMPTY_TREE_OF).text
+    else:
+        commit = git.require_commit(ref)
+        base = git.attempt("merge-base", commit, "HEAD").text or commit
+    code = ("--", ".", f":(exclude){STORE}")
+    files = git.paths("diff", "--name-only", "--no-renames", "-z", base, *code)
+    untracked = git.paths("ls-files", "-z", "--others", "--exclude-standard", *code)
+    patch = git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, *code).text
+    symbols = _touched_symbols("\n".join([patch, *(_as_patch(location, path) for path in untracked[:_NEW_FILES])]))
+    return question._replace(files=[*question.files, *files, *untracked], symbols=[*question.symbols, *symbols])
+
+
+def worktree_mark(location: Location) -> str:
+    """A text that differs once any file outside the store has been changed, committed or not."""
+    git = Git(location)
+    tracked = [entry for entry in git.attempt("ls-tree", "-z", "HEAD").text.split("\0") if not entry.endswith(STORE)]
+    dirty = (location.root / path for path in git.status(".", f":(exclude){STORE}"))
+    return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))
+
+
+def _as_patch(location: Location, path: str) -> str:
+    try:
+        data = read_limited(file, path) if (file := location.inside(path)) else b""
+    except BadFile:
+        return ""
+    return "" if b"\0" in data else "@@\n+" + data.decode("utf-8", "replace").replace("\n", "\n+")
+
+
+def _touched_symbols(patch: str) -> list[str]:
+    """The definitions that enclose each changed line, as far as the indent tells."""
+    touched: dict[str, None] = {}
+    enclosing: list[tuple[int, str]] = []
+    for line in patch.split("\n"):
+        if line.startswith(("diff ", "+++", "---", "index ")):
+            continue
+        mark, code = line[:1], line[1:300]
+        if mark == "@":
+            enclosing, code = [], line.partition(" @@ ")[2]
+        if not code.strip():
+            continue
+        indent = len(code) - len(code.lstrip())
+        enclosing = [outer for outer in enclosing if outer[0] < indent or code.lstrip()[0] in ")]"]
+        if found := _DEFINITION.search(code):
+            enclosing.append((indent, found[1] or found[2]))
+        if mark in "+-":
+            names = [name for _, name in enclosing]
+            touched.update(dict.fromkeys(".".join(names[: end + 1]) for end in range(len(names))))
+    return list(touched)

@@ -1,0 +1,69 @@
+"""Where an index gets its files: the worktree, or the store as a commit has it."""
+
+import os
+import time
+import zlib
+from typing import Protocol
+
+from forge_tui.core.layout import AREAS, STORE, Location, area_of, is_record
+from forge_tui.core.model.config import load_config
+from forge_tui.core.store.pack_overlay import Packs
+
+Stamp = tuple[int, int, int, int]
+
+
+class Files(Protocol):
+    def listing(self) -> dict[str, Stamp]: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def checksum_of(data: bytes) -> str:
+    return f"{len(data)}:{zlib.crc32(data)}:{zlib.adler32(data)}"
+
+
+def is_settled(stamp: Stamp, now: int) -> bool:
+    """Whether another edit would get another stamp. Within one tick of the file system's clock it might not."""
+    tick = 2_500_000_000 if stamp[0] % 1_000_000_000 == 0 else 100_000_000
+    return abs(now - stamp[0]) > tick and abs(now - stamp[1]) > tick
+
+
+class WorktreeFiles:
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self._packs = Packs(location, {})
+
+    def listing(self) -> dict[str, Stamp]:
+        self._packs = Packs(self.location, load_config(self.location).packs)
+        found = self._packs.stamps()
+        for area in AREAS:
+            for path, entry in self.location.walk(area):
+                try:
+                    found[path] = stamp_of(entry.stat(follow_symlinks=False))
+                except OSError:
+                    continue
+        return found
+
+    def read(self, path: str) -> bytes | None:
+        return self._packs.read(path)
+
+
+class CommittedFiles:
+    def __init__(self, location: Location, ref: str) -> None:
+        from forge_tui.core.git.repository import Git
+
+        git = Git(location)
+        self.commit = git.require_commit(ref)
+        self.day = time.strftime("%Y-%m-%d", time.gmtime(int(git.run("show", "-s", "--format=%ct", self.commit).text)))
+        self.files = git.files_at(self.commit, STORE)
+
+    def listing(self) -> dict[str, Stamp]:
+        records = (path for path in self.files if area_of(path) in AREAS and is_record(path.rpartition("/")[2]))
+        return dict.fromkeys(records, (0, 0, 0, 0))
+
+    def read(self, path: str) -> bytes | None:
+        return self.files.get(path)

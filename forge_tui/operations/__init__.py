@@ -1,0 +1,1 @@
+"""Accept, edit, confirm and the rest: a snapshot in, a change out."""

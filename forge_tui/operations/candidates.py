@@ -1,0 +1,151 @@
+"""Candidates: filing them in the inbox, and accepting or rejecting them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.format.document import Document
+from forge_tui.core.format.text import one_line, split_commas
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE, area_of
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.schema import Candidacy
+from forge_tui.core.store.change import Change, change_of
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.operations.pinning import take_update
+from forge_tui.operations.transitions import Versions, confirmed, moved, replaced, require_complete
+
+# Keys that the core keeps. No edit, import or deposit sets them.
+MANAGED = ("id", "confirmed", "verified", "revisions", "candidate", "rejected")
+
+
+def as_candidate(store: Snapshot, item: Item, kind: str, base: Item | None = None, **facts: Any) -> Item:
+    """A proposed item as a file of the inbox. With `base`, it is an update of that item, under an id of its own."""
+    about: Json = {"kind": kind, **store.stamp, **{key: value for key, value in facts.items() if value}}
+    fields: Json = {"candidate": about}
+    if base:
+        about |= {"kind": "update", "relation": "import"} if kind == "import" else {}
+        about |= {"target": base.id, "base": base.doc.with_fields(dict.fromkeys(MANAGED[1:])).text}
+        fields = dict.fromkeys(MANAGED) | fields | {"id": store.new_id(ROLES[item.role].letter)}
+    candidate = item.with_fields(**fields)
+    return candidate.moved_to(f"{STORE}/{INBOX}/{candidate.id}.md")
+
+
+def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item, list[str]]:
+    """The target with a candidate's changes merged in three ways, and the parts that both have changed."""
+    about = candidate.meta.candidate or Candidacy.model_validate({})
+    base = Document.parse(about.base, candidate.path) if about.base else target.doc
+    fields, clashes = {}, []
+    for key in dict.fromkeys([*base.data, *candidate.doc.data]):
+        was, now, proposed = (doc.data.get(key) for doc in (base, target.doc, candidate.doc))
+        if key in MANAGED or proposed in (was, now) or (key == "status" and not about.is_import):
+            continue
+        if now != was and isinstance(now, list) and isinstance(proposed, list):
+            was = was if isinstance(was, list) else split_commas(was) if isinstance(was, str) else []
+            dropped = [entry for entry in was if entry not in proposed]
+            proposed = [e for e in now if e not in dropped] + [e for e in proposed if e not in [*now, *was]]
+        elif now != was:
+            clashes.append(key)
+        fields[key] = proposed
+    body, clean = candidate.body, True
+    if target.body != base.body:
+        body, clean = store.git.merge_text(base.body, target.body, candidate.body)
+    return target.with_fields(**fields).with_body(body), clashes + ["the body"] * (not clean)
+
+
+def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", status: str | None = None) -> Item:
+    """Add to `change` what accepting a candidate writes, and return the item that results."""
+    about = candidate.meta.candidate or Candidacy.model_validate({})
+    if about.pack:
+        return take_update(store, change, candidate)
+    is_import = about.is_import
+    why = (
+        why
+        or about.why
+        or about.task
+        or (f"from {candidate.meta.source.path}" if is_import and candidate.meta.source else "")
+    )
+    if about.target:
+        target = store.item(about.target, (KNOWLEDGE,))
+        if not is_import and target.status not in (*IN_FORCE, "draft", "proposed"):
+            fix = "Reject the candidate, or bring the item back first."
+            raise ForgeError(
+                "moved", f"{target.id} is {target.status} by now, so {candidate.id} would be lost on it.", fix
+            )
+        item, clashes = merged_update(store, candidate, target)
+        if clashes:
+            raise ForgeError(
+                "moved",
+                f"{target.id} has changed since {candidate.id} was proposed, and both changed {', '.join(clashes)}.",
+                f"Settle it with `forge-memory edit {candidate.id}`, or reject the candidate.",
+            )
+        item = store.revised(item, about.relation or "update", why, status=status or item.status)
+    else:
+        if store.is_taken(candidate.id, (KNOWLEDGE,)):
+            raise ForgeError("duplicate_id", f"An item has the id {candidate.id} already.", "Reject this candidate.")
+        fields = dict.fromkeys(MANAGED[1:3] + MANAGED[4:]) | {
+            "status": status or (candidate.status if is_import else "active")
+        }
+        item = store.revised(candidate, "import" if is_import else "accept", why, **fields).moved_to(candidate.home)
+    if item.status in IN_FORCE:
+        item = store.verified(require_complete(item))
+    if is_import:
+        change.imported.add(item.path)
+    for old_id in () if is_import or about.target else item.meta.supersedes:
+        if store.is_taken(old_id, (KNOWLEDGE,)) and (old := store.item(old_id, (KNOWLEDGE,))).status in IN_FORCE:
+            if old.meta.confirmed and change.op != "resolve":
+                fix = (
+                    f"Remove `supersedes` from it, accept it, and then run `forge-memory supersede {old.id} {item.id}`."
+                )
+                raise ForgeError("confirmed", f"{item.id} would replace {old.id}, which has been confirmed since.", fix)
+            old, item = replaced(store, old, item, why)
+            change.put(old)
+    if store.read(candidate.path) is not None:
+        change.delete(candidate)
+    change.put(item)
+    if about.target:  # A later candidate of the same batch may update it too.
+        store.assume(Change(change.op).put(item))
+    return item
+
+
+def accept(
+    store: Snapshot, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False
+) -> Change:
+    """Make candidates, drafts and proposals part of the store. With `confirm`, also stand behind the constraints."""
+    batch, accepted = Change("accept"), []
+    for found in store.items(refs, versions):
+        item = (
+            admit(store, batch, found, why)
+            if found.area == INBOX
+            else store.verified(require_complete(moved(store, found, "accept", why)))
+        )
+        accepted.append(confirmed(store, item) if confirm and item.role == "constraint" else item)
+    change = change_of("accept", list({item.path: item for item in accepted}.values()), why)
+    kept = {path: data for path, data in change.writes.items() if area_of(path) != INBOX}  # Not a pack's update.
+    change.writes, change.imported = batch.writes | kept, batch.imported
+    change.warnings += batch.warnings + unconfirmed_warning(accepted)
+    return change
+
+
+def unconfirmed_warning(items: Sequence[Item]) -> list[str]:
+    waiting = [item.id for item in items if item.withheld in ("unconfirmed", "voided")]
+    names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if len(waiting) > 3 else "")
+    return [f"Recall withholds a constraint until a person confirms it: {names}."] if waiting else []
+
+
+def reject(store: Snapshot, refs: Sequence[str], why: str, versions: Versions = None) -> Change:
+    """Turn candidates down, and remember why, so that they are not proposed again."""
+    if not why.strip():
+        raise ForgeError(
+            "no_reason", "A rejection needs a reason.", "Say why: it is shown to whoever proposes it again."
+        )
+    candidates = store.items(refs, versions)
+    if item := next((item for item in candidates if item.area != INBOX), None):
+        raise ForgeError("not_a_candidate", f"{item.id} is not in the inbox.", "Archive it instead.")
+    return change_of("reject", [rejected(store, item, why) for item in candidates], why).delete(*candidates)
+
+
+def rejected(store: Snapshot, candidate: Item, why: str) -> Item:
+    turned_down = candidate.with_fields(rejected=store.stamp | {"why": one_line(why)})
+    return turned_down.moved_to(f"{STORE}/{REJECTED}/{candidate.id}.md")

@@ -1,0 +1,1 @@
+"""What goes out: packs, the hub, the site and other exports."""

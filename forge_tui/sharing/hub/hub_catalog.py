@@ -1,0 +1,193 @@
+"""Some of the hub's projects as one catalog, so that the read gate and search work on them unchanged."""
+
+import math
+import re
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from forge_tui.core.errors import ForgeError, Json, Problem
+from forge_tui.core.layout import KNOWLEDGE
+from forge_tui.core.model.ids import resolve_id
+from forge_tui.index.catalog import Catalog, Profile, Row
+from forge_tui.index.indexing import Entry
+from forge_tui.sharing.hub.connection import Session
+from forge_tui.sharing.hub.hub_files import Fetched
+from forge_tui.sharing.hub.hub_ids import split_id
+from forge_tui.sharing.hub.projects import Published
+
+_MOST_KEYED = 500
+_MOST_ENDINGS = 30
+_WHOLE_VOCABULARY = 5_000
+_PHRASE = re.compile(r'(head : )?"((?:[^"]|"")*)"(\*)?')
+_MINE = "project = ANY(:projects::text[])"
+_RANKED = f"""
+SELECT project, number, sum(rarity * weight) AS score
+FROM unnest(:terms::text[], :rarities::real[], :in_head::boolean[], :parts::int[])
+    AS asked (term, rarity, in_head, part)
+JOIN forge_hub.terms USING (term),
+LATERAL (SELECT CASE WHEN in_head THEN heads ELSE items END) AS kept (last),
+unnest(numbers[1 : last], weights[1 : last]) AS entry (number, weight)
+WHERE {_MINE} AND term = ANY(:terms::text[])
+GROUP BY project, number HAVING bit_or(1::bigint << part) = :every_part ORDER BY score DESC, project, number LIMIT :most
+"""
+_EVERY_TERM = f"SELECT string_agg(term, ' ') FROM (SELECT DISTINCT term FROM forge_hub.terms WHERE {_MINE}) AS known"
+_STARTING = f"""
+SELECT string_agg(DISTINCT term, ' ') FROM unnest(:starts::text[]) AS asked (start), LATERAL (
+    SELECT DISTINCT term FROM forge_hub.terms WHERE term BETWEEN start AND start || chr(1114111) AND {_MINE}
+) AS known
+"""
+_IN_A_ROW = f"""
+SELECT count(*) FROM (
+    SELECT project, unnest(numbers) AS number FROM forge_hub.terms WHERE term = :first AND {_MINE}
+    INTERSECT SELECT project, unnest(numbers) FROM forge_hub.terms WHERE term = :last AND {_MINE}
+) AS both_terms, LATERAL (
+    SELECT words FROM forge_hub.items i WHERE (i.project, i.number) = (both_terms.project, both_terms.number) LIMIT 1
+) AS item WHERE strpos(words, :spaced) > 0
+"""
+
+
+class HubCatalog(Catalog):
+    def __init__(self, hub: Session, projects: list[Published]) -> None:
+        self._hub, self._projects = hub, projects
+        self._places = {entry.project: place for place, entry in enumerate(projects)}
+        self._entries: dict[int, Entry | None] = {}
+        self._frequencies: dict[str, int] = {}
+        self._vocabulary: list[str] = []
+        self.files = Fetched()
+
+    def _run(self, sql: str, **values: Any) -> list[list[Any]]:
+        return self._hub.run(sql, projects=list(self._places), **values)
+
+    def _number(self, project: str, number: int) -> int:
+        return number * len(self._projects) + self._places[project]
+
+    def _loaded(self, numbers: Iterable[int]) -> dict[int, Entry]:
+        wanted = list(numbers)
+        if new := [divmod(number, len(self._projects)) for number in wanted if number not in self._entries]:
+            self._entries = dict.fromkeys(wanted) | self._entries
+            for project, number, path, document in self._hub.run(
+                "SELECT project, number, path, document FROM forge_hub.items"
+                " JOIN unnest(:projects::text[], :numbers::int[]) AS wanted (project, number) USING (project, number)",
+                projects=[self._projects[place].project for _, place in new], numbers=[number for number, _ in new],
+            ):  # fmt: skip
+                origin = self._projects[self._places[project]]
+                self._entries[self._number(project, number)] = self.files.add(origin, path, document)
+        return {number: entry for number in wanted if (entry := self._entries[number])}
+
+    def meta(self, key: str) -> Any:
+        return sum(entry.items for entry in self._projects) if key == "count" else 0
+
+    def rows_numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
+        return {number: _row(number, entry.view) for number, entry in self._loaded(numbers).items()}
+
+    def rows_with_id(self, record_id: str, area: str) -> list[Row]:
+        return self._rows_by_id(record_id, or_prefix=False) if area == KNOWLEDGE else []
+
+    def find(self, ref: str, areas: Collection[str]) -> Row:
+        project, typed = split_id(ref) or ("", "")
+        if not typed or not (rows := {row.path: row for row in self._rows_by_id(ref, or_prefix=True)}):
+            fix = f"`forge-memory search WORDS --hub {project}` shows the ids."
+            raise ForgeError("not_found", f'The hub has no "{typed}" in {project}.', fix)
+        return rows[resolve_id(ref, {row.id: [path] for path, row in rows.items()}, areas)]
+
+    def _rows_by_id(self, ref: str, or_prefix: bool) -> list[Row]:
+        """A bare id is looked for in every project."""
+        project, typed = split_id(ref) or (None, ref)
+        found = self._run(
+            f"SELECT project, number FROM forge_hub.items WHERE {_MINE} AND project = coalesce(:project, project)"
+            " AND id BETWEEN :low AND :high ORDER BY id, project LIMIT 20",
+            project=project, low=typed.casefold(), high=typed.casefold() + "\U0010ffff" * or_prefix,
+        )  # fmt: skip
+        return list(self.rows_numbered(self._number(*row) for row in found).values())
+
+    def view(self, number: int) -> Json:
+        return dict(self._loaded([number])[number].view)
+
+    def profiles(self, numbers: Iterable[int]) -> dict[int, Profile]:
+        return {number: entry.profile for number, entry in self._loaded(numbers).items() if entry.profile}
+
+    def problems(self) -> list[Problem]:
+        return sorted(self.files.problems)
+
+    def _keyed(self, condition: str, **values: Any) -> list[tuple[str, int]]:
+        rows = self._run(
+            f"SELECT written, project, number FROM forge_hub.keys WHERE kind = :kind AND {condition} AND {_MINE}"
+            f" ORDER BY length(key) DESC, project, number LIMIT {_MOST_KEYED}",
+            **values,
+        )
+        return [(written, self._number(project, number)) for written, project, number in rows]
+
+    def keyed(self, kind: str, keys: Iterable[str]) -> list[tuple[str, int]]:
+        wanted = [key for key in keys if _tells_abroad(kind, key)]
+        return self._keyed("key = ANY(:keys::text[])", kind=kind, keys=wanted) if wanted else []
+
+    def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
+        if not _tells_abroad(kind, folder):
+            return []
+        return self._keyed("key > :low AND key < :high", kind=kind, low=f"{folder}/", high=f"{folder}0")
+
+    def keys_among(self, kind: str, keys: Iterable[str]) -> set[str]:
+        query = f"SELECT DISTINCT key FROM forge_hub.keys WHERE kind = :kind AND key = ANY(:keys::text[]) AND {_MINE}"
+        return {key for (key,) in self._run(query, kind=kind, keys=list(keys))}
+
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        wanted = list(terms)
+        if new := [term for term in wanted if term not in self._frequencies]:
+            query = (
+                f"SELECT term, sum(items) FROM forge_hub.terms WHERE term = ANY(:new::text[]) AND {_MINE} GROUP BY 1"
+            )
+            self._frequencies |= dict.fromkeys(new, 0) | {row[0]: row[1] for row in self._run(query, new=new)}
+        size = self.meta("count")
+        return {term: n for term in wanted if (n := min(size, self._frequencies[term]))}
+
+    def frequency(self, terms: str) -> int:
+        first, last = terms.split()[0], terms.split()[-1]
+        return int(self._run(_IN_A_ROW, first=first, last=last, spaced=f" {terms} ")[0][0])
+
+    def ranked(self, match: str, limit: int, table: str = "live") -> list[tuple[int, float]]:
+        """The shortlist for an FTS5 expression: items with some phrase of each `(...) AND (...)` part."""
+        if table != "live":
+            return []
+        parts = match.split(") AND (")
+        asked = [
+            (term, bool(in_head), place)
+            for place, part in enumerate(parts)
+            for in_head, text, is_prefix in _PHRASE.findall(part)
+            for term in (self._starting(text) if is_prefix else [text])
+        ]
+        known, size = self.frequencies(term for term, _, _ in asked), self.meta("count")
+        if not (asked := [entry for entry in dict.fromkeys(asked) if entry[0] in known]):
+            return []
+        terms, in_head, places = zip(*asked, strict=True)
+        rows = self._run(
+            _RANKED, terms=terms, rarities=[math.log(1 + size / known[term]) for term in terms], in_head=in_head,
+            parts=places, every_part=2 ** len(parts) - 1, most=min(limit, _MOST_KEYED),
+        )  # fmt: skip
+        scores = {self._number(project, number): score for project, number, score in rows}
+        return [(number, scores[number]) for number in self._loaded(scores)]
+
+    def _starting(self, prefix: str) -> list[str]:
+        return sorted((term for term in self._vocabulary if term.startswith(prefix)), key=len)[:_MOST_ENDINGS]
+
+    def vocabulary(self) -> list[str]:
+        return self._vocabulary
+
+    def gather_vocabulary(self, typed: list[str]) -> None:
+        """The words that a search may mean. A large hub has too many, so there a word's first letter must be right."""
+        if self.meta("count") <= _WHOLE_VOCABULARY:
+            found = self._run(_EVERY_TERM)
+        else:
+            known = self.frequencies(typed)
+            found = self._run(_STARTING, starts=list({term if term in known else term[0] for term in typed}))
+        self._vocabulary = sorted((found[0][0] or "").split())
+
+
+def _tells_abroad(kind: str, key: str) -> bool:
+    """Every repository has a `src`, a `README.md` and a `**`, so such an anchor says nothing about another one."""
+    return kind != "anchor" or "/" in key
+
+
+def _row(number: int, view: Json) -> Row:
+    named = {key: view[key] for key in ("path", "id", "role", "status", "title", "summary", "version")}
+    days: Json = {"expires_at": view["expires_at"] or "", "date": view["began_at"] or ""}
+    return Row(number=number, area=KNOWLEDGE, withheld="", kind="", scope=tuple(view["scope"]), **named, **days)

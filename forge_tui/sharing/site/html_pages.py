@@ -1,0 +1,152 @@
+"""The site's pages. Every text of an item passes `_text` or `prose` on its way in."""
+
+import posixpath
+from collections import defaultdict
+from html import escape
+
+from forge_tui.core.errors import Json
+from forge_tui.core.format.text import plural, printable
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.sharing.site.safe_html import as_html
+
+_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'"
+_KINDS = {
+    "rationale": "Decisions",
+    "constraint": "Rules",
+    "diagnosis": "Diagnoses",
+    "runbook": "Runbooks",
+    "model": "Models",
+    "navigation": "Where to start",
+}
+_RELATIONS = {"superseded_by": "Replaced by", "supersedes": "Replaces", "depends_on": "Depends on", "links": "See also"}
+_FACTS = {"invalid_when": "Invalid when", "owner": "Owner", "review_at": "Review on", "expires_at": "Expires on"}
+_CODE_FACTS = {"related_files": "Code", "symbols": "Symbols", "evidence": "Evidence", "triggers": "Triggers"}
+_CAUTIONS = {
+    "superseded": "This is no longer in force.",
+    "expired": "This has expired.",
+    "proposed": "This is a proposal, and is not in force.",
+    "needs-review": "This is in doubt, and waits for a review.",
+    "graduated": "This is now kept by a check, a test or a skill.",
+    "unconfirmed": "No person has confirmed this rule as it reads now.",
+}
+
+
+class Site:
+    def __init__(self, project: str, today: str, views: list[Json]) -> None:
+        self.project, self.today, self.views = project, today, views
+        self._by_id = {view["id"].casefold(): view for view in views}
+        self._by_path = {path: view for view in views for path in (view["source"], view["path"]) if path}
+        self._claimed: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for view in views:  # Either side may be the one that records a supersession.
+            for key, inverse in (("supersedes", "superseded_by"), ("superseded_by", "supersedes")):
+                for other in view[key] if view["status"] != "proposed" else ():
+                    self._claimed[other.casefold(), inverse].append(view["id"])
+
+    def related(self, view: Json, key: str) -> list[Json]:
+        """Those that the site has. Of the others, not even the id is shown."""
+        ids = dict.fromkeys(other.casefold() for other in (*view[key], *self._claimed[view["id"].casefold(), key]))
+        return [self._by_id[other] for other in ids if other in self._by_id]
+
+    def page_of(self, view: Json, target: str) -> str | None:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(view["source"] or view["path"]), target))
+        found = self._by_path.get(path.lstrip("/")) or self._by_id.get(target.casefold())
+        return found["page"] if found else None
+
+
+def index_page(site: Site) -> str:
+    groups = {role: [view for view in site.views if view["role"] == role] for role in _KINDS}
+    groups = {role: views for role, views in groups.items() if views}
+    scopes = sorted({scope.partition("/")[0] for view in site.views for scope in view["scope"]})
+    kinds = "".join(f'<option value="{role}">{_KINDS[role]} ({len(views)})</option>' for role, views in groups.items())
+    sections = "".join(
+        f"<section><h2>{_KINDS[role]}</h2><ul>{''.join(map(_card, sorted(views, key=_order)))}</ul></section>"
+        for role, views in groups.items()
+    )
+    body = f"""<h1>What {_text(site.project)} has decided, and why</h1>
+<div id="filters" role="search" hidden>
+<input id="query" type="search" placeholder="Search (press /)" aria-label="Search" autocomplete="off">
+<select id="role" aria-label="Kind"><option value="">Every kind</option>{kinds}</select>
+<select id="scope" aria-label="Scope"><option value="">Every scope</option>
+{"".join(f"<option>{_text(scope)}</option>" for scope in scopes)}</select>
+<label><input id="current" type="checkbox"> In force only</label>
+</div>
+<p id="count" role="status">{plural(len(site.views), "item")}</p>
+<ul id="results" hidden></ul>
+<div id="everything">{sections}</div>
+<script src="words.js"></script>
+<script src="search.js"></script>"""
+    return _page(site, "Decisions", body)
+
+
+def item_page(site: Site, view: Json) -> str:
+    successors = site.related(view, "superseded_by") if view["status"] == "superseded" else []
+    replaced = f" It was replaced by {', '.join(map(_link, successors))}." if successors else ""
+    caution = f'<p class="caution">{_CAUTIONS[_state(view)]}{replaced}</p>' if _state(view) in _CAUTIONS else ""
+    facts = [(label, [_link(other) for other in site.related(view, key)]) for key, label in _RELATIONS.items()]
+    facts += [("Applies when", [_text(f"{key} {value}") for key, value in view["applies_when"].items()])]
+    facts += [(label, [_text(view[key])]) for key, label in _FACTS.items() if view[key]]
+    facts += [(label, [_code(entry) for entry in view[key]]) for key, label in _CODE_FACTS.items()]
+    facts += [("File", [_code(view["source"] or view["path"])])]
+    rows = "".join(f"<dt>{label}</dt><dd>{'</dd><dd>'.join(values)}</dd>" for label, values in facts if values)
+    body = f"""{_about(view)}<h1>{_text(view["title"])}</h1>{_summary(view)}{caution}
+<div class="item"><article>{as_html(view, lambda target: site.page_of(view, target))}</article>
+<aside><dl>{rows}</dl></aside></div>"""
+    return _page(site, view["title"], body)
+
+
+def _page(site: Site, title: str, body: str) -> str:
+    return f"""<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>{_text(title)} · {_text(site.project)}</title>
+<link rel="stylesheet" href="site.css">
+</head>
+<body>
+<header><a href="index.html"><b>{_text(site.project)}</b> · all decisions</a></header>
+<main>{body}</main>
+<footer>Exported from Forge Memory on {site.today}. The repository has the current text.</footer>
+</body>
+</html>
+"""
+
+
+def _card(view: Json) -> str:
+    scopes = _text("\n".join(scope.partition("/")[0] for scope in view["scope"]))
+    current = "current" if _state(view) in IN_FORCE else "past"
+    attributes = f'class="card {current}" data-page="{view["page"]}" data-role="{view["role"]}" data-scopes="{scopes}"'
+    return f"<li {attributes}>{_link(view)}{_summary(view)}{_about(view)}</li>\n"
+
+
+def _about(view: Json) -> str:
+    about = " · ".join(filter(None, [view["id"], view["role"], ", ".join(view["scope"]), view["began_at"]]))
+    return f'<p class="about"><span class="status {_state(view)}">{_state(view)}</span> {_text(about)}</p>'
+
+
+def _summary(view: Json) -> str:
+    gist = view["summary"].removeprefix(f"{view['title']}: ").removeprefix(f"{view['title']}. ")
+    return "" if gist == view["title"] else f'<p class="summary">{_text(gist)}</p>'
+
+
+def _state(view: Json) -> str:
+    waits = view["status"] in IN_FORCE and view["confirmation"] in ("unconfirmed", "voided")
+    return "unconfirmed" if waits else str(view["status"])
+
+
+def _order(view: Json) -> tuple[bool, str]:
+    return _state(view) not in IN_FORCE, view["title"].casefold()
+
+
+def _link(view: Json) -> str:
+    return f'<a href="{view["page"]}">{_text(view["title"])}</a>'
+
+
+def _code(text: str) -> str:
+    return f"<code>{_text(text)}</code>"
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
