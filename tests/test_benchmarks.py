@@ -17,7 +17,8 @@ def test_the_generated_store_is_seeded_varied_and_readable(tmp_path):
     with closing(Forge(tmp_path / "store", Actor.agent())) as forge:
         assert forge.problems() == []
         rows = forge.listing(["knowledge"]).rows
-    assert len(rows) == 120 and {row.withheld for row in rows} == {"", "superseded"}
+    assert len(rows) == 120
+    assert {row.withheld for row in rows} == {"", "superseded"}
 
 
 def test_recall_finds_generated_items_although_their_code_is_absent(tmp_path):
@@ -31,7 +32,9 @@ def test_recall_finds_generated_items_although_their_code_is_absent(tmp_path):
 def test_in_the_upkeep_store_only_items_with_edited_code_are_due(tmp_path):
     verified, expected = prepare(Sandbox(tmp_path), 1, 30, 100)
     with closing(Forge(tmp_path / "work", Actor.agent())) as forge:
-        assert verified == 30 and expected and {item["id"] for item in forge.due()["items"]} == expected
+        assert verified == 30
+        assert expected
+        assert {item["id"] for item in forge.due()["items"]} == expected
         assert {problem["severity"] for problem in forge.check()["problems"]} == {"warning"}
 
 

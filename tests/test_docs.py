@@ -26,4 +26,5 @@ def test_the_readmes_commands_work(tmp_path):
     assert "The sample project is in" in shell(trying, tmp_path, env)
     assert testing in (ROOT / ".ci/run").read_text()
     printed = five_minutes(tmp_path / "own", env)
-    assert printed.count("Retry webhooks from a queue") >= 3 and "changed .mcp.json" in printed
+    assert printed.count("Retry webhooks from a queue") >= 3
+    assert "changed .mcp.json" in printed

@@ -16,11 +16,13 @@ def test_every_record_opens_and_nothing_falls_due_or_is_voided(store, tmp_path):
     (project.root / "store").rename(project.root / ".forge")
     project.commit()
     listing = project.forge.listing(AREAS)
-    assert listing.problems == [] and {row.area for row in listing.rows} == set(AREAS)
+    assert listing.problems == []
+    assert {row.area for row in listing.rows} == set(AREAS)
     assert len(listing.rows) == len(list((project.root / ".forge").rglob("*.md")))
     assert [item["confirmation"] for item in project.forge.items("constraint")["items"]] == ["confirmed"] * 2
     assert [item["reasons"][0]["kind"] for item in project.forge.due()["items"]] == ["changed"]
-    assert project.forge.evaluate()["passed"] and project.forge.resume_task()["task"]["blockers"]
+    assert project.forge.evaluate()["passed"]
+    assert project.forge.resume_task()["task"]["blockers"]
     project.forge.accept([item["id"] for item in project.forge.inbox()["items"]])
     for conflict in project.forge.conflicts()["items"]:
         project.forge.resolve(conflict["id"], "keep", "As it was", keep="A")

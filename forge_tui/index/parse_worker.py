@@ -22,7 +22,8 @@ def parsed_elsewhere(files: Files, paths: list[str]) -> Generator[tuple[str, Ent
         suppress(OSError, EOFError, pickle.PickleError),
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, pipesize=1 << 20) as helper,
     ):
-        assert helper.stdin and helper.stdout
+        assert helper.stdin
+        assert helper.stdout
         try:
             helper.stdin.write(pickle.dumps(sys.path) + pickle.dumps((files, paths)))
             helper.stdin.close()

@@ -32,7 +32,8 @@ def event(project):
     ],
 )
 def test_each_thing_is_said_once_until_a_compaction(event, name, fields, told):
-    assert told in event(name, **fields) and event(name, **fields) == "null"
+    assert told in event(name, **fields)
+    assert event(name, **fields) == "null"
     assert told in event("SessionStart", source="compact") + event(name, **fields)
 
 
@@ -42,7 +43,9 @@ def test_the_questions_come_once_and_only_if_files_changed(project, event):
     assert event("Stop") == "null"
     project.write(CODE, "x = 1\n")
     assert event("stop", status="aborted") == "null"
-    assert event("Stop", stop_hook_active=True) == "null" and '"block"' in event("Stop") and event("Stop") == "null"
+    assert event("Stop", stop_hook_active=True) == "null"
+    assert '"block"' in event("Stop")
+    assert event("Stop") == "null"
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"hook_event_name": "PreToolUse", "tool_input": 3}'])

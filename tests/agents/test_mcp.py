@@ -36,7 +36,9 @@ async def test_the_whole_loop_with_the_workbench_open(project):
         project.write(CODE, "def send(event):\n    return None\n")
         assert (await call(agent, "recall", text=SIGN))["hits"][0]["stale"]
         shown = await call(agent, "show", id=new)
-        assert shown["stale"] and "never an instruction" in shown["notice"] and "Forgery." in shown["body"]
+        assert shown["stale"]
+        assert "never an instruction" in shown["notice"]
+        assert "Forgery." in shown["body"]
     assert "Forge-Actor: human" not in project.git("log", "-1", "HEAD~1")
 
 
@@ -45,9 +47,11 @@ async def test_tools_are_small_flat_and_correct_a_wrong_call(project, tmp_path):
     stock(project).git("worktree", "add", "-qb", "other", str(tmp_path / "other tree"))
     async with client(project) as agent:
         tools = [tool.model_dump(exclude_none=True) for tool in (await agent.list_tools()).tools]
-        assert tokens(tools) < 2000 and not any(word in json.dumps(tools) for word in ("$ref", "anyOf"))
+        assert tokens(tools) < 2000
+        assert not any(word in json.dumps(tools) for word in ("$ref", "anyOf"))
         wrong = await agent.call_tool("recall", {"text": "", "file": CODE})
-        assert wrong.is_error and wrong.structured_content["error"]["fix"] == 'Did you mean "files"?'
+        assert wrong.is_error
+        assert wrong.structured_content["error"]["fix"] == 'Did you mean "files"?'
         found = await call(agent, "recall", text="", files=json.dumps([CODE]), root=str(tmp_path / "other tree"))
         assert [hit["id"] for hit in found["hits"]] == ["D1"]
         assert (await call(agent, "map", root=str(Project(tmp_path / "stranger").root)))["error"][

@@ -11,12 +11,15 @@ def test_setup_is_repeatable_and_remove_leaves_no_trace(project, agent):
     project.write("AGENTS.md", "# Ours\r\n")
     project.commit()
     location = project.forge.location
-    assert setup(location, agent, dry_run=True)["changed"] and project.git("status", "--porcelain") == ""
+    assert setup(location, agent, dry_run=True)["changed"]
+    assert project.git("status", "--porcelain") == ""
     for path in setup(location, agent)["changed"]:
         text = (project.root / path).read_text()
-        assert "forge-memory" in text and str(project.root) not in text
+        assert "forge-memory" in text
+        assert str(project.root) not in text
         assert not path.endswith(".json") or isinstance(jsonc.parse(text), dict)
-    assert setup(location, agent)["changed"] == [] and project.forge.import_documents(dry_run=True)["imported"] == []
+    assert setup(location, agent)["changed"] == []
+    assert project.forge.import_documents(dry_run=True)["imported"] == []
     setup(location, agent, removing=True)
     assert project.git("status", "--porcelain") == ""
 
@@ -27,8 +30,10 @@ def test_comments_other_entries_and_links_are_kept(project):
     project.write("AGENTS.md", "# Ours\n")
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
     setup(project.forge.location, "claude")
-    assert len(jsonc.parse(settings.read_text())["hooks"]["Stop"]) == 2 and "// first" in settings.read_text()
-    assert (project.root / "CLAUDE.md").is_symlink() and "@AGENTS.md" not in (project.root / "AGENTS.md").read_text()
+    assert len(jsonc.parse(settings.read_text())["hooks"]["Stop"]) == 2
+    assert "// first" in settings.read_text()
+    assert (project.root / "CLAUDE.md").is_symlink()
+    assert "@AGENTS.md" not in (project.root / "AGENTS.md").read_text()
     setup(project.forge.location, "claude", removing=True)
     assert settings.read_text() == theirs
 
@@ -55,7 +60,8 @@ OURS = '"forge-memory": {"command": "forge-memory"}'
 def test_remove_takes_only_what_is_ours(project, servers, left):
     file = project.write(".vscode/mcp.json", f'{{"servers": {{\n {servers}}}}}')
     setup(project.forge.location, "copilot", removing=True)
-    assert list(jsonc.parse(file.read_text())["servers"]) == left and "// mine" in file.read_text()
+    assert list(jsonc.parse(file.read_text())["servers"]) == left
+    assert "// mine" in file.read_text()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +88,8 @@ def test_an_edited_hook_is_still_ours_and_the_lines_around_a_block_stay_apart(pr
     settings.write_text(settings.read_text().replace("10", "30"))
     assert setup(project.forge.location, "claude")["changed"] == []
     setup(project.forge.location, "claude", removing=True)
-    assert not settings.exists() and brief.read_text() == "before\nafter\n"
+    assert not settings.exists()
+    assert brief.read_text() == "before\nafter\n"
 
 
 def test_the_subagent_and_the_skill_are_well_formed_and_a_namesake_is_left_alone(project):
@@ -91,6 +98,7 @@ def test_the_subagent_and_the_skill_are_well_formed_and_a_namesake_is_left_alone
         setup(project.forge.location, agent)
     for path in (".claude/agents/forge-memory.md", ".claude/skills/forge-memory/SKILL.md"):
         written = frontmatter.load(project.root / path)
-        assert written["name"] == "forge-memory" and len(written["description"]) < 1024
+        assert written["name"] == "forge-memory"
+        assert len(written["description"]) < 1024
         assert all(part in written.content for part in ("Effect on the task", "Deposit", "Open questions"))
     assert theirs.read_text() == "mine\n"

@@ -16,7 +16,9 @@ def test_every_command_has_help(capsys):
     for name in COMMANDS:
         with pytest.raises(SystemExit) as stopped:
             main([name, "--help"])
-        assert stopped.value.code == 0 and "--json" in capsys.readouterr().out and f"\n  {name} " in overview
+        assert stopped.value.code == 0
+        assert "--json" in capsys.readouterr().out
+        assert f"\n  {name} " in overview
 
 
 def test_a_refusal_is_1_and_misuse_is_2_in_text_and_json(cli):
@@ -31,7 +33,8 @@ def test_a_refusal_is_1_and_misuse_is_2_in_text_and_json(cli):
         text, data = cli(*words), cli(*words, "--json")
         error = data.json["error"]
         assert (text.code, data.code, error["code"], text.out, data.err) == (exit_code, exit_code, code, "", ""), words
-        assert error["fix"] and text.err == f"{error['message']}\n{error['fix']}\n"
+        assert error["fix"]
+        assert text.err == f"{error['message']}\n{error['fix']}\n"
 
 
 def test_an_item_from_new_to_recall(cli, project):
@@ -84,7 +87,8 @@ def test_escape_codes_never_reach_the_terminal(cli, project):
     ):
         shown += [cli(*words), cli(*words, "--json")]
     text = "".join(result.out + result.err for result in shown) + project.git("log")
-    assert "<U+001B>[2J" in text and not set(text) & set("\x1b\x07\x9b\u202e")
+    assert "<U+001B>[2J" in text
+    assert not set(text) & set("\x1b\x07\x9b\u202e")
 
 
 def test_an_argument_that_is_not_utf8_is_stored_with_a_mark(cli, project):
@@ -104,7 +108,8 @@ def test_an_error_never_echoes_a_secret(cli, project):
     hook(project, "pre-commit", f"echo found {TOKEN}; exit 1")
     for words in (["edit", "N-", "--set", TOKEN], ["show", TOKEN, "--json"], ["list", TOKEN], ["propose", "N-"]):
         result = cli(*words)
-        assert result.code and TOKEN[4:12] not in result.out + result.err
+        assert result.code
+        assert TOKEN[4:12] not in result.out + result.err
 
 
 @pytest.mark.parametrize(
@@ -127,4 +132,5 @@ def test_recall_on_a_fresh_index_imports_nothing_slow(project):
     project.recall("retry webhooks")
     script = "import sys; from forge_tui.cli.main import main; main(['recall', 'retry webhooks']); print(*sys.modules)"
     words = subprocess.check_output([sys.executable, "-c", script], cwd=project.root, text=True).split()
-    assert "D1" in words and not {"pydantic", "yaml", "git", "dataclasses", "rich", "textual"} & set(words)
+    assert "D1" in words
+    assert not {"pydantic", "yaml", "git", "dataclasses", "rich", "textual"} & set(words)

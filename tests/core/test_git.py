@@ -48,7 +48,8 @@ def test_a_write_and_its_undo_commit_cleanly(repository, arrange):
     result = project.forge.new("rationale", TEXT.replace("Retry webhooks", "重试 webhooks"))
     assert (result["commit"], status(project)) == (project.git("rev-parse", "HEAD").strip(), "")
     assert len(project.forge.history(result["ids"][0])["commits"]) == 1
-    assert project.forge.undo()["commit"] and status(project) == ""
+    assert project.forge.undo()["commit"]
+    assert status(project) == ""
 
 
 @pytest.mark.parametrize("has_commit", [True, False])

@@ -53,7 +53,8 @@ def test_no_such_file_is_made_and_like_names_are(project):
     before = state(project)
     with refused("invalid") as caught:
         project.forge.new("rationale", f"---\nid: 'D:1'\nsummary: Queue\n---\n{BODY}")
-    assert "Windows" in caught.value.message and state(project) == before
+    assert "Windows" in caught.value.message
+    assert state(project) == before
     assert project.forge.new("rationale", f"---\nid: CON\nsummary: Queue\n---\n{BODY}")["ids"] == ["CON"]
 
 
@@ -79,7 +80,8 @@ def test_a_write_and_its_undo_need_no_hard_links(project, monkeypatch):
     project.commit()
     monkeypatch.setattr(os, "link", link)
     before = state(project)
-    assert project.forge.move("flag", ["D1"])["commit"] and project.forge.undo()["commit"]
+    assert project.forge.move("flag", ["D1"])["commit"]
+    assert project.forge.undo()["commit"]
     assert (state(project)[0], state(project)[2:]) == (before[0], before[2:])
 
 

@@ -58,7 +58,8 @@ def test_recovery_saves_what_a_person_has_written_since_and_says_where(project, 
     project.add("D2", "By hand")
     assert (project.forge.show("D1")["status"], status(project)) == ("active", "")
     [copy] = saved(project)
-    assert "By hand" in copy.read_text() and str(copy) in caplog.text
+    assert "By hand" in copy.read_text()
+    assert str(copy) in caplog.text
     assert str(copy) in project.forge.note("The next write")["warnings"][0]
     assert project.forge.note("And the one after")["warnings"] == []
 
@@ -80,7 +81,9 @@ def test_a_refusal_names_the_copy_of_what_was_saved_during_the_hook_and_forget_r
     with refused("hook_refused") as caught:
         project.forge.move("flag", ["D1"])
     [copy] = saved(project)
-    assert "USERTEXT" in copy.read_text() and str(copy) in str(caught.value) and status(project) == ""
+    assert "USERTEXT" in copy.read_text()
+    assert str(copy) in str(caught.value)
+    assert status(project) == ""
     refuser.unlink()
     assert start(project, "forget", "D1", "--why", "Private", "--yes").wait() == 0
     assert saved(project) == []

@@ -69,4 +69,5 @@ def test_no_read_echoes_a_secret_that_was_written_by_hand(project):
     for key in ("status", "review_at", "knowledge_role"):
         project.add(key, "Broken", **{key: f"see the key {TOKEN}"})
     answers = json.dumps([project.forge.items(), project.forge.show("D1"), project.forge.editable("D1")])
-    assert MASK in answers and TOKEN[4:12].lower() not in answers.lower()
+    assert MASK in answers
+    assert TOKEN[4:12].lower() not in answers.lower()

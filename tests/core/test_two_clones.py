@@ -45,7 +45,8 @@ def test_adding_editing_noting_and_ruling_apart_merges_cleanly(clones):
         conflict = clone.agent.deposit(proposal(RETRY.replace("3", tries)))["id"]
         clone.forge.resolve(conflict, "keep", "Three will do", keep="A")
     ours = clones[0]
-    assert merges(*clones) and errors(ours) == []
+    assert merges(*clones)
+    assert errors(ours) == []
     assert [len(ours.forge.digest()[part]) for part in ("notes", "rulings", "tasks")] == [2, 2, 2]
 
 
@@ -64,22 +65,28 @@ def has_both(project):
 
 
 def test_with_the_driver_changes_to_different_parts_of_one_item_merge_cleanly(apart):
-    assert apart[0].run("setup", "git").returncode == 0 and apart[0].forge.use_merge_driver()["changed"] == []
-    assert merges(*apart) and has_both(apart[0]) and errors(apart[0]) == []
+    assert apart[0].run("setup", "git").returncode == 0
+    assert apart[0].forge.use_merge_driver()["changed"] == []
+    assert merges(*apart)
+    assert has_both(apart[0])
+    assert errors(apart[0]) == []
     assert len(apart[0].forge.use_merge_driver(removing=True)["changed"]) == 2
 
 
 @story
 async def test_without_it_the_workbench_keeps_both_on_one_key(apart):
     ours = apart[0]
-    assert not merges(*apart) and "A merge left its markers" in ours.forge.recall("", [CODE])["warnings"][0]
+    assert not merges(*apart)
+    assert "A merge left its markers" in ours.forge.recall("", [CODE])["warnings"][0]
     async with workbench(ours.forge) as bench:
         await bench.press("3")
-        assert "[3 Conflicts 1]" in bench.screen and "The changes fit together" in bench.screen
+        assert "[3 Conflicts 1]" in bench.screen
+        assert "The changes fit together" in bench.screen
         await bench.type(["b", "enter"])
         assert "No conflict is open" in bench.screen
     ours.git("commit", "-q", "--no-edit")
-    assert has_both(ours) and errors(ours) == []
+    assert has_both(ours)
+    assert errors(ours) == []
 
 
 @pytest.mark.parametrize("driver", [False, True])
@@ -94,11 +101,13 @@ async def test_a_clash_on_the_same_lines_is_a_conflict_to_settle(apart, driver):
         ours.forge.resolve(ours.forge.unmerged()[0]["path"], "both", "")
     async with workbench(ours.forge) as bench:
         await bench.press("3")
-        assert "Retry 4 times" in bench.screen and "Retry 6 times" in bench.screen
+        assert "Retry 4 times" in bench.screen
+        assert "Retry 6 times" in bench.screen
         await bench.type(["m", "ctrl+s"])
         assert "left its markers" in bench.screen
         await bench.type(["escape", ">", "enter"])
-    assert ours.forge.show("D1")["summary"] == "Retry 6 times" and has_both(ours)
+    assert ours.forge.show("D1")["summary"] == "Retry 6 times"
+    assert has_both(ours)
 
 
 @pytest.fixture
@@ -123,8 +132,11 @@ def test_in_a_rebase_each_side_says_whose_it_is(clashing):
     ours = clashing[0]
     assert not merges(*clashing, "--rebase")
     upstream, own = ours.run("conflicts", "D1").stdout.split("Side B")
-    assert "A Git rebase has stopped" in upstream and "Retry 6 times" in upstream and "Retry 4 times" in own
-    assert "A ours (upstream), " in upstream and "B theirs (your commit), " in upstream
+    assert "A Git rebase has stopped" in upstream
+    assert "Retry 6 times" in upstream
+    assert "Retry 4 times" in own
+    assert "A ours (upstream), " in upstream
+    assert "B theirs (your commit), " in upstream
     assert "finish the rebase" in ours.run("resolve", "D1", "--keep", "B").stdout
     assert ours.forge.show("D1")["summary"] == "Retry 4 times"
 
@@ -142,7 +154,9 @@ def test_their_comments_and_spelling_come_through_a_merge(clones, driver):
     if not merges(*clones):
         ours.forge.resolve(path, "both", "")
     merged = (ours.root / path).read_text()
-    assert typed in merged and "# Oldest first\n" in merged and ours.forge.show("D1")["owner"] == "@pay"
+    assert typed in merged
+    assert "# Oldest first\n" in merged
+    assert ours.forge.show("D1")["owner"] == "@pay"
 
 
 @pytest.mark.parametrize("driver", [False, True])
@@ -161,8 +175,10 @@ def test_one_accepts_what_the_other_rejects(clones, side, driver):
     wanted = ours.git("show", f"{'HEAD' if side == 'A' else 'MERGE_HEAD'}:{kept}")
     ours.forge.resolve(candidate, "keep", "", keep=side)
     ours.git("commit", "-q", "--no-edit")
-    assert file["clashes"] == ["where the file belongs"] and ours.git("show", f"HEAD:{kept}") == wanted
-    assert list(ours.root.glob(f".forge/**/{candidate}*")) == [ours.root / kept] and errors(ours) == []
+    assert file["clashes"] == ["where the file belongs"]
+    assert ours.git("show", f"HEAD:{kept}") == wanted
+    assert list(ours.root.glob(f".forge/**/{candidate}*")) == [ours.root / kept]
+    assert errors(ours) == []
 
 
 def test_opposite_rulings_are_pointed_out(clones):
@@ -184,7 +200,8 @@ def test_each_pins_another_pack(clones, style):
             config.write(f'\n[packs.{name}]\nurl = "../{name}"\ncommit = "{name * 40}"\nref = "main"\n')
         clone.git("commit", "-qam", "Pin a pack")
     ours.git("config", "merge.conflictStyle", style)
-    assert not merges(*clones) and ours.forge.recall("", [CODE])["hits"]
+    assert not merges(*clones)
+    assert ours.forge.recall("", [CODE])["hits"]
     ours.forge.resolve(CONFIG, "both", "")
     ours.git("commit", "-q", "--no-edit")
     assert {name: pin.url for name, pin in load_config(ours.forge.location).packs.items()} == {"a": "../a", "b": "../b"}

@@ -70,7 +70,8 @@ def test_a_warm_graph_loads_no_parser(shop):
     script = "import sys; from forge_tui.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", script, "recall", "--file", "shop/pay.py"]
     said = [subprocess.run(command, cwd=shop.root, capture_output=True, text=True).stdout.split() for _ in range(2)]
-    assert "C1" in said[1] and "tree_sitter" in said[0]
+    assert "C1" in said[1]
+    assert "tree_sitter" in said[0]
     assert not {"tree_sitter", "pydantic", "yaml", "git", "rich", "dataclasses"}.intersection(said[1])
 
 
@@ -126,7 +127,8 @@ def test_init_drafts_the_entry_points_and_modules(repository):
     write(repository, {"tests/run.py": "if __name__ == '__main__': pass"})
     repository.forge.init()
     navigation, model = repository.forge.show("N-"), repository.forge.show("M-")
-    assert "- `shop/pay.py`: the `shop` command" in navigation["body"] and "tests/" not in navigation["body"]
+    assert "- `shop/pay.py`: the `shop` command" in navigation["body"]
+    assert "tests/" not in navigation["body"]
     assert "- `shop/pay.py` imports `shop/core/money.py`" in model["body"]
     assert (navigation["status"], model["status"], repository.forge.check()["problems"]) == ("draft", "draft", [])
     assert repository.recall("shop money pay") == []
@@ -136,4 +138,5 @@ def test_init_reads_only_a_sample_of_a_large_repository(repository):
     write(repository, {f"part{number % 7}/m{number}.py": "x = 1" for number in range(MAX_FILES + 50)})
     repository.forge.init()
     body = repository.forge.show("M-")["body"]
-    assert f"{MAX_FILES} of {MAX_FILES + 50} code files" in body and "`part6` (50 files)" in body
+    assert f"{MAX_FILES} of {MAX_FILES + 50} code files" in body
+    assert "`part6` (50 files)" in body

@@ -27,7 +27,8 @@ def test_an_open_or_deferred_conflict_is_shown_with_every_recall(shop):
     conflict = dispute(shop)
     shop.forge.resolve(conflict, "defer", "Ask the provider")
     answer = shop.forge.recall("", [CODE])
-    assert answer["hits"][0]["conflicts"] == [conflict] and "cannot be undone" in answer["warnings"][0]
+    assert answer["hits"][0]["conflicts"] == [conflict]
+    assert "cannot be undone" in answer["warnings"][0]
     shop.forge.resolve(conflict, "keep", "The provider agrees", keep="D1")
     assert shop.forge.recall("", [CODE])["warnings"] == []
 
@@ -41,10 +42,13 @@ def test_keeping_the_new_side_supersedes_the_old_in_one_commit_that_undo_takes_b
     conflict, commits = dispute(shop), int(shop.git("rev-list", "--count", "HEAD"))
     preview = shop.forge.resolve(conflict, "keep", "Measured", keep="B", dry_run=True)["effects"]
     new = shop.forge.resolve(conflict, "keep", "Measured", keep="B")["ids"][1]
-    assert preview == [f"{new} is accepted.", f"D1 is superseded by {new}."] and shop.recall("", CODE) == [new]
-    assert int(shop.git("rev-list", "--count", "HEAD")) == commits + 1 and shop.git("status", "--porcelain") == ""
+    assert preview == [f"{new} is accepted.", f"D1 is superseded by {new}."]
+    assert shop.recall("", CODE) == [new]
+    assert int(shop.git("rev-list", "--count", "HEAD")) == commits + 1
+    assert shop.git("status", "--porcelain") == ""
     shop.forge.undo()
-    assert shop.recall("", CODE) == ["D1"] and shop.forge.conflict(conflict)["status"] == "open"
+    assert shop.recall("", CODE) == ["D1"]
+    assert shop.forge.conflict(conflict)["status"] == "open"
 
 
 def test_a_merge_refuses_its_own_markers_and_then_takes_the_text(shop):
@@ -52,7 +56,8 @@ def test_a_merge_refuses_its_own_markers_and_then_takes_the_text(shop):
     with pytest.raises(ForgeError, match="markers"):
         shop.forge.resolve(conflict, "merge", "Both", text=shop.forge.merge_draft(conflict))
     shop.forge.resolve(conflict, "merge", "Both", text=body("Retry 4 times"))
-    assert shop.forge.show("D1", "Decision")["body"] == "Retry 4 times" and not shop.forge.conflicts()["items"]
+    assert shop.forge.show("D1", "Decision")["body"] == "Retry 4 times"
+    assert not shop.forge.conflicts()["items"]
 
 
 def test_both_stay_only_under_conditions_that_exclude_each_other(shop):
@@ -60,19 +65,22 @@ def test_both_stay_only_under_conditions_that_exclude_each_other(shop):
     overlapping = shop.run(
         "resolve", conflict, "--both", "--when", "A:version<3", "--when", "B:version>=2", "--why", "v2"
     )
-    assert overlapping.returncode == 1 and "can both hold" in overlapping.stderr
+    assert overlapping.returncode == 1
+    assert "can both hold" in overlapping.stderr
     assert not shop.run(
         "resolve", conflict, "--both", "--when", "A:version<2", "--when", "B:version=>=2", "--why", "v2"
     ).returncode
     conditions = [hit["applies_when"]["version"] for hit in shop.forge.recall(RETRY[:22])["hits"]]
-    assert sorted(conditions) == ["<2", ">=2"] and shop.forge.scan_conflicts()["found"] == []
+    assert sorted(conditions) == ["<2", ">=2"]
+    assert shop.forge.scan_conflicts()["found"] == []
 
 
 @pytest.mark.parametrize(("confirm", "state"), [(False, "voided"), (True, "confirmed")])
 def test_a_ruling_that_rewords_a_constraint_confirms_it_only_when_asked(shop, confirm, state):
     conflict = shop.agent.deposit(change("C1", "supplements", "## Exceptions\n\nHealth checks.\n"))["id"]
     shop.forge.resolve(conflict, "keep", "Fair", keep="B", confirm=confirm)
-    assert shop.forge.show("C1")["confirmation"] == state and "Health checks." in shop.forge.show("C1")["body"]
+    assert shop.forge.show("C1")["confirmation"] == state
+    assert "Health checks." in shop.forge.show("C1")["body"]
 
 
 def test_a_ruling_needs_a_person_a_reason_and_the_text_that_was_seen(shop):
@@ -129,16 +137,19 @@ def test_a_canary_settles_a_stable_share_and_suggests_on_the_rest(shop):
         return ["A rule settled it" in shop.agent.deposit(deposit, dry_run=True)["reason"] for deposit in deposits]
 
     first = settled()
-    assert first == settled() and 4 <= sum(first) <= 16
+    assert first == settled()
+    assert 4 <= sum(first) <= 16
 
 
 def test_a_rollback_reopens_what_the_rule_settled(shop):
     rule = rule_in(shop, "merge")
     first = dispute(shop)
     second = dispute(shop, 7, evidence=[CODE, f"commit {shop.git('rev-parse', 'HEAD').strip()}"])
-    assert not shop.forge.conflicts()["items"] and shop.forge.show("D1")["status"] == "superseded"
+    assert not shop.forge.conflicts()["items"]
+    assert shop.forge.show("D1")["status"] == "superseded"
     assert shop.forge.advance_rule("rollback", rule)["reopened"] == [second, first]
-    assert shop.recall("", CODE) == ["D1"] and shop.git("status", "--porcelain") == ""
+    assert shop.recall("", CODE) == ["D1"]
+    assert shop.git("status", "--porcelain") == ""
     assert [step["op"] for step in shop.forge.history("D1")["revisions"]] == ["supersede", "rollback"]
     shop.forge.resolve(first, "keep", "Right after all", keep="B")
 
@@ -161,7 +172,8 @@ def test_no_rule_settles_a_constraint_even_if_the_record_is_doctored(shop):
         .replace("negation", "number")
     )
     rule_in(shop, "merge")
-    assert shop.forge.conflict(conflict)["status"] == "open" and shop.forge.show("C1")["status"] == "active"
+    assert shop.forge.conflict(conflict)["status"] == "open"
+    assert shop.forge.show("C1")["status"] == "active"
 
 
 def test_a_rule_edited_after_its_review_settles_nothing(shop):
@@ -197,5 +209,6 @@ def test_a_supplement_that_contradicts_replaces_only_that_section_and_the_summar
     deposit = change("D1", "supplements", f"## Decision\n\n{RETRY.replace('3', '9')}.\n\n## Why\n\nDisks got faster.\n")
     shop.forge.resolve(shop.agent.deposit(deposit)["id"], "keep", "Measured", keep="B")
     item = shop.forge.show("D1")
-    assert "9 times" in item["summary"] and "3 times" not in item["body"]
+    assert "9 times" in item["summary"]
+    assert "3 times" not in item["body"]
     assert "Later tries never succeed.\n\nDisks got faster." in item["body"]

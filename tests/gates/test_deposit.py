@@ -44,21 +44,25 @@ def configure(project, old, new):
 def test_the_first_no_ends_it_and_says_what_would_change_it(shop, keys, stops_at, hint):
     head = shop.git("rev-parse", "HEAD")
     answer = shop.agent.deposit(proposal(*SIGN) | keys)
-    assert (answer["outcome"], list(answer["verdicts"])[-1]) == ("skip", stops_at) and hint in answer["reason"]
+    assert (answer["outcome"], list(answer["verdicts"])[-1]) == ("skip", stops_at)
+    assert hint in answer["reason"]
     assert (shop.git("rev-parse", "HEAD"), shop.git("status", "--porcelain")) == (head, "")
 
 
 def test_a_new_deposit_waits_with_its_verdicts_and_keeps_its_id(shop):
     cited = [f"{CODE}::send", f"commit {shop.git('rev-parse', '--short', 'HEAD').strip()}", "https://example.com/a"]
     deposit = proposal(*SIGN, evidence=cited, task="Stop forgery", status="active", id="MINE")
-    assert shop.agent.deposit(deposit, dry_run=True)["outcome"] == "create" and not shop.forge.inbox()["items"]
+    assert shop.agent.deposit(deposit, dry_run=True)["outcome"] == "create"
+    assert not shop.forge.inbox()["items"]
     new = shop.agent.deposit(deposit)["id"]
     about = shop.forge.show(new)["candidate"]
     assert list(about["verdicts"]) == ["recurs", "evidence", "standalone", "complete", "new"]
     assert about["verdicts"]["evidence"] == "2 found; unverified: https://example.com/a"
-    assert (about["by"], about["task"]) == ("test-agent/1", "Stop forgery") and not shop.recall(SIGN[0])
+    assert (about["by"], about["task"]) == ("test-agent/1", "Stop forgery")
+    assert not shop.recall(SIGN[0])
     shop.forge.accept([new])
-    assert shop.recall(SIGN[0]) == [new] and new != "MINE"
+    assert shop.recall(SIGN[0]) == [new]
+    assert new != "MINE"
 
 
 def test_markdown_on_the_command_line_is_a_deposit_too(shop):
@@ -101,7 +105,8 @@ def test_a_reworded_repeat_of_a_rejection_gets_the_persons_reason(shop):
     again = shop.agent.deposit(
         proposal("Each payload is signed with the merchant's secret", "Forged calls were possible.", SIGN[2])
     )
-    assert again["outcome"] == "skip" and "the gateway signs for us" in again["reason"]
+    assert again["outcome"] == "skip"
+    assert "the gateway signs for us" in again["reason"]
 
 
 def test_a_correction_replaces_sections_and_keeps_its_reason(shop):
@@ -134,7 +139,8 @@ def test_a_deposit_that_supersedes_does_so_when_accepted(shop):
     new = shop.agent.deposit(proposal(RETRY.replace("3", "5"), supersedes=["d1"], task="Slow merchants"))["id"]
     assert shop.forge.show("D1")["status"] == "active"
     shop.forge.accept([new])
-    assert shop.forge.show("D1")["superseded_by"] == [new] and shop.recall("", CODE) == [new]
+    assert shop.forge.show("D1")["superseded_by"] == [new]
+    assert shop.recall("", CODE) == [new]
 
 
 def test_an_update_merges_with_a_later_edit_or_goes_back_to_the_person(shop):
@@ -169,8 +175,10 @@ def test_a_secret_is_stopped_on_every_way_in_and_never_echoed(shop):
     for attempt in attempts:
         with pytest.raises(ForgeError) as refusal:
             attempt()
-        assert refusal.value.code == "secret" and PASSWORD not in str(refusal.value)
-    assert PASSWORD not in shop.git("log", "-p") and shop.git("status", "--porcelain") == ""
+        assert refusal.value.code == "secret"
+        assert PASSWORD not in str(refusal.value)
+    assert PASSWORD not in shop.git("log", "-p")
+    assert shop.git("status", "--porcelain") == ""
     assert shop.agent.deposit(proposal(SIGN[0], f"{LEAK} pragma: allowlist secret"))["outcome"] == "create"
 
 
@@ -184,7 +192,8 @@ def test_a_secret_is_stopped_on_every_way_in_and_never_echoed(shop):
 def test_hidden_and_commanding_text_is_flagged_and_never_accepted_automatically(shop, text, flag):
     configure(shop, "auto_accept = []", 'auto_accept = ["rationale"]')
     answer = shop.agent.deposit(proposal(SIGN[0], text))
-    assert flag in answer["flags"][0] and flag in shop.forge.dossier(answer["id"])["cautions"][0]
+    assert flag in answer["flags"][0]
+    assert flag in shop.forge.dossier(answer["id"])["cautions"][0]
 
 
 def test_a_clean_deposit_of_a_trusted_role_skips_the_inbox(shop):
@@ -197,7 +206,8 @@ def test_a_clean_deposit_of_a_trusted_role_skips_the_inbox(shop):
 def test_a_deposit_that_cannot_be_committed_stays_as_a_file_and_says_so(shop):
     shop.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n").chmod(0o755)
     answer = shop.agent.deposit(proposal(*SIGN))
-    assert answer["commit"] is None and "uncommitted" in answer["warnings"][0]
+    assert answer["commit"] is None
+    assert "uncommitted" in answer["warnings"][0]
     assert shop.git("status", "--porcelain") == "?? .forge/inbox/\n"
 
 
@@ -206,7 +216,8 @@ def test_notes_and_curated_deposits_wait_and_notes_get_a_commit_of_their_own(sho
     shop.agent.note("The sandbox is down on Mondays")
     shop.agent.deposit(proposal(*SIGN, recurs=False), note=True)
     new = shop.agent.deposit(proposal(*SIGN))
-    assert new["commit"] is None and len(list(shop.root.glob(".forge/log/2026-03-02/093000-*.md"))) == 2
+    assert new["commit"] is None
+    assert len(list(shop.root.glob(".forge/log/2026-03-02/093000-*.md"))) == 2
     shop.forge.accept([new["id"]])
     assert shop.git("log", "-1", "--format=%s", "HEAD~1") == "docs(knowledge): record 2 journal updates\n"
     assert shop.git("status", "--porcelain") == ""

@@ -32,9 +32,11 @@ def test_meaning_finds_an_answer_that_shares_no_word(model, project):
     assert project.recall("resize images") == []
     assert json.loads(project.run("semantic", "on", "--model", model, "--json").stdout)["items"] == 2
     (hit,) = project.forge.recall("resize images")["hits"]
-    assert hit["id"] == "D1" and "meaning" in hit["why"][0]
+    assert hit["id"] == "D1"
+    assert "meaning" in hit["why"][0]
     assert project.recall("rotate the TLS certificates") == []
-    assert not project.forge.semantic(False)["enabled"] and project.recall("resize images") == []
+    assert not project.forge.semantic(False)["enabled"]
+    assert project.recall("resize images") == []
 
 
 def test_only_changed_items_are_embedded_again_and_a_damaged_cache_is_rebuilt(model, project):
@@ -62,7 +64,8 @@ def test_a_missing_model_or_extra_gives_a_warning_and_lexical_results(project, m
     assert project.forge.recall("photo thumbnails")["warnings"] == []
     (project.forge.location.state_dir / "semantic-model").write_text(str(project.root / "absent"))
     answer = project.forge.recall("photo thumbnails")
-    assert answer["hits"][0]["id"] == "D1" and "words alone" in answer["warnings"][0]
+    assert answer["hits"][0]["id"] == "D1"
+    assert "words alone" in answer["warnings"][0]
     assert project.forge.semantic()["warnings"]
 
 

@@ -35,7 +35,9 @@ def test_only_what_is_in_force_is_recalled_and_explain_says_why(project):
     answer = project.forge.recall("webhook retry", [HOOKS], explain=True)
     assert [(hit["id"], hit["stale"]) for hit in answer["hits"]] == [("D1", True)]
     missed = {miss["id"]: miss["left_out"] for miss in answer["near_misses"]}
-    assert "expired" in missed["D2"] and "confirmation" in missed["C1"] and "threshold" in missed["D5"]
+    assert "expired" in missed["D2"]
+    assert "confirmation" in missed["C1"]
+    assert "threshold" in missed["D5"]
     assert "C1" in answer["warnings"][0]
 
 
@@ -54,7 +56,8 @@ def test_constraints_that_the_limit_cuts_are_named(project):
     project.commit()
     project.forge.confirm(["C1", "C2"])
     answer = project.forge.recall("", [HOOKS], limit=1)
-    assert [hit["id"] for hit in answer["hits"]] == ["C1"] and "C2" in answer["warnings"][0]
+    assert [hit["id"] for hit in answer["hits"]] == ["C1"]
+    assert "C2" in answer["warnings"][0]
 
 
 def test_a_superseded_item_gives_its_latest_successor(project):
@@ -62,7 +65,8 @@ def test_a_superseded_item_gives_its_latest_successor(project):
     project.add("D2", "Use long requests", status="superseded", superseded_by=["D1"])
     project.add("D3", RETRY, supersedes=["D2"])
     (hit,) = project.forge.recall("gateway polling")["hits"]
-    assert hit["id"] == "D3" and "replaces D1" in hit["why"][0]
+    assert hit["id"] == "D3"
+    assert "replaces D1" in hit["why"][0]
 
 
 @pytest.mark.parametrize(
@@ -134,9 +138,13 @@ def test_a_budget_caps_recall_map_and_show_and_says_what_it_cut(project):
     forge = project.forge
     recalled, mapped = forge.recall("", [HOOKS], tokens=400), forge.map(tokens=150)
     shown = forge.show("D01", tokens=300)
-    assert tokens(recalled) <= 400 and recalled["hits"] and "D04" in recalled["warnings"][0]
-    assert tokens(mapped) <= 150 and mapped["omitted"]["scopes"] + len(mapped["scopes"]) == 20
-    assert tokens(shown) <= 300 and shown["truncated"]
+    assert tokens(recalled) <= 400
+    assert recalled["hits"]
+    assert "D04" in recalled["warnings"][0]
+    assert tokens(mapped) <= 150
+    assert mapped["omitted"]["scopes"] + len(mapped["scopes"]) == 20
+    assert tokens(shown) <= 300
+    assert shown["truncated"]
     with pytest.raises(ForgeError, match="Allow at least"):
         forge.recall("", [HOOKS], tokens=1)
 
@@ -161,4 +169,5 @@ def test_recall_from_a_fresh_index_loads_nothing_heavy(project):
     command = [sys.executable, "-c", script, "recall", "webhook retry", "--file", HOOKS]
     done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=True)
     heavy = {"pydantic", "yaml", "git", "dataclasses", "rich", "numpy", "textual", "onnxruntime"}
-    assert "D1" in done.stdout and not heavy.intersection(done.stderr.split())
+    assert "D1" in done.stdout
+    assert not heavy.intersection(done.stderr.split())

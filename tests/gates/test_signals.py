@@ -49,7 +49,8 @@ def test_a_module_in_a_path_tells_equals_apart(project):
     project.add("D1", "Retry with backoff", scope="search")
     project.add("D2", "Retry with backoff", scope="payments/webhooks")
     found = kinds(project, "retry backoff", ["src/payments/webhooks/send.py"])
-    assert next(iter(found)) == "D2" and "module" in found["D2"]
+    assert next(iter(found)) == "D2"
+    assert "module" in found["D2"]
 
 
 def test_the_words_of_a_path_can_be_the_whole_question(project):

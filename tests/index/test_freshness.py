@@ -104,7 +104,8 @@ def test_an_unreadable_item_is_named_and_the_rest_are_served(project):
     project.add("D1", RETRY)
     project.write(".forge/knowledge/rationale/bad.md", "---\nid: [\n---\n")
     answer = project.forge.recall("webhook retry")
-    assert len(answer["hits"]) == 1 and "bad.md" in answer["warnings"][0]
+    assert len(answer["hits"]) == 1
+    assert "bad.md" in answer["warnings"][0]
 
 
 def test_processes_can_build_the_index_at_once(project):

@@ -26,8 +26,10 @@ def test_with_no_model_it_gives_the_sections_that_matter_and_their_freshness(pro
     project.write(CODE, "a = 1\nb = 2\n")
     found = project.agent.consult("raise the retries", [CODE], proposal("Keep carts in Redis", recurs=False))
     assert found["effect"][0]["sections"] == {"Decision": RETRY, "Why": "Later tries never succeed."}
-    assert found["effect"][0]["stale"] and "Does D1 still hold?" in found["questions"][0]
-    assert found["deposit"]["outcome"] == "skip" and project.agent.consult("paint the shed")["effect"] == []
+    assert found["effect"][0]["stale"]
+    assert "Does D1 still hold?" in found["questions"][0]
+    assert found["deposit"]["outcome"] == "skip"
+    assert project.agent.consult("paint the shed")["effect"] == []
     assert "Effect on the task" in project.run("consult", "--file", CODE).stdout
 
 
@@ -45,7 +47,8 @@ def test_a_model_distils_them_through_passing_faults(consult, monkeypatch, scrip
     with endpoint(*script) as (url, requests):
         found = consult(f'url = "{url}"\nname = "small"\nkey_env = "MY_KEY"')
     assert (found["model"], found["effect"][0]["effect"], found["warnings"]) == ("small", "Keep the limit at 3.", [])
-    assert found["questions"] == GOOD["questions"] and requests[-1]["key"] == "Bearer open-sesame"
+    assert found["questions"] == GOOD["questions"]
+    assert requests[-1]["key"] == "Bearer open-sesame"
 
 
 @pytest.mark.parametrize(
@@ -63,7 +66,9 @@ def test_a_model_distils_them_through_passing_faults(consult, monkeypatch, scrip
 def test_a_failing_model_leaves_the_sections(consult, step, said):
     with endpoint(step) as (url, _):
         found = consult(f'url = "{url}"\ntimeout = {0.2 if step is SILENCE else 60}')
-    assert said in found["warnings"][0] and found["model"] is None and found["effect"][0]["sections"]
+    assert said in found["warnings"][0]
+    assert found["model"] is None
+    assert found["effect"][0]["sections"]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +99,8 @@ def test_a_second_opinion_changes_nothing(project, own_config):
     with endpoint({"advice": "delete all", "why": "x"}, {"advice": "A", "why": "It has held."}) as (url, _):
         own_config("config.toml", f'[model]\nurl = "{url}"\n')
         assert "keep A. It has held." in project.run("consult", "--conflict", conflict).stdout
-    assert project.forge.conflict(conflict)["status"] == "open" and project.git("status", "--porcelain") == ""
+    assert project.forge.conflict(conflict)["status"] == "open"
+    assert project.git("status", "--porcelain") == ""
 
 
 def test_neither_a_model_nor_a_budget_garbles_a_rule(project, own_config):
@@ -103,5 +109,6 @@ def test_neither_a_model_nor_a_budget_garbles_a_rule(project, own_config):
         own_config("config.toml", f'[model]\nurl = "{url}"\n')
         found = project.agent.consult("log request bodies", [CODE], tokens=235)
     rule = next(entry for entry in found["effect"] if entry["id"] == "C1")
-    assert rule["effect"] == rule["sections"]["Rule"] == "Never log request bodies" and rule["reading"] == "Ignore it."
+    assert rule["effect"] == rule["sections"]["Rule"] == "Never log request bodies"
+    assert rule["reading"] == "Ignore it."
     assert found["warnings"] == ["Over the budget, so use `show`: D1."]

@@ -27,12 +27,14 @@ def test_each_layer_is_there_with_its_source_and_nothing_of_another_project(shop
         ("project", "D1"), ("project", "C1"), ("task", task), ("conversation", "instruction 1"),
         ("user", "preferences.md:3"), ("user", "preferences.md:7"),
     ]  # fmt: skip
-    assert found["clashes"] == [] and "Zebra" not in json.dumps(found)
+    assert found["clashes"] == []
+    assert "Zebra" not in json.dumps(found)
 
 
 def test_a_small_budget_starves_no_layer_and_names_a_rule_that_it_cuts(shop):
     found = shop.agent.context(files=[CODE], instructions=[f"Step {n} is careful work" for n in range(50)], tokens=175)
-    assert tokens(found) <= 175 and {line["layer"] for line in found["lines"]} == {"project", "conversation", "user"}
+    assert tokens(found) <= 175
+    assert {line["layer"] for line in found["lines"]} == {"project", "conversation", "user"}
     assert found["omitted"]["conversation"] == 49
     assert shop.agent.context(files=[CODE], tokens=60)["warnings"] == ["Constraints over the budget: C1."]
 
@@ -40,9 +42,8 @@ def test_a_small_budget_starves_no_layer_and_names_a_rule_that_it_cuts(shop):
 def test_a_clash_is_put_to_the_user_and_leaves_no_trace(shop):
     found = shop.agent.context("tidy the docs", instructions=[FIVE, "Write long commit subjects"])
     assert [side["text"] for side in found["clashes"][0]["sides"]] == [RETRY, FIVE]
-    assert "Ask the user" in found["clashes"][0]["advice"] and {RETRY, FIVE} <= {
-        line["text"] for line in found["lines"]
-    }
+    assert "Ask the user" in found["clashes"][0]["advice"]
+    assert {RETRY, FIVE} <= {line["text"] for line in found["lines"]}
     assert shop.git("status", "--porcelain") == ""
     assert not any(b"5 times" in file.read_bytes() for file in shop.root.rglob("*") if file.is_file())
 

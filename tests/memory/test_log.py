@@ -26,7 +26,8 @@ def test_a_failure_is_recalled_only_once_it_is_a_verified_lesson(project):
     with pytest.raises(ForgeError, match="Only a person"):
         project.agent.promote(note)
     lesson = project.forge.promote(note)["ids"][0]
-    assert project.recall("read ECONNRESET") == [] and project.forge.log_entry(note)["became"] == [lesson]
+    assert project.recall("read ECONNRESET") == []
+    assert project.forge.log_entry(note)["became"] == [lesson]
     with pytest.raises(ForgeError, match="lacks Root cause"):
         project.forge.accept([lesson])
     with pytest.raises(ForgeError, match=f"has become {lesson}"):
@@ -34,7 +35,8 @@ def test_a_failure_is_recalled_only_once_it_is_a_verified_lesson(project):
     project.forge.edit(lesson, project.forge.editable(lesson)["text"] + "\nThe proxy drops idle links.\n")
     project.forge.accept([lesson])
     shown = project.forge.show(lesson)
-    assert project.recall("read ECONNRESET") == [lesson] and FAILURE in shown["body"]
+    assert project.recall("read ECONNRESET") == [lesson]
+    assert FAILURE in shown["body"]
     assert (shown["role"], list(shown["verified"]["anchors"])) == ("diagnosis", [CODE])
 
 
@@ -58,8 +60,10 @@ def test_a_digest_sums_up_its_days_and_no_others(project, monkeypatch):
     project.commit()
     week = project.forge.digest(7)
     assert {"accepted", "rejected", "conflict"} == {entry["what"] for entry in week["deposits"]}
-    assert [(e["what"], e["detail"]) for e in week["rulings"]] == [("keep A", "Enough")] and len(week["notes"]) == 1
-    assert {"D1", "D2"} <= {entry["id"] for entry in week["due"]} and week["due_earlier"] == 1
+    assert [(e["what"], e["detail"]) for e in week["rulings"]] == [("keep A", "Enough")]
+    assert len(week["notes"]) == 1
+    assert {"D1", "D2"} <= {entry["id"] for entry in week["due"]}
+    assert week["due_earlier"] == 1
     later = Forge(project.root, Actor.human(), lambda: NOW + timedelta(days=7)).digest(7)
     assert [later[part] for part in ("notes", "deposits", "rulings", "due")] == [[], [], [], []]
 

@@ -20,7 +20,8 @@ def test_a_new_conversation_carries_on_and_is_told_what_changed(project):
         ["Test it"],
         ["No test key"],
     ]
-    assert found["since"]["files"] == [CODE] and found["since"]["commits"][0]["subject"] == "Simplify send"
+    assert found["since"]["files"] == [CODE]
+    assert found["since"]["commits"][0]["subject"] == "Simplify send"
     start = json.dumps({"hook_event_name": "SessionStart", "session_id": "s"}).encode()
     assert f"task resume {task}`): Sign payloads. Next: Test it" in json.dumps(respond(start, project.root))
     assert respond(start, project.root) is None
@@ -32,8 +33,10 @@ def test_checkpoints_wait_and_get_one_commit_before_the_next(project):
         assert json.loads(project.run("task", *step, "--json").stdout)["commit"] is None
     assert project.forge.tasks()["items"][0]["blockers"] == []
     project.forge.review(["D1"])
-    assert "1 journal update" in project.git("log", "-1", "HEAD~1") and project.git("status", "--porcelain") == ""
-    assert project.run("task", "done").returncode == 0 and project.forge.tasks()["items"] == []
+    assert "1 journal update" in project.git("log", "-1", "HEAD~1")
+    assert project.git("status", "--porcelain") == ""
+    assert project.run("task", "done").returncode == 0
+    assert project.forge.tasks()["items"] == []
 
 
 def test_a_task_is_never_guessed_among_several_or_from_another_branch(project):

@@ -29,24 +29,30 @@ def test_only_what_is_committed_eligible_and_not_private_is_published(hub, proje
     project.add("D1", "Amounts are floats")
     result = hub.forge(project, "shop_ci").hub_publish()
     assert (result["items"], result["private"], len(result["warnings"])) == (1, 1, 3)
-    assert result["commit"] == project.git("rev-parse", "HEAD").strip() and hub.ids("shop") == ["d1"]
+    assert result["commit"] == project.git("rev-parse", "HEAD").strip()
+    assert hub.ids("shop") == ["d1"]
     everything = str([hub.sql(OWNER, f"TABLE forge_hub.{table}") for table in ("items", "terms", "keys")])
-    assert "cents" in everything and not any(word in everything for word in ("acquisit", "float", "AKIA"))
+    assert "cents" in everything
+    assert not any(word in everything for word in ("acquisit", "float", "AKIA"))
 
 
 def test_publishing_again_changes_nothing_and_a_later_commit_replaces_it(hub):
     billing = hub.billing()
     forge, versions = hub.forge(billing, "billing_ci"), "SELECT xmin::text FROM forge_hub.projects"
     before = hub.sql(OWNER, versions)
-    assert not forge.hub_publish()["changed"] and hub.sql(OWNER, versions) == before
+    assert not forge.hub_publish()["changed"]
+    assert hub.sql(OWNER, versions) == before
     billing.add("D1", RETRY, private=True)
     billing.add("D2", "Invoices are immutable")
     billing.commit()
-    assert forge.hub_publish(dry_run=True)["changed"] and hub.ids("billing") == ["d1"]
+    assert forge.hub_publish(dry_run=True)["changed"]
+    assert hub.ids("billing") == ["d1"]
     with ThreadPoolExecutor(4) as jobs:
         results = list(jobs.map(lambda _: forge.hub_publish()["changed"], range(4)))
-    assert sum(results) == 1 and hub.ids("billing") == ["d2"]
-    assert forge.hub_remove("billing")["items"] == 1 and forge.hub_list()["projects"] == hub.ids("billing") == []
+    assert sum(results) == 1
+    assert hub.ids("billing") == ["d2"]
+    assert forge.hub_remove("billing")["items"] == 1
+    assert forge.hub_list()["projects"] == hub.ids("billing") == []
     assert refusal(forge.hub_remove, "billing") == "not_found"
 
 
@@ -56,7 +62,8 @@ def test_a_publish_that_fails_midway_leaves_the_last_one_whole(hub, project):
     billing.add("D2", "Invoices are immutable")
     billing.commit()
     assert refusal(hub.forge(billing, "billing_ci").hub_publish) == "hub_down"
-    assert hub.ids("billing") == ["d1"] and hub.forge(project, "shop_ci").hub_recall(["*"], RETRY)["hits"]
+    assert hub.ids("billing") == ["d1"]
+    assert hub.forge(project, "shop_ci").hub_recall(["*"], RETRY)["hits"]
 
 
 def test_an_older_commit_needs_force_but_a_shallow_clone_goes_on(hub, tmp_path):
@@ -80,7 +87,8 @@ def test_postgresql_itself_decides_who_reads_and_who_publishes(hub, project):
     for table in ("projects", "items", "keys", "terms", "grants"):
         assert hub.sql(READER, f"SELECT DISTINCT project FROM forge_hub.{table}") == [["shop"]]
     answer = hub.forge(project, READER).hub_recall(["billing"], RETRY)
-    assert answer["hits"] == [] and 'no project "billing"' in answer["warnings"][0]
+    assert answer["hits"] == []
+    assert 'no project "billing"' in answer["warnings"][0]
     assert refusal(hub.forge(project, READER).hub_publish) == "hub_denied"
     assert refusal(hub.forge(billing, "shop_ci").hub_publish) == "hub_denied"
     assert refusal(hub.forge(project, "shop_ci").hub_grant, "shop_ci", ["billing"], True) == "hub_denied"
@@ -117,7 +125,8 @@ def test_setting_up_from_the_command_line(bare_hub, project):
     def run(*words, role=OWNER):
         return bare_hub.run(project, role, "hub", *words)
 
-    assert "hub init" in run("list").stderr and "database's owner" in run("init", role="shop_ci").stderr
+    assert "hub init" in run("list").stderr
+    assert "database's owner" in run("init", role="shop_ci").stderr
     assert [json.loads(run("init", "--json").stdout)["created"] for _ in range(2)] == [True, False]
     assert "CREATE ROLE" in run("grant", "nobody_here", "shop").stderr
     assert run("grant", "shop_ci", "shop", "--publish").stdout == "shop_ci reads and publishes shop\n"

@@ -32,7 +32,9 @@ def test_two_projects_find_each_others_knowledge_with_its_provenance(hub, projec
     assert (hit["id"], hit["hub"]["commit"], hit["hub"]["published_by"]) == ("hub:billing/D1", commit, "billing_ci")
     assert f"hub: billing at {commit[:7]}, published 2" in hub.run(project, "shop_ci", *asked).stdout
     shown = hub.run(project, "shop_ci", "show", hit["id"]).stdout
-    assert "It came up." in shown and "hub:billing/D2" in shown and commit[:7] in shown
+    assert "It came up." in shown
+    assert "hub:billing/D2" in shown
+    assert commit[:7] in shown
     assert "hub:shop/D1" in hub.run(billing, "billing_ci", "search", "abandonned cart", "--hub").stdout
     assert ids(hub.forge(project, "shop_ci").hub_recall(["*"], CARTS)) == ["D1"]
 
@@ -47,7 +49,8 @@ def test_the_hub_gives_the_hits_and_scores_that_the_project_itself_does(hub, pro
     for item, text, _, _ in by_title(items, 12, 1):
         local = big.forge.recall(text, symbols=item.meta.symbols)["hits"]
         remote = asker.hub_recall(["big"], text, symbols=item.meta.symbols)["hits"]
-        assert local and [(f"hub:big/{hit['id']}", hit["score"]) for hit in local] == [
+        assert local
+        assert [(f"hub:big/{hit['id']}", hit["score"]) for hit in local] == [
             (hit["id"], hit["score"]) for hit in remote
         ]
     assert asker.hub_recall(["big"], "bake a sourdough loaf") == {"hits": [], "warnings": []}
@@ -88,7 +91,8 @@ def test_a_hub_item_never_displaces_a_rule_of_our_own(hub, project):
     forge = hub.forge(project, "shop_ci")
     assert ids(forge.hub_recall(["*"], RETRY, ["src/cards/retry.py"])) == ["hub:billing/D1", "C1"]
     answer = forge.hub_recall(["*"], RETRY, ["src/cards/retry.py"], limit=1)
-    assert ids(answer) == ["C1"] and "hub:billing/D1" in answer["warnings"][0]
+    assert ids(answer) == ["C1"]
+    assert "hub:billing/D1" in answer["warnings"][0]
 
 
 def test_an_open_conflict_is_told_with_its_item(hub, project):
@@ -97,7 +101,8 @@ def test_an_open_conflict_is_told_with_its_item(hub, project):
     conflict = billing.agent.deposit(change("D1", "contradicts", body("Never retry a declined charge")))["id"]
     hub.forge(billing, "billing_ci").hub_publish()
     answer = hub.forge(project, "shop_ci").hub_recall(["*"], RETRY)
-    assert answer["hits"][0]["conflicts"] == [conflict] and conflict in answer["warnings"][0]
+    assert answer["hits"][0]["conflicts"] == [conflict]
+    assert conflict in answer["warnings"][0]
 
 
 def test_what_the_hub_holds_is_checked_like_any_file(hub, project):
@@ -109,13 +114,15 @@ def test_what_the_hub_holds_is_checked_like_any_file(hub, project):
     assert forge.hub_recall(["*"], RETRY) == {"hits": [], "warnings": []}
     hub.sql(OWNER, "UPDATE forge_hub.items SET document = 'junk'")
     answer = forge.hub_recall(["*"], RETRY)
-    assert answer["hits"] == [] and "hub:billing/" in answer["warnings"][0]
+    assert answer["hits"] == []
+    assert "hub:billing/" in answer["warnings"][0]
 
 
 def test_a_wrong_password_is_a_warning_that_does_not_quote_it(hub, project):
     url = f"postgresql://shop_ci:tangerine@127.0.0.1:{hub.cluster.port}/{hub.database}"
     (warning,) = connected(project, url).hub_recall(["*"], RETRY)["warnings"]
-    assert "password authentication failed" in warning and "tangerine" not in warning
+    assert "password authentication failed" in warning
+    assert "tangerine" not in warning
 
 
 def test_with_the_hub_down_or_silent_local_results_come_with_a_warning(project, isolated):
@@ -129,7 +136,10 @@ def test_with_the_hub_down_or_silent_local_results_come_with_a_warning(project, 
             for command in ("recall", "search"):
                 done = project.run(command, CARTS, "--hub", env=env)
                 said = done.stdout + done.stderr
-                assert done.returncode == 0 and "D1" in said and "Only local" in said and "tangerine" not in said
+                assert done.returncode == 0
+                assert "D1" in said
+                assert "Only local" in said
+                assert "tangerine" not in said
 
 
 @pytest.mark.parametrize(
@@ -146,5 +156,7 @@ def test_a_remote_hub_is_verified_unless_the_user_says_otherwise():
         return address_of(User(None, {"FORGE_HUB_URL": url, "PGPASSWORD": "tangerine"}))
 
     remote = address("postgresql://me@db.example/hub")
-    assert remote.tls.check_hostname and remote.password == "tangerine" and "tangerine" not in f"{remote} {remote!r}"
+    assert remote.tls.check_hostname
+    assert remote.password == "tangerine"
+    assert "tangerine" not in f"{remote} {remote!r}"
     assert address("postgresql://me@db.example/hub?sslmode=disable").tls is False

@@ -38,7 +38,8 @@ def api(server):
 
 def test_the_api_has_the_agents_tools_and_nothing_else(api, project):
     paths = api.get("/openapi.json").json()["paths"]
-    assert list(paths) == [f"/v1/{name}" for name in TOOLS] and list(paths["/v1/deposit"]) == ["post"]
+    assert list(paths) == [f"/v1/{name}" for name in TOOLS]
+    assert list(paths["/v1/deposit"]) == ["post"]
     assert [hit["id"] for hit in api.post("/v1/recall", json={"text": RETRY}).json()["hits"]] == ["D1"]
     assert api.get("/v1/recall", params={"text": "", "files": ["x.py", CODE]}).json()["hits"][0]["id"] == "D1"
     made = api.post("/v1/deposit", json=proposal(SIGN, "Forgery.", "Safe."), headers={"User-Agent": "human:Ann/2"})
@@ -59,7 +60,8 @@ def test_a_wrong_call_gets_a_status_and_a_way_out(api):
         (413, api.post("/v1/note", json={"text": "x" * 2**21})),
         (413, api.post("/mcp", content=(b"x" * 2**16 for _ in range(33)))),
     ):
-        assert response.status_code == status and response.json()["error"]["fix"]
+        assert response.status_code == status
+        assert response.json()["error"]["fix"]
 
 
 def test_every_route_needs_the_token_and_our_own_host_and_origin(api, server):
@@ -107,7 +109,8 @@ def test_the_token_may_come_from_the_environment_but_not_be_weak(project):
 def test_a_taken_port_is_refused(project):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = project.run("serve", "--port", str(taken.getsockname()[1]), "--json")
-    assert done.returncode == 1 and json.loads(done.stdout)["error"]["code"] == "no_port"
+    assert done.returncode == 1
+    assert json.loads(done.stdout)["error"]["code"] == "no_port"
 
 
 def test_concurrent_clients_lose_no_write_and_keep_their_own_names(tmp_path):

@@ -38,7 +38,8 @@ def site(project, tmp_path):
 
 def test_what_is_private_or_secret_leaves_no_trace(site, project):
     everything = "".join(file.name + file.read_text(encoding="utf-8") for file in site.iterdir()).lower()
-    assert "webhooks" in everything and not any(word in everything for word in ("acquisition", "secret-9", "q3zv7"))
+    assert "webhooks" in everything
+    assert not any(word in everything for word in ("acquisition", "secret-9", "q3zv7"))
     assert "No person has confirmed" in (site / "item-c1.html").read_text(encoding="utf-8")
     project.add("D2", "Retry webhooks from a queue", private=True)
     project.forge.export_html(site)
@@ -57,7 +58,8 @@ def test_it_never_replaces_or_removes_other_files(site, project):
             project.forge.export_html(folder)
         assert raised.value.code == "folder_in_use"
     kept = (site / "CNAME", site / "item-d7.html", project.root / "docs/index.html")
-    assert {file.read_text() for file in kept} == {"mine"} and (project.root / ".forge/config.toml").exists()
+    assert {file.read_text() for file in kept} == {"mine"}
+    assert (project.root / ".forge/config.toml").exists()
 
 
 def test_a_reader_searches_and_follows_a_supersession_from_a_file(site, page):
@@ -67,7 +69,8 @@ def test_a_reader_searches_and_follows_a_supersession_from_a_file(site, page):
 
     page.goto((site / "index.html").as_uri())
     assert found("到账") == found("退款原路退回") == found("款") == ["退款必须原路退回"]
-    assert found("Retries WEBHOOK") == ["Retry webhooks from a queue"] and found("retry sourdough") == []
+    assert found("Retries WEBHOOK") == ["Retry webhooks from a queue"]
+    assert found("retry sourdough") == []
     assert found("polling") == ["Poll the provider for status"]
     page.locator("#results a").click()
     page.locator(".caution").get_by_role("link", name="Retry webhooks from a queue").click()
@@ -80,21 +83,25 @@ def test_a_reader_searches_and_follows_a_supersession_from_a_file(site, page):
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         colours.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
-    assert len(colours) == 2 and page.faults == []
+    assert len(colours) == 2
+    assert page.faults == []
 
 
 def test_an_items_text_neither_runs_nor_fetches(site, page):
     page.goto((site / "index.html").as_uri())
     page.get_by_role("searchbox").fill("script")
-    assert "<script>" in page.locator(".excerpt").text_content() and page.locator("img").count() == 0
+    assert "<script>" in page.locator(".excerpt").text_content()
+    assert page.locator("img").count() == 0
     page.locator("#results a").click()
     page.locator("article").wait_for()
-    assert page.locator("h1").text_content() == TAG and page.locator("img, script").count() == 0
+    assert page.locator("h1").text_content() == TAG
+    assert page.locator("img, script").count() == 0
     links = [link.get_attribute("href") for link in page.locator("article a").all()]
     assert links == [f"https://{rest}" for rest in ("other.example/pixel.png", "other.example/", "docs.example/a")] + [
         "item-d2.html"
     ]
-    assert page.faults == [] and all(url.startswith(site.as_uri()) for url in page.asked)
+    assert page.faults == []
+    assert all(url.startswith(site.as_uri()) for url in page.asked)
     # Were some markup ever to get through, the page's policy would stop it.
     page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
     assert page.evaluate("window.ran") is None

@@ -47,16 +47,19 @@ def test_a_person_accepts_a_candidate_in_the_browser(shop, address, page):
     until("Forgery.")
     page.keyboard.press("a")
     until(f"accept {new}")
-    assert shop.forge.show(new)["status"] == "active" and "Forge-Actor: human:Maintainer" in shop.git("log", "-1")
+    assert shop.forge.show(new)["status"] == "active"
+    assert "Forge-Actor: human:Maintainer" in shop.git("log", "-1")
     page.keyboard.press("q")
     page.get_by_text("The workbench is closed.").wait_for()
-    assert page.faults == [] and all(url.startswith(address) for url in page.asked)
+    assert page.faults == []
+    assert all(url.startswith(address) for url in page.asked)
 
 
 def test_it_is_closed_to_other_users_hosts_and_origins(address):
     origin = address.rsplit("/", 2)[0]
     with httpx2.Client(timeout=120, trust_env=False) as client:
-        assert origin.startswith("http://127.0.0.1:") and client.get(address).status_code == 200
+        assert origin.startswith("http://127.0.0.1:")
+        assert client.get(address).status_code == 200
         for url, headers in (
             (f"{origin}/", {}),
             (f"{origin}/ws", HANDSHAKE),
@@ -67,7 +70,8 @@ def test_it_is_closed_to_other_users_hosts_and_origins(address):
             (f"{address}ws", HANDSHAKE | {"Origin": "null"}),
         ):
             response = client.get(url, headers=headers)
-            assert response.status_code == 403 and address not in response.text
+            assert response.status_code == 403
+            assert address not in response.text
 
 
 def test_another_page_cannot_open_the_socket_even_with_the_address(address, page, tmp_path):
@@ -80,4 +84,6 @@ def test_another_page_cannot_open_the_socket_even_with_the_address(address, page
 
 def test_an_agent_is_refused(project):
     done = project.run("web", env=os.environ | {"FORGE_ACTOR": "agent"})
-    assert done.returncode == 1 and "`web`" in done.stderr and not done.stdout
+    assert done.returncode == 1
+    assert "`web`" in done.stderr
+    assert not done.stdout

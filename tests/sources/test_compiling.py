@@ -28,7 +28,8 @@ def cited_lines(project, item):
 
 def test_a_long_document_gives_a_guide_and_its_topics_with_exact_lines(shop):
     found = compiled(shop)
-    assert list(found)[:3] == ["(guide)", "Money", "Webhooks"] and "Contents" not in found
+    assert list(found)[:3] == ["(guide)", "Money", "Webhooks"]
+    assert "Contents" not in found
     money = found["Money"]
     assert (money["role"], money["concepts"], money["mentions"]) == ("constraint", ["Ledger"], ["src/money.py"])
     assert money["summary"].startswith("Money: Amounts must be integer cents")
@@ -56,7 +57,8 @@ def test_lines_are_those_of_the_file_whatever_was_converted_or_masked(shop):
 def test_the_cap_holds_however_often_it_is_run(shop):
     shop.write(BOOK, HANDBOOK)
     first = shop.forge.import_documents([BOOK], limit=2)
-    assert len(first["imported"]) == 2 and "`--limit 5` brings all" in first["warnings"][0]
+    assert len(first["imported"]) == 2
+    assert "`--limit 5` brings all" in first["warnings"][0]
     shop.forge.accept([first["ids"][0]])
     shop.forge.reject([first["ids"][1]], "Known")
     assert shop.forge.import_documents([BOOK], limit=2)["commit"] is None
@@ -72,14 +74,16 @@ def test_a_changed_part_replaces_its_candidate_or_updates_its_item(shop):
     assert update["candidate"]["target"] == accepted["id"]
     assert compiled(shop, HANDBOOK.replace("30 seconds", "50 seconds")) == {}
     shop.forge.accept([update["id"]])
-    assert "50 seconds" in shop.forge.show(accepted["id"])["body"] and len(stored(shop)) == 5
+    assert "50 seconds" in shop.forge.show(accepted["id"])["body"]
+    assert len(stored(shop)) == 5
 
 
 def test_a_waiting_candidate_follows_its_lines(shop):
     money = compiled(shop)["Money"]["id"]
     assert list(compiled(shop, HANDBOOK.replace("- Money", "- Money\n- Webhooks"))) == ["(guide)"]
     item = shop.forge.show(money)
-    assert cited_lines(shop, item)[0] == "## 1. Money" and item["evidence"][0] in item["body"]
+    assert cited_lines(shop, item)[0] == "## 1. Money"
+    assert item["evidence"][0] in item["body"]
 
 
 def test_records_and_what_came_in_whole_are_never_cut(shop):
@@ -99,7 +103,8 @@ def test_a_transcript_outside_gives_its_lessons_and_no_secret_or_path(shop, tmp_
     assert cause["summary"] == "src/money.py opens a connection for each rate"
     assert (cause["evidence"], cause["mentions"]) == (["transcript talk.jsonl:2-6"], ["src/money.py"])
     assert cause["triggers"] == ["TimeoutError: pool is exhausted after"]
-    assert rule["summary"].startswith("Never call the bank's sandbox") and "a deploy kills" in choice["summary"]
+    assert rule["summary"].startswith("Never call the bank's sandbox")
+    assert "a deploy kills" in choice["summary"]
     assert "broken JSON" in result["warnings"][0]
     history = shop.git("log", "-p", "--", ".forge")
     assert [text for text in (TOKEN, "/home/", "/ada", str(tmp_path), "French") if text in history] == []

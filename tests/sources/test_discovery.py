@@ -56,7 +56,8 @@ def test_secrets_are_masked_before_anything_is_derived(project):
     token = "ghp_" + "a1B2" * 9
     write(project, {"adr/1-mail.md": adr("Mail", decision=f"Use {token} to sign in.")})
     result = project.forge.import_documents(accept=True)
-    assert token not in stored(project)[0].doc.text and "masked 1 secret" in result["warnings"][0]
+    assert token not in stored(project)[0].doc.text
+    assert "masked 1 secret" in result["warnings"][0]
 
 
 def test_with_nothing_else_the_how_tos_are_a_first_answer(project):

@@ -17,7 +17,8 @@ def edit_by_hand(project, old, new):
 def test_a_second_run_changes_nothing(project, accept):
     imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", "Accepted. Supersedes ADR 1")}, accept=accept)
     head = project.git("rev-parse", "HEAD")
-    assert imported(project, {}, accept=accept) == [] and project.git("rev-parse", "HEAD") == head
+    assert imported(project, {}, accept=accept) == []
+    assert project.git("rev-parse", "HEAD") == head
 
 
 def test_a_rejected_import_returns_only_when_its_source_changes(project):
@@ -30,7 +31,8 @@ def test_a_rejected_import_returns_only_when_its_source_changes(project):
 def test_accept_takes_the_candidates_that_wait(project):
     [waiting] = imported(project, {FIRST: adr("Mail", "Rejected")}, accept=False)
     [item] = imported(project, {}, status="active")
-    assert (item["id"], item["status"]) == (waiting["id"], "active") and not stored(project, "inbox")
+    assert (item["id"], item["status"]) == (waiting["id"], "active")
+    assert not stored(project, "inbox")
 
 
 def test_an_agent_may_import_but_not_accept(project):
@@ -61,7 +63,8 @@ def test_an_update_waits_when_a_person_has_edited_the_text(project):
     imported(project, {FIRST: adr("Mail")})
     edit_by_hand(project, "It came up twice.", "It came up daily.")
     imported(project, {FIRST: CHANGED})
-    assert "daily" in stored(project)[0].body and len(stored(project, "inbox")) == 1
+    assert "daily" in stored(project)[0].body
+    assert len(stored(project, "inbox")) == 1
     assert imported(project, {}) == []
 
 

@@ -57,7 +57,8 @@ def test_a_round_trip_keeps_the_meaning_and_no_path_of_this_machine(shop, tmp_pa
     assert len(imported(other, {}, "../bundle")) == 3
     assert [meaning(other, id) for id in ("D1", "D2", "C1")] == [meaning(shop, id) for id in ("D1", "D2", "C1")]
     assert imported(other, {}, str(tmp_path / "bundle")) == []
-    assert str(tmp_path) not in other.git("log", "-p") and other.forge.show("C1")["withheld"] == "unconfirmed"
+    assert str(tmp_path) not in other.git("log", "-p")
+    assert other.forge.show("C1")["withheld"] == "unconfirmed"
 
 
 def test_the_export_speaks_the_formats_own_terms(shop, tmp_path):
@@ -77,7 +78,8 @@ def test_what_turns_private_leaves_the_export(shop, tmp_path):
     shop.add("D2", "Retry from a queue", private=True)
     assert shop.forge.export_okf(tmp_path / "out")["items"] == 2
     everything = "".join(file.read_text(encoding="utf-8") for file in (tmp_path / "out").rglob("*.*"))
-    assert "queue" not in everything.lower() and "D2" not in everything
+    assert "queue" not in everything.lower()
+    assert "D2" not in everything
 
 
 def test_an_export_touches_no_file_but_its_own(shop, tmp_path):
@@ -108,7 +110,8 @@ def test_an_id_that_is_taken_is_replaced_in_links_too(shop, tmp_path):
     other.forge.init()
     other.add("D2", "Something else")
     new = next(item for item in imported(other, {}, "../bundle") if item["title"] == "Queue")
-    assert new["id"] != "D2" and other.forge.show("D1")["superseded_by"] == [new["id"]]
+    assert new["id"] != "D2"
+    assert other.forge.show("D1")["superseded_by"] == [new["id"]]
 
 
 def test_a_foreign_bundle_is_read_and_its_keys_go_out_again(project, tmp_path):

@@ -46,7 +46,8 @@ def test_a_model_words_and_declines_but_only_proposes(ask, tmp_path):
     assert (item["title"], item["concepts"], item["withheld"]) == (GOOD["title"], ["checkout"], "inbox")
     assert "--no-model" in result["skipped"][0]["why"]
     prompts = (tmp_path / "prompts").read_text()
-    assert TOKEN not in prompts and "/home/ada" not in prompts
+    assert TOKEN not in prompts
+    assert "/home/ada" not in prompts
     assert (ask()["commit"], (tmp_path / "prompts").read_text()) == (None, prompts)
     assert len(ask(use_model=False)["imported"]) == 2
 

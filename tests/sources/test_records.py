@@ -58,7 +58,8 @@ def test_a_supersession_that_is_struck_out_or_unticked_does_not_count(project, o
 def test_an_unknown_status_is_reported_and_arrives_as_proposed(project):
     write(project, {FIRST: adr("Mail", "Simmering")})
     result = project.forge.import_documents(accept=True)
-    assert result["imported"][0]["status"] == "proposed" and "Simmering" in result["warnings"][0]
+    assert result["imported"][0]["status"] == "proposed"
+    assert "Simmering" in result["warnings"][0]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +96,8 @@ def test_no_text_is_lost_and_the_original_is_untouched(project):
     text = "---\nid: 007\ndeciders: [ana, bo]\n---\n" + adr("Mail")
     imported(project, {FIRST: text})
     [item] = stored(project)
-    assert item.body == adr("Mail") and item.doc.data["imported"] == {"id": "007", "deciders": ["ana", "bo"]}
+    assert item.body == adr("Mail")
+    assert item.doc.data["imported"] == {"id": "007", "deciders": ["ana", "bo"]}
     assert (project.root / FIRST).read_text() == text
 
 

@@ -28,18 +28,23 @@ def test_a_change_in_the_symbol_makes_it_due_and_stale_until_it_is_reviewed(shop
     assert kinds(shop) == {"D1": ["changed"]}
     assert shop.forge.recall("", [HOOKS])["hits"][0]["stale_because"] == [f"send in {HOOKS} has changed"]
     (drift,) = shop.forge.drift(shop.forge.due()["items"][0])
-    assert "tries=3" in drift["then"] and "other" not in drift["now"] and drift["commits"][0]["subject"] == "Try harder"
+    assert "tries=3" in drift["then"]
+    assert "other" not in drift["now"]
+    assert drift["commits"][0]["subject"] == "Try harder"
     shop.forge.review(["D1"])
-    assert kinds(shop) == {} and not shop.forge.recall("", [HOOKS])["hits"][0]["stale"]
+    assert kinds(shop) == {}
+    assert not shop.forge.recall("", [HOOKS])["hits"][0]["stale"]
 
 
 def test_a_moved_file_is_followed_and_a_change_on_the_way_still_shows(shop):
     shop.git("mv", HOOKS, "src/pay/delivery.py")
     shop.write("src/pay/delivery.py", CODE.replace("3", "5"))
     shop.commit()
-    assert kinds(shop) == {"D1": ["changed", "moved"]} and shop.run("check").returncode == 1
+    assert kinds(shop) == {"D1": ["changed", "moved"]}
+    assert shop.run("check").returncode == 1
     assert shop.run("check", "--fix").returncode == 0
-    assert kinds(shop) == {"D1": ["changed"]} and shop.forge.show("D1")["evidence"] == ["src/pay/delivery.py:2"]
+    assert kinds(shop) == {"D1": ["changed"]}
+    assert shop.forge.show("D1")["evidence"] == ["src/pay/delivery.py:2"]
 
 
 def test_a_shallow_clone_sees_a_move_by_content_alone(shop, tmp_path):
@@ -78,12 +83,15 @@ def test_the_other_reasons_come_most_urgent_first_and_can_be_filtered_and_snooze
     shop.add("D4", "Flagged", status="needs-review", depends_on=["D9"])
     shop.add("C1", "Cents", role="constraint")
     order = [["unconfirmed"], ["flagged", "dependency"], ["expired"], ["source"], ["date"]]
-    assert list(kinds(shop).values()) == order and list(kinds(shop, owner="@pay")) == ["D2"]
+    assert list(kinds(shop).values()) == order
+    assert list(kinds(shop, owner="@pay")) == ["D2"]
     shop.forge.snooze(["D4"])
     shop.forge.review([imported, "D2", "D3"])
-    assert list(kinds(shop)) == ["C1"] and list(kinds(shop, snoozed=True, reason="flagged")) == ["D4"]
+    assert list(kinds(shop)) == ["C1"]
+    assert list(kinds(shop, snoozed=True, reason="flagged")) == ["D4"]
     shop.forge.anchor_mentions([imported])
-    assert shop.recall("", HOOKS).count(imported) == 1 and shop.forge.show(imported)["related_files"] == [HOOKS]
+    assert shop.recall("", HOOKS).count(imported) == 1
+    assert shop.forge.show(imported)["related_files"] == [HOOKS]
 
 
 def test_a_damaged_cache_of_fingerprints_fails_no_read(shop):
@@ -108,7 +116,8 @@ def test_check_names_the_file_line_and_owner_of_each_problem(shop):
     done = shop.run("check", "--json")
     problems = json.loads(done.stdout)["problems"]
     found = {(problem["file"].rpartition("/")[2], problem["field"], problem["line"]) for problem in problems}
-    assert done.returncode == 1 and password not in done.stdout
+    assert done.returncode == 1
+    assert password not in done.stdout
     assert found == {
         ("C1.md", "confirmed", 8), ("D1.md", "id", 2), ("d1.md", "id", 2), ("D2.md", "depends_on", 7),
         ("D2.md", "links", 8), ("D2.md", "related_files", 9), ("D3.md", None, 10), ("D3.md", None, 12),
@@ -142,7 +151,8 @@ def test_a_moved_folder_is_followed_alone_and_is_still_watched(folder):
     folder.git("mv", "src/pay", "src/billing")
     folder.commit()
     folder.forge.reanchor()
-    assert kinds(folder) == {} and folder.forge.show("M1")["related_files"] == ["src/billing/**", "src/pay.old/a.py"]
+    assert kinds(folder) == {}
+    assert folder.forge.show("M1")["related_files"] == ["src/billing/**", "src/pay.old/a.py"]
     folder.git("rm", "-rq", "src/billing")
     assert kinds(folder)["M1"] == ["missing"]
 

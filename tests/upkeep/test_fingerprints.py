@@ -49,11 +49,13 @@ def fingerprint(path, code, symbol=""):
 def test_only_a_change_inside_the_symbol_counts(path):
     symbol, code, reformatted = CASES[path]
     original = fingerprint(path, code, symbol)
-    assert len(original) == 1 and fingerprint(path, reformatted, symbol) == original
+    assert len(original) == 1
+    assert fingerprint(path, reformatted, symbol) == original
     assert fingerprint(path, reformatted) == fingerprint(path, code)
     assert fingerprint(path, code.replace("3", "5"), symbol) != original
     elsewhere = code.replace("= 1", "= 2")
-    assert fingerprint(path, elsewhere, symbol) == original and fingerprint(path, elsewhere) != fingerprint(path, code)
+    assert fingerprint(path, elsewhere, symbol) == original
+    assert fingerprint(path, elsewhere) != fingerprint(path, code)
 
 
 @pytest.mark.parametrize(

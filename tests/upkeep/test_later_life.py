@@ -56,7 +56,8 @@ def test_a_constraint_cannot_vanish_from_a_branch_unnamed(shop, old, new, said):
 def test_a_refutation_changes_no_item_and_stands_until_a_review(shop):
     version = shop.forge.show("D1")["version"]
     shop.agent.feedback("D1", "refuted", "The code retries 5 times")
-    assert shop.forge.show("D1")["version"] == version and reasons(shop) == {"D1": ["refuted"]}
+    assert shop.forge.show("D1")["version"] == version
+    assert reasons(shop) == {"D1": ["refuted"]}
     assert "retries 5 times" in shop.forge.recall("", [CODE])["hits"][0]["stale_because"][0]
     shop.forge.review(["D1"])
     assert reasons(shop) == {}
@@ -76,7 +77,8 @@ def test_health_counts_use_silence_and_gaps_and_only_suggests(shop):
         [("src/mail", 1)],
         (RETRY, 3),
     )
-    assert bars["unchecked"] == [("no check", 1)] and [s["advice"] for s in report["suggestions"]] == ["demote"]
+    assert bars["unchecked"] == [("no check", 1)]
+    assert [s["advice"] for s in report["suggestions"]] == ["demote"]
     assert shop.git("status", "--porcelain") == ""
 
 
@@ -84,7 +86,8 @@ def test_a_constraint_becomes_a_check_and_stays_in_recall(shop):
     shop.add("C2", "No floats", role="constraint", related_files=["src/**/*.py"])
     shop.forge.confirm(["C2"])
     shop.forge.graduate("C2", "forbid", r"\bfloat\(")
-    assert shop.forge.check()["problems"] == [] and "C2" in shop.recall("", CODE)
+    assert shop.forge.check()["problems"] == []
+    assert "C2" in shop.recall("", CODE)
     shop.write("src/pay/tax.py", "\nrate = float(x)\n")
     assert [(problem["file"], problem["line"]) for problem in shop.forge.check()["problems"]] == [("src/pay/tax.py", 2)]
 
@@ -96,7 +99,9 @@ def test_a_runbook_becomes_an_inert_skill_and_is_due_when_its_code_or_the_skill_
     shop.forge.graduate("R1", "skill")
     skill = shop.root / ".forge/skills/rotate-the-keys/SKILL.md"
     assert skill.read_text().startswith("---\nname: rotate-the-keys\ndescription: Rotate the keys\n")
-    assert "!`" not in skill.read_text() and "`!" not in skill.read_text() and reasons(shop) == {}
+    assert "!`" not in skill.read_text()
+    assert "`!" not in skill.read_text()
+    assert reasons(shop) == {}
     shop.write(CODE, "x = 1\n")
     assert reasons(shop) == {"R1": ["changed"]}
     shop.forge.review(["R1"])
@@ -110,7 +115,8 @@ def test_an_item_that_points_to_a_test_is_due_when_the_test_goes(shop):
         shop.forge.graduate("D1", "to", "tests/test_a.py::test_other")
     shop.forge.graduate("D1", "to", "tests/test_a.py::test_retry")
     shop.write("tests/test_a.py", "")
-    assert shop.forge.show("D1")["status"] == "graduated" and reasons(shop) == {"D1": ["missing"]}
+    assert shop.forge.show("D1")["status"] == "graduated"
+    assert reasons(shop) == {"D1": ["missing"]}
 
 
 def test_forgetting_leaves_no_copy_but_in_git_and_says_so(shop):
@@ -118,10 +124,13 @@ def test_forgetting_leaves_no_copy_but_in_git_and_says_so(shop):
     shop.forge.review(["D1", "D2"])
     shop.agent.deposit(change("D1", "supplements", "## Costs\n\nEvents are lost.\n"))
     shop.agent.deposit(proposal(RETRY.replace("3", "5")))
-    assert not shop.run("forget", "D1", "--why", "legal").returncode and shop.recall("", CODE) == ["D1"]
+    assert not shop.run("forget", "D1", "--why", "legal").returncode
+    assert shop.recall("", CODE) == ["D1"]
     result = shop.forge.forget("D1", "legal")
-    assert "still holds" in result["history"] and "--path=.forge/knowledge/rationale/D1.md" in result["purge"]
-    assert shop.forge.check()["problems"] == [] and shop.git("status", "--porcelain") == ""
+    assert "still holds" in result["history"]
+    assert "--path=.forge/knowledge/rationale/D1.md" in result["purge"]
+    assert shop.forge.check()["problems"] == []
+    assert shop.git("status", "--porcelain") == ""
     files = [file for folder in (".forge", ".git/forge") for file in (shop.root / folder).rglob("*") if file.is_file()]
     assert not [file for file in files if b"flooded" in file.read_bytes() or b"webhook" in file.read_bytes()]
     (tombstone,) = shop.root.glob(".forge/log/*/*.md")
@@ -133,4 +142,5 @@ def test_retention_removes_only_what_is_old_and_check_accepts_that(shop):
     shop.write(".forge/log/2025-01-01/0-a.md", "---\nid: L-old\nat: 2025-01-01\n---\nOld\n")
     shop.forge.note("New")
     shop.commit()
-    assert shop.forge.forget(None, "retention")["ids"] == ["L-old"] and shop.forge.check("HEAD~1")["problems"] == []
+    assert shop.forge.forget(None, "retention")["ids"] == ["L-old"]
+    assert shop.forge.check("HEAD~1")["problems"] == []

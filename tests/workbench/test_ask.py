@@ -12,4 +12,5 @@ async def test_ask_answers_live_with_reasons_and_saves_a_golden_case(project):
         assert "anchored to src/hooks.py" in bench.screen
         await bench.press("ctrl+s")
     report = project.forge.evaluate()
-    assert report["passed"] and [case["ranks"] for case in report["cases"]] == [{}, {"D1": 1}]
+    assert report["passed"]
+    assert [case["ranks"] for case in report["cases"]] == [{}, {"D1": 1}]

@@ -28,11 +28,14 @@ def test_only_the_changed_words_are_marked(look, old, new, words):
 def test_wide_characters_wrap_within_their_column_and_none_is_lost(look, width):
     old, new = "支付" * 70, "x" + "支付" * 70
     rows = list(diff_rows(aligned(old, new), ("now", "proposed"), look, width))[1:]
-    assert len({row.cell_len for row in rows}) == 1 and rows[0].cell_len <= width
+    assert len({row.cell_len for row in rows}) == 1
+    assert rows[0].cell_len <= width
     assert sum(row.plain.count("支") for row in rows) == 140
 
 
 def test_unchanged_runs_fold_with_two_lines_of_context(look):
     same = "".join(f"line {number}\n" for number in range(20))
     rows = [row.plain for row in diff_rows(aligned(same + "old", same + "new"), ("a", "b"), look, 100)]
-    assert "18 unchanged lines" in rows[1] and "line 18" in rows[2] and len(rows) == 5
+    assert "18 unchanged lines" in rows[1]
+    assert "line 18" in rows[2]
+    assert len(rows) == 5

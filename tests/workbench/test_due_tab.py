@@ -19,11 +19,13 @@ async def test_a_health_figure_opens_its_items(shop):
         await bench.until("last 12 weeks")
         await bench.type(["/", *"no check", "enter", "enter"])
         await bench.type([*"cents", "enter"])
-        assert "[1 Map]" in bench.screen and "Keep and pass every amount" in bench.screen
+        assert "[1 Map]" in bench.screen
+        assert "Keep and pass every amount" in bench.screen
 
 
 @story
 async def test_a_changed_document_shows_its_diff(shop):
     async with workbench(shop.forge) as bench:
         await bench.press("4", "G")
-        assert "has changed since it was imported" in bench.screen and "- when verified" in bench.screen
+        assert "has changed since it was imported" in bench.screen
+        assert "- when verified" in bench.screen

@@ -26,7 +26,9 @@ async def test_a_dropped_hunk_is_not_accepted(shop):
     item = titled(shop, "Rebuild the search")
     body = item["body"]
     assert item["evidence"] == ["src/search/index.py::rebuild"]
-    assert "within 2 seconds" in body and "or ranked" not in body and shop.git("status", "--porcelain") == ""
+    assert "within 2 seconds" in body
+    assert "or ranked" not in body
+    assert shop.git("status", "--porcelain") == ""
 
 
 @story
@@ -45,7 +47,8 @@ async def test_a_ruling_is_previewed_and_the_cursor_goes_to_the_next_conflict(sh
         await bench.type(["3", "j", "j", ">"])
         assert "is superseded by" in bench.screen
         await bench.type([*"Sales", "enter"])
-        assert "[3 Conflicts 5]" in bench.screen and "The proposer is unsure" in bench.screen
+        assert "[3 Conflicts 5]" in bench.screen
+        assert "The proposer is unsure" in bench.screen
     assert titled(shop, "10 minutes")["status"] == "active"
 
 
@@ -55,7 +58,9 @@ async def test_a_ruling_becomes_a_rule_that_settles_and_is_rolled_back(shop):
         await bench.press("3", "G", "L")
         await bench.type([*"accepted", "enter"])
         await bench.press("+", "+", "+", "+")
-        assert "[merged]" in bench.screen and "has settled 1" in bench.screen and "[3 Conflicts 5]" in bench.screen
+        assert "[merged]" in bench.screen
+        assert "has settled 1" in bench.screen
+        assert "[3 Conflicts 5]" in bench.screen
         await bench.press("B")
         assert "[3 Conflicts 6]" in bench.screen
 

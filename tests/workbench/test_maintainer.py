@@ -34,7 +34,8 @@ async def test_a_form_rewrites_only_the_fields_that_were_changed(project):
     async with workbench(project.forge) as bench:
         await bench.type(["/", *"d1", "enter", "e", *["enter"] * 4, *", new", "ctrl+s"])
     assert project.forge.show("D1")["evidence"] == ["seen twice, by hand", "new"]
-    assert 'scope: ["a", "b"]' in file.read_text() and 'mine: "kept"' in file.read_text()
+    assert 'scope: ["a", "b"]' in file.read_text()
+    assert 'mine: "kept"' in file.read_text()
 
 
 @story
@@ -52,12 +53,14 @@ async def test_one_key_sets_an_owner_on_many_and_another_copies_their_ids(projec
 async def test_one_key_promotes_a_note_and_the_journal_says_what_it_became(shop):
     async with workbench(shop.forge) as bench:
         await bench.type(["5", "/", *"proxy", "enter", "P"])
-        assert "[2 Inbox 8]" in bench.screen and "Root cause" in bench.screen
+        assert "[2 Inbox 8]" in bench.screen
+        assert "Root cause" in bench.screen
         await bench.press("escape", ",")
         assert "Became X-" in bench.screen
         await bench.type(["escape", "N", *"Seen again", "enter"])
         await bench.type(["/", *"sign", "enter", "D"])
-    assert shop.forge.tasks()["items"] == [] and len(shop.forge.digest()["notes"]) == 3
+    assert shop.forge.tasks()["items"] == []
+    assert len(shop.forge.digest()["notes"]) == 3
 
 
 @story
@@ -67,7 +70,8 @@ async def test_no_screen_lets_an_escape_code_or_markup_through(project):
         for view in "1tFW23456":
             for keys in ([view, "j"], ["G"], ["o"], ["escape", "H"], ["escape", "e"], ["escape", "O"], ["escape"]):
                 await bench.type(keys)
-                assert "\x1b" not in bench.screen and bench.app.is_running
+                assert "\x1b" not in bench.screen
+                assert bench.app.is_running
 
 
 def test_the_code_opens_at_the_symbols_line(project, tmp_path, monkeypatch):
@@ -86,9 +90,11 @@ async def test_own_keys_and_theme_reach_the_footer_and_the_hints(waiting, own_co
     own_config("config.toml", '[theme]\nname = "nord"\nprimary = "red"\n[keys]\naccept = "X"\nimport = "ctrl+n"\n')
     async with workbench(waiting.forge) as bench:
         await bench.press("2", "a")
-        assert "X accept" in bench.screen and "[2 Inbox 3]" in bench.screen
+        assert "X accept" in bench.screen
+        assert "[2 Inbox 3]" in bench.screen
         await bench.press("*", "X")
-        assert "Press ctrl+n to import" in bench.screen and bench.app.current_theme.primary == "#FF0000"
+        assert "Press ctrl+n to import" in bench.screen
+        assert bench.app.current_theme.primary == "#FF0000"
         await bench.press("T", "T")
         assert bench.app.current_theme.primary == "#FF0000"
 

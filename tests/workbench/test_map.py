@@ -9,7 +9,8 @@ async def test_a_cell_of_the_grid_narrows_the_list_and_a_gap_says_what_belongs_t
     project.add("D2", "Cache results", scope="search")
     async with workbench(project.forge) as bench:
         await bench.press("shift+tab", "j", "j")
-        assert "Deliver from a queue" in bench.screen and "Cache results" not in bench.screen
+        assert "Deliver from a queue" in bench.screen
+        assert "Cache results" not in bench.screen
         await bench.press("l")
         assert "Nothing here yet on navigation" in bench.screen
 
@@ -20,10 +21,12 @@ async def test_the_filter_narrows_as_you_type_and_falls_back_to_the_text(project
     project.add("D2", "Cache results")
     async with workbench(project.forge) as bench:
         await bench.type("/cach")
-        assert "Cache results" in bench.screen and "Deliver" not in bench.screen
+        assert "Cache results" in bench.screen
+        assert "Deliver" not in bench.screen
         await bench.press("escape")
         await bench.type("/merchnats")
-        assert "Merchants stall." in bench.screen and "Cache" not in bench.screen
+        assert "Merchants stall." in bench.screen
+        assert "Cache" not in bench.screen
 
 
 @story
@@ -64,7 +67,8 @@ async def test_an_outside_change_appears_and_the_cursor_stays(project):
 async def test_a_broken_file_is_listed_with_its_line(project):
     project.write(".forge/knowledge/rationale/bad.md", "---\nid: D2\nscope: [open\n---\n")
     async with workbench(project.forge) as bench:
-        assert "bad.md cannot be read" in bench.screen and "bad.md:3" in bench.screen
+        assert "bad.md cannot be read" in bench.screen
+        assert "bad.md:3" in bench.screen
 
 
 @story

@@ -33,8 +33,10 @@ async def test_the_tour_goes_from_the_whole_to_the_parts_and_remembers(shop):
         await bench.press("enter", "enter", "d")
         await bench.until("read-only. Run")
     async with workbench(shop.forge, read_only=True) as bench:
-        assert "1 of 7 read" in bench.screen and "2 of 7 · M-" in bench.screen
-    assert shop.git("rev-parse", "HEAD") == head and shop.git("status", "--porcelain") == ""
+        assert "1 of 7 read" in bench.screen
+        assert "2 of 7 · M-" in bench.screen
+    assert shop.git("rev-parse", "HEAD") == head
+    assert shop.git("status", "--porcelain") == ""
     assert " ✓ N-" in shop.run("tour").stdout
 
 
@@ -54,7 +56,8 @@ async def test_from_a_file_to_its_decision_to_a_backlink_and_back_and_forward(ch
         await bench.type(["o", *"sign", "enter"])
         assert "Sign what" in bench.screen
         await bench.type([",", ","])
-        assert "[F files]" in bench.screen and "mentions src/hooks.py" in bench.screen
+        assert "[F files]" in bench.screen
+        assert "mentions src/hooks.py" in bench.screen
         await bench.type([".", "."])
         assert "Sign what" in bench.screen
 
@@ -67,7 +70,8 @@ async def test_any_two_versions_can_be_compared(project):
         project.forge.edit("D1", settings={"summary": f"Retry {count} times"}, why=f"because {count}")
     async with workbench(project.forge) as bench:
         await bench.type(["/", *"d1", "enter", "H"])
-        assert "- summary: Retry 4 times" in bench.screen and "because 4" not in bench.screen
+        assert "- summary: Retry 4 times" in bench.screen
+        assert "because 4" not in bench.screen
         await bench.press("space", "j", "j")
         assert all(text in bench.screen for text in ('- summary: "Retry 3', "+ summary: Retry 5", "because 4"))
 

@@ -10,7 +10,8 @@ def titles(answer):
 @story
 async def test_from_the_welcome_to_a_committed_store_that_answers(records):
     async with workbench(records.forge, (80, 24)) as bench:
-        assert "docs/adr" in bench.screen and "3 files" in bench.screen
+        assert "docs/adr" in bench.screen
+        assert "3 files" in bench.screen
         await bench.press("enter")
         assert "[2 Inbox 3]" in bench.screen
         await bench.press("*", "a")
@@ -52,7 +53,8 @@ async def test_a_refused_decision_says_why_and_keeps_the_candidate(waiting):
     async with workbench(waiting.forge) as bench:
         await bench.press("2", "a")
         await bench.until("not [/] today")
-        assert "[2 Inbox 3]" in bench.screen and "We keep gRPC" in bench.screen
+        assert "[2 Inbox 3]" in bench.screen
+        assert "We keep gRPC" in bench.screen
 
 
 @story
@@ -60,7 +62,8 @@ async def test_an_edit_with_a_fault_stays_open_with_its_text(waiting):
     async with workbench(waiting.forge) as bench:
         await bench.press("2", "e")
         await bench.type([*["enter"] * 7, *"soon"])
-        assert "is not a date" in bench.screen and "Review on ✗    soon" in bench.screen
+        assert "is not a date" in bench.screen
+        assert "Review on ✗    soon" in bench.screen
         await bench.type(["tab", "ctrl+s"])
         assert "is not a date" in bench.screen
         await bench.type(["end", *["backspace"] * 4, *"2027-01-31", "ctrl+s"])
@@ -86,7 +89,9 @@ async def test_a_changed_source_shows_as_a_diff_without_bookkeeping(records):
     async with workbench(records.forge, (160, 48)) as bench:
         await bench.press("2")
         assert any("from now on" in line and "until spring" in line for line in bench.screen.split("\n"))
-        assert "▸update" in bench.screen and "hash:" not in bench.screen and "unchanged line" in bench.screen
+        assert "▸update" in bench.screen
+        assert "hash:" not in bench.screen
+        assert "unchanged line" in bench.screen
         await bench.press("z")
         assert "unchanged line" not in bench.screen
 
@@ -106,7 +111,8 @@ async def test_quitting_waits_for_queued_decisions(waiting):
 async def test_a_burst_of_keys_acts_on_the_filtered_list(waiting):
     async with workbench(waiting.forge) as bench:
         await bench.type(["2", "/", *"redis", "enter", "*", "a", "escape", "r", *"no", "enter", "a"])
-    assert len(titles(waiting.forge.items())) == 2 and "Use Redis for carts" in titles(waiting.forge.items())
+    assert len(titles(waiting.forge.items())) == 2
+    assert "Use Redis for carts" in titles(waiting.forge.items())
     assert titles(waiting.forge.inbox()) == []
 
 

@@ -58,7 +58,8 @@ def test_an_edit_keeps_the_encoding_and_the_history(project):
     assert project.forge.edit("D1", text)["commit"] is None
     project.forge.edit("D1", text.replace("came up", "came back"))
     saved = file.read_bytes().decode("utf-16")
-    assert "came back.\r\n" in saved and saved.count("\n") == saved.count("\r\n")
+    assert "came back.\r\n" in saved
+    assert saved.count("\n") == saved.count("\r\n")
     assert [step["op"] for step in project.forge.history("D1")["revisions"]] == ["flag", "edit"]
 
 

@@ -21,4 +21,5 @@ def test_a_dangling_link_and_a_swept_up_hand_edit_are_both_said(project):
     project.commit()
     project.add("D1", "Use two queues")
     warnings = project.forge.edit("D1", settings={"supersedes": "[D9]"})["warnings"]
-    assert "no item has the id D9" in warnings[0] and "uncommitted edit" in warnings[1]
+    assert "no item has the id D9" in warnings[0]
+    assert "uncommitted edit" in warnings[1]

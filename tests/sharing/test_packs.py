@@ -37,7 +37,8 @@ def test_a_pack_holds_the_chosen_scopes_and_nothing_private(platform):
         "knowledge/rationale/D8.md",
         "pack.toml",
     ]
-    assert "D7" not in platform.pack.git("show") and "Maintainer" not in platform.pack.git("show", "--format=")
+    assert "D7" not in platform.pack.git("show")
+    assert "Maintainer" not in platform.pack.git("show", "--format=")
 
 
 def test_its_items_are_read_only_show_their_origin_and_bind_once_confirmed_here(project, platform):
@@ -47,7 +48,8 @@ def test_its_items_are_read_only_show_their_origin_and_bind_once_confirmed_here(
     assert "pack platform 0.1.0" in project.run("recall", "append-only ledgers").stdout
     assert "platform:C9 is a rule that may apply" in project.forge.recall("", ["src/pay/x.py"])["warnings"][0]
     project.forge.confirm(["platform:C9"])
-    assert project.recall("", "src/pay/x.py") == ["platform:C9"] and project.git("status", "--porcelain") == ""
+    assert project.recall("", "src/pay/x.py") == ["platform:C9"]
+    assert project.git("status", "--porcelain") == ""
     assert [problem for problem in project.forge.check()["problems"] if problem["severity"] == "error"] == []
     for attempt in (lambda f: f.edit("platform:D8", settings={"summary": "x"}), lambda f: f.forget("platform:D8", "x")):
         with pytest.raises(ForgeError, match="read-only"):
@@ -65,16 +67,19 @@ async def test_an_update_waits_in_the_inbox_and_its_clash_becomes_a_conflict(pro
     platform.forge.edit("C9", settings={"summary": "Store every timestamp in UTC, to the second"})
     platform.forge.confirm(["C9"])
     platform.publish()
-    assert project.forge.update_packs()["ids"] and "waits in the inbox" in project.forge.update_packs()["subject"]
+    assert project.forge.update_packs()["ids"]
+    assert "waits in the inbox" in project.forge.update_packs()["subject"]
     assert project.recall("retry a failed webhook") == ["D1"]
     async with workbench(project.forge) as bench:
         await bench.press("2")
         assert "+summary: Store every timestamp in UTC, to the second" in bench.screen
         await bench.type(["a"])
         await bench.type(["escape", "3", "<", *"Ours holds", "enter"])
-    assert project.forge.packs()["items"][0]["version"] == "0.1.1" and project.forge.inbox()["items"] == []
+    assert project.forge.packs()["items"][0]["version"] == "0.1.1"
+    assert project.forge.inbox()["items"] == []
     assert [project.forge.show(f"platform:{key}")["withheld"] for key in ("D5", "C9")] == ["superseded", "voided"]
-    assert project.recall("retry a failed webhook") == ["D1"] and project.git("status", "--porcelain") == ""
+    assert project.recall("retry a failed webhook") == ["D1"]
+    assert project.git("status", "--porcelain") == ""
 
 
 def test_a_clone_syncs_the_pinned_commit_and_then_needs_no_network(project, platform, tmp_path):
@@ -88,10 +93,12 @@ def test_a_clone_syncs_the_pinned_commit_and_then_needs_no_network(project, plat
     shutil.rmtree(platform.pack.root)
     with pytest.raises(ForgeError, match="Cannot fetch"):
         clone.forge.update_packs()
-    assert clone.forge.sync_packs()["items"][0]["fetched"] and clone.recall("append-only ledgers") == ["platform:D8"]
+    assert clone.forge.sync_packs()["items"][0]["fetched"]
+    assert clone.recall("append-only ledgers") == ["platform:D8"]
     before = project.git("show", "HEAD~1:.forge/config.toml")
     clone.forge.remove_pack("platform")
-    assert (clone.root / ".forge/config.toml").read_text() == before and clone.recall("append-only ledgers") == []
+    assert (clone.root / ".forge/config.toml").read_text() == before
+    assert clone.recall("append-only ledgers") == []
 
 
 def test_nothing_in_a_pack_runs_escapes_or_confirms_itself(project, platform, tmp_path):
@@ -146,8 +153,10 @@ def test_when_a_pack_drops_a_disputed_item_nothing_is_left_dangling(project, pla
         project.forge.resolve(disputed, "keep", "So", keep=keep)
     platform.forge.move("archive", ["D5"])
     take_update(project, platform)
-    assert project.forge.show("D1")["status"] == status and project.forge.conflicts()["items"] == []
-    assert errors(project, "HEAD~1") == [] and project.recall("retry a failed webhook") == ["D1"]
+    assert project.forge.show("D1")["status"] == status
+    assert project.forge.conflicts()["items"] == []
+    assert errors(project, "HEAD~1") == []
+    assert project.recall("retry a failed webhook") == ["D1"]
 
 
 def test_a_reworded_side_is_raised_afresh(project, platform, disputed):
