@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from forge_tui.core.actor import Actor
-from forge_tui.core.errors import Json
 from forge_tui.core.layout import Location
 from forge_tui.core.model.config import Config, load_config
 from forge_tui.core.model.ids import random_id
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import User
 from forge_tui.gates.recall.meaning import Meaning
 from forge_tui.index.catalog import Catalog
@@ -21,6 +21,7 @@ from forge_tui.index.store_files import CommittedFiles, WorktreeFiles
 
 if TYPE_CHECKING:
     from forge_tui.core.model.item import Item
+    from forge_tui.core.store.change import Change
     from forge_tui.core.store.snapshot import Snapshot
     from forge_tui.core.store.transaction import Operation
     from forge_tui.language_model.model_client import Model
@@ -133,7 +134,13 @@ class Base:
         finally:
             prints.save()
 
-    def _write(self, op: str, operation: "Operation", dry_run: bool = False) -> Json:
+    def _write(self, op: str, operation: "Operation", dry_run: bool = False) -> Written:
+        return self._write_and_report(op, lambda store: (operation(store), None), dry_run)[0]
+
+    def _write_and_report(
+        self, op: str, operation: "Callable[[Snapshot], tuple[Change, T]]", dry_run: bool = False
+    ) -> tuple[Written, T]:
+        """For an operation that has more to tell than what it changes."""
         from forge_tui.core.store.transaction import transact
 
         try:

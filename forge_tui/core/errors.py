@@ -1,9 +1,27 @@
 """Refusals and findings. Each names the place, the cause and the way out."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 Json = dict[str, Any]
+"""Data whose keys are not ours to know: front matter, TOML, another program's JSON."""
+Severity = Literal["error", "warning"]
+
+
+class ErrorView(TypedDict):
+    code: str
+    message: str
+    fix: str
+
+
+class ProblemView(TypedDict):
+    file: str
+    line: int
+    why: str
+    fix: str
+    field: str | None
+    severity: Severity
+    owner: str | None
 
 
 class ForgeError(Exception):
@@ -16,7 +34,7 @@ class ForgeError(Exception):
     def __str__(self) -> str:
         return f"{self.message}\n{self.fix}".strip()
 
-    def as_json(self) -> Json:
+    def as_json(self) -> ErrorView:
         return {"code": self.code, "message": self.message, "fix": self.fix}
 
 
@@ -26,12 +44,23 @@ class Problem(NamedTuple):
     why: str
     fix: str
     field: str | None = None
-    severity: str = "error"
+    severity: Severity = "error"
     owner: str | None = None
 
     @property
     def message(self) -> str:
         return f"{self.file}:{self.line}  {f'{self.field}: ' if self.field else ''}{self.why}"
+
+    def view(self) -> ProblemView:
+        return {
+            "file": self.file,
+            "line": self.line,
+            "why": self.why,
+            "fix": self.fix,
+            "field": self.field,
+            "severity": self.severity,
+            "owner": self.owner,
+        }
 
     def __str__(self) -> str:
         return f"{self.message} {self.fix}" + (f"  (ask {self.owner})" if self.owner else "")

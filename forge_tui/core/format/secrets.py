@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from forge_tui.core.errors import ForgeError
 
+T = TypeVar("T")
 MASK = "[secret masked]"
 ALLOW_MARKER = "pragma: allowlist secret"
+_SHORTEST_SECRET = 9
 
 # The detectors that know a credential by its shape. Those that guess from entropy would flag every commit hash.
 _DETECTORS = (
@@ -113,13 +115,15 @@ def mask_secrets(text: str) -> str:
     return MASK.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
-def mask_values(value: Any) -> Any:
+def mask_values(value: T) -> T:
     """Mask every text in JSON-like data."""
     if isinstance(value, dict):
-        return {key: mask_values(entry) for key, entry in value.items()}
+        return cast(T, {key: mask_values(entry) for key, entry in value.items()})
     if isinstance(value, list):
-        return [mask_values(entry) for entry in value]
-    return mask_secrets(value) if isinstance(value, str) and len(value) > 8 else value
+        return cast(T, [mask_values(entry) for entry in value])
+    if isinstance(value, str) and len(value) >= _SHORTEST_SECRET and (masked := mask_secrets(value)) != value:
+        return cast(T, masked)
+    return value
 
 
 def refuse_secrets(text: str, where: str) -> None:

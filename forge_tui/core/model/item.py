@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Self, cast
 
 from pydantic import BaseModel
 
@@ -13,10 +13,11 @@ from forge_tui.core.format.dates import parse_date
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.markdown import filled_sections, has_text, mark_code
 from forge_tui.core.format.text import CJK, digest, slug, texts_in
-from forge_tui.core.layout import KNOWLEDGE, STORE, area_of, pack_of
-from forge_tui.core.model.lifecycle import IN_FORCE
-from forge_tui.core.model.roles import ROLES
+from forge_tui.core.layout import KNOWLEDGE, REJECTED, STORE, area_of, pack_of
+from forge_tui.core.model.lifecycle import IN_FORCE, Confirmation, Status, Withheld
+from forge_tui.core.model.roles import ROLES, RoleName
 from forge_tui.core.model.schema import ItemFields, Model, validate
+from forge_tui.core.model.views.item_views import ItemView
 
 _DAY = re.compile(r"(?<!\d)(?:20\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]20\d\d)(?!\d)")
 _QUOTE_MARKS = re.compile(r"^[ \t]*(?:>+(?:[ \t]+|$))+")
@@ -65,9 +66,10 @@ class Record(Generic[Model]):
     def moved_to(self, path: str) -> Self:
         return replace(self, doc=replace(self.doc, name=path))
 
-    def view(self) -> Json:
-        """The record as JSON."""
-        return self.meta.model_dump(mode="json") | {"path": self.path, "version": self.version, "body": self.body}
+    def _dumped(self, **derived: str) -> Json:
+        """What a view is made of. A test holds each view's type to what comes out here."""
+        stored = {"path": self.path, "version": self.version, "body": self.body}
+        return self.meta.model_dump(mode="json") | stored | derived
 
 
 class Item(Record[ItemFields]):
@@ -78,11 +80,11 @@ class Item(Record[ItemFields]):
         return self.meta.id
 
     @property
-    def role(self) -> str:
+    def role(self) -> RoleName:
         return self.meta.knowledge_role
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         return self.meta.status
 
     @property
@@ -94,6 +96,11 @@ class Item(Record[ItemFields]):
         return self.meta.scope or ["project"]
 
     @property
+    def pack(self) -> str:
+        """The pack that it belongs to, if any."""
+        return pack_of(self.path)
+
+    @property
     def home(self) -> str:
         """Where a new item is filed."""
         return f"{STORE}/{KNOWLEDGE}/{self.role}/{'-'.join(filter(None, [self.id, slug(self.title)]))}.md"
@@ -101,7 +108,7 @@ class Item(Record[ItemFields]):
     @cached_property
     def missing_sections(self) -> list[str]:
         # An imported document keeps its authors' structure, and so does a pack.
-        if self.meta.source or pack_of(self.path) or (self.meta.candidate and self.meta.candidate.pack):
+        if self.meta.source or self.pack or (self.meta.candidate and self.meta.candidate.pack):
             return [] if has_text(self.body) else ["any text"]
         filled = filled_sections(self.body)
         return [name for name in ROLES[self.role].required if name not in filled]
@@ -116,7 +123,8 @@ class Item(Record[ItemFields]):
         """The day that its authors gave it. The day of an import says nothing of when it was decided."""
         source = self.meta.source
         others = sorted(_DAY.findall(f"{source.path} {self.body[:1000]}")) if source else []
-        for text in filter(None, [self.meta.date, *others, *(s.at for s in self.meta.revisions[: not source])]):
+        first_step = [] if source else [step.at for step in self.meta.revisions[:1]]
+        for text in filter(None, [self.meta.date, *others, *first_step]):
             with suppress(ValueError):
                 return parse_date(text).isoformat()
         return None
@@ -136,7 +144,7 @@ class Item(Record[ItemFields]):
         return digest("\0".join([*parts, _unwrapped(self.body)]))
 
     @property
-    def confirmation(self) -> str | None:
+    def confirmation(self) -> Confirmation | None:
         """For a constraint: confirmed, unconfirmed, or voided by a change of wording."""
         if self.role != "constraint":
             return None
@@ -145,39 +153,41 @@ class Item(Record[ItemFields]):
         return "confirmed" if self.meta.confirmed.hash == self.meaning_hash else "voided"
 
     @property
-    def withheld(self) -> str:
-        """Why recall does not give this item, or "" if it does. Expiry depends on the day, and is not judged here."""
+    def withheld(self) -> Withheld | None:
+        """Why recall does not give this item, if it does not. Expiry depends on the day, and is not judged here."""
         if self.area != KNOWLEDGE:
-            return self.area
+            return "rejected" if self.area == REJECTED else "inbox"
         if self.status not in IN_FORCE:
             return self.status
         if self.missing_sections:
             return "incomplete"
         if not self.meta.index:
             return "unindexed"
-        return "" if self.confirmation in (None, "confirmed") else str(self.confirmation)
+        confirmation = self.confirmation
+        return None if confirmation == "confirmed" else confirmation
 
-    def view(self) -> Json:
+    def view(self) -> ItemView:
         """The item as JSON, without its body and history."""
         meta = self.meta
         view = meta.model_dump(mode="json", exclude={"knowledge_role": True, "revisions": True, "candidate": {"base"}})
-        return {"id": self.id, "role": self.role, **view} | {
+        derived = {
             "title": self.title,
             "scope": self.scope,
             "path": self.path,
             "source": meta.source.path if meta.source else None,
             "source_part": meta.source.part if meta.source else None,
             "source_hash": meta.source.hash if meta.source else None,
-            "from_pack": view["from_pack"] if pack_of(self.path) else None,
+            "from_pack": view["from_pack"] if self.pack else None,
             "confirmation": self.confirmation,
             "missing": self.missing_sections,
-            "withheld": self.withheld or None,
+            "withheld": self.withheld,
             "began_at": self.began_at,
             "updated_at": meta.revisions[-1].at if meta.revisions else None,
             "steps_taken": self.steps_taken,
             "statuses": [[step.at[:10], step.status] for step in meta.revisions if step.status],
             "version": self.version,
         }
+        return cast(ItemView, {"id": self.id, "role": self.role, **view, **derived})
 
 
 def _unwrapped(text: str) -> str:

@@ -1,16 +1,23 @@
 """The records of the store that are not items."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
-from forge_tui.core.errors import Json
 from forge_tui.core.format.markdown import plain
 from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.model.item import Record
-from forge_tui.core.model.lifecycle import CONFLICT_KINDS, RULE_PREFERENCES, RULE_STAGES
-from forge_tui.core.model.roles import ROLES
-from forge_tui.core.model.schema import Fields, Id, Line, Names, Paths, Revision, Scopes, Texts, choice
+from forge_tui.core.model.lifecycle import (
+    ConflictKind,
+    ConflictStatus,
+    Risk,
+    RulePreference,
+    RuleStage,
+    RulingKind,
+    TaskStatus,
+)
+from forge_tui.core.model.schema import Fields, Id, Line, Names, Paths, Revision, Scopes, Texts, TypedRole, choice
+from forge_tui.core.model.views.record_views import ConflictView, GoldenView, NoteView, RuleView, TaskView
 
 
 class GoldenFields(Fields):
@@ -26,6 +33,9 @@ class GoldenCase(Record[GoldenFields]):
     """A question with a known answer. The body is the task."""
 
     model = GoldenFields
+
+    def view(self) -> GoldenView:
+        return cast(GoldenView, self._dumped())
 
 
 class NoteFields(Fields):
@@ -49,14 +59,14 @@ class Note(Record[NoteFields]):
     def headline(self) -> str:
         return one_line(plain(self.body.strip()[:600].partition("\n")[0].lstrip("#>-* ")), 160)
 
-    def view(self) -> Json:
-        return super().view() | {"title": self.headline, "summary": one_line(self.body[:2000], 400)}
+    def view(self) -> NoteView:
+        return cast(NoteView, self._dumped(title=self.headline, summary=one_line(self.body[:2000], 400)))
 
 
 class TaskFields(Fields):
     id: Id
     goal: Line
-    status: Annotated[str, BeforeValidator(choice("a task's status", ("open", "done")))] = "open"
+    status: Annotated[TaskStatus, choice("a task's status", TaskStatus)] = "open"
     by: Line = ""
     at: Line = ""
     branch: Line = ""
@@ -64,20 +74,18 @@ class TaskFields(Fields):
     done: Texts
     next: Texts
     blockers: Texts
-    uncommitted: dict[str, str] = Field(default_factory=dict)
+    uncommitted: dict[str, str] = Field(default_factory=dict, exclude=True)
     """A checksum for each file that differed from `commit` at the checkpoint."""
 
 
 class Task(Record[TaskFields]):
     model = TaskFields
 
-    def view(self) -> Json:
-        view = super().view() | {"title": self.meta.goal}
-        del view["uncommitted"]
-        return view
+    def view(self) -> TaskView:
+        return cast(TaskView, self._dumped(title=self.meta.goal))
 
 
-ConflictKind = Annotated[str, BeforeValidator(choice("a kind of conflict", CONFLICT_KINDS))]
+TypedKind = Annotated[ConflictKind, choice("a kind of conflict", ConflictKind)]
 
 
 class Side(Fields):
@@ -100,7 +108,7 @@ class Undo(Fields):
 
 
 class RulingFields(Fields):
-    how: Annotated[str, BeforeValidator(choice("a ruling", ("keep", "merge", "both", "defer")))]
+    how: Annotated[RulingKind, choice("a ruling", RulingKind)]
     keep: Line | None = None
     by: Line = ""
     at: Line = ""
@@ -112,9 +120,9 @@ class RulingFields(Fields):
 class ConflictFields(Fields):
     id: Id
     summary: Line
-    kind: ConflictKind
-    risk: Annotated[str, BeforeValidator(choice("a risk", ("low", "high")))] = "high"
-    status: Annotated[str, BeforeValidator(choice("a conflict's status", ("open", "deferred", "resolved")))] = "open"
+    kind: TypedKind
+    risk: Annotated[Risk, choice("a risk", Risk)] = "high"
+    status: Annotated[ConflictStatus, choice("a conflict's status", ConflictStatus)] = "open"
     by: Line = ""
     at: Line = ""
     sides: Annotated[dict[str, Side], Field(min_length=2)]
@@ -124,13 +132,13 @@ class ConflictFields(Fields):
 class Conflict(Record[ConflictFields]):
     model = ConflictFields
 
-    def view(self) -> Json:
-        return super().view() | {"title": self.meta.summary}
+    def view(self) -> ConflictView:
+        return cast(ConflictView, self._dumped(title=self.meta.summary))
 
 
 class Coverage(Fields):
-    kind: ConflictKind | None = None
-    role: Annotated[str, BeforeValidator(choice("a role", ROLES))] | None = None
+    kind: TypedKind | None = None
+    role: TypedRole | None = None
     scope: Line | None = None
 
     # A misspelt condition would make the rule cover more than was meant.
@@ -141,8 +149,8 @@ class RuleFields(Fields):
     id: Id
     summary: Line
     when: Coverage = Field(default_factory=Coverage)
-    prefer: Annotated[str, BeforeValidator(choice("a preference", RULE_PREFERENCES))]
-    stage: Annotated[str, BeforeValidator(choice("a stage", RULE_STAGES))] = "proposed"
+    prefer: Annotated[RulePreference, choice("a preference", RulePreference)]
+    stage: Annotated[RuleStage, choice("a stage", RuleStage)] = "proposed"
     share: Annotated[int, Field(ge=1, le=100)] = 25
     """The percentage of its cases that it settles in canary."""
     origin: Id | None = None
@@ -166,5 +174,5 @@ class Rule(Record[RuleFields]):
     def was_edited_after_review(self) -> bool:
         return self.meta.stage != "proposed" and not self.is_as_reviewed
 
-    def view(self) -> Json:
-        return super().view() | {"title": self.meta.summary, "status": self.meta.stage}
+    def view(self) -> RuleView:
+        return cast(RuleView, self._dumped(title=self.meta.summary, status=self.meta.stage))

@@ -1,10 +1,12 @@
 """The six roles, and the sections that each is made of."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+RoleName = Literal["navigation", "model", "runbook", "diagnosis", "rationale", "constraint"]
 
 
 class Role(NamedTuple):
-    name: str
+    name: RoleName
     letter: str
     short: str
     type: str
@@ -14,7 +16,7 @@ class Role(NamedTuple):
 
 
 # In the order that a newcomer reads them.
-ROLES = {
+ROLES: dict[str, Role] = {
     role.name: role
     for role in (
         Role("navigation", "N", "nav", "guide", "where do I start?", ("Start here", "Reading order"), ("Start here",)),

@@ -2,8 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Collection
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
@@ -12,8 +11,8 @@ from forge_tui.core.format.dates import as_timestamp, parse_date
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import one_line, split_commas
-from forge_tui.core.model.lifecycle import STATUSES
-from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.lifecycle import CandidateKind, Status
+from forge_tui.core.model.roles import RoleName
 
 
 class Invalid(ValueError):
@@ -78,20 +77,24 @@ def _day(value: Any) -> dt.date:
         raise Invalid(str(error), "Write it as YYYY-MM-DD.") from None
 
 
-def choice(noun: str, choices: Collection[str]) -> Callable[[Any], str]:
+def choice(noun: str, literal: Any) -> BeforeValidator:
+    """Reads one of a `Literal`'s words, however it is spelled."""
+    choices = get_args(literal)
+
     def read(value: Any) -> str:
         word = re.sub(r"[ _]", "-", _line(value).lower())
         if word not in choices:
             raise Invalid(f"{_shown(_line(value))} is not {noun}.", did_you_mean(word, choices))
         return word
 
-    return read
+    return BeforeValidator(read)
 
 
 Line = Annotated[str, BeforeValidator(_line)]
 Id = Annotated[str, BeforeValidator(_identifier)]
 Day = Annotated[dt.date, BeforeValidator(_day)]
-Status = Annotated[str, BeforeValidator(choice("a status", STATUSES))]
+TypedStatus = Annotated[Status, choice("a status", Status)]
+TypedRole = Annotated[RoleName, choice("a role", RoleName)]
 Texts = Annotated[list[str], BeforeValidator(_texts), Field(default_factory=list)]
 Names = Annotated[list[str], BeforeValidator(_names), Field(default_factory=list)]
 Paths = Annotated[list[str], BeforeValidator(_paths), Field(default_factory=list)]
@@ -129,7 +132,7 @@ class Source(Fields):
     """A hash of the summary and body as imported, which tells whether a person has edited them since."""
 
 
-class Confirmation(Fields):
+class ConfirmedStamp(Fields):
     by: Line
     at: Line
     hash: Line
@@ -155,7 +158,7 @@ class Revision(Fields):
     by: Line = ""
     op: Line = ""
     why: Line = ""
-    status: Status | None = None
+    status: TypedStatus | None = None
 
 
 class PackOrigin(Fields):
@@ -172,9 +175,7 @@ class PackUpdate(Fields):
 
 
 class Candidacy(Fields):
-    kind: Annotated[str, BeforeValidator(choice("a kind of candidate", ("create", "update", "import", "pack")))] = (
-        "create"
-    )
+    kind: Annotated[CandidateKind, choice("a kind of candidate", CandidateKind)] = "create"
     pack: PackUpdate | None = None
     target: Id | None = None
     base: str | None = None
@@ -199,9 +200,9 @@ class Rejection(Fields):
 
 class ItemFields(Fields):
     id: Id
-    knowledge_role: Annotated[str, BeforeValidator(choice("a role", ROLES))]
+    knowledge_role: TypedRole
     summary: Annotated[Line, Field(min_length=1)]
-    status: Status = "draft"
+    status: TypedStatus = "draft"
     type: Line | None = None
     title: Line | None = None
     scope: Scopes
@@ -232,7 +233,7 @@ class ItemFields(Fields):
     from_note: Id | None = None
     source: Annotated[Source, BeforeValidator(lambda v: {"path": v} if isinstance(v, str) else v)] | None = None
     from_pack: PackOrigin | None = None
-    confirmed: Confirmation | None = None
+    confirmed: ConfirmedStamp | None = None
     verified: Verification | None = None
     revisions: list[Revision] = Field(default_factory=list)
     candidate: Candidacy | None = None

@@ -8,6 +8,7 @@ from forge_tui.core.errors import Json
 from forge_tui.core.format.text import plural
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import MOVES
+from forge_tui.core.model.notices import Notice, NoticeKind
 
 
 class Policy(NamedTuple):
@@ -67,11 +68,14 @@ class Change:
     """Paths whose status is an imported document's own."""
     undoes: str | None = None
     report: Json = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
 
     def put(self, *records: Record[Any]) -> "Change":
         self.writes.update((record.path, record.doc.to_bytes()) for record in records)
         return self
+
+    def warn(self, kind: NoticeKind, sentence: str) -> None:
+        self.warnings.append(Notice(kind, sentence))
 
     def absorb(self, step: "Change") -> None:
         """Make a further step part of this change."""

@@ -6,14 +6,15 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, TypeVar
 
 from forge_tui.core.atomic_files import remove, write_atomically
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import one_line, plural, printable
 from forge_tui.core.git.committer import CannotCommit, Committer
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of, require_portable
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.guard import check_change, check_file, require_allowed
 from forge_tui.core.store.journal import Entry, Journal
@@ -22,13 +23,18 @@ from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.core.store.write_lock import write_lock
 
 Operation = Callable[[Snapshot], Change]
+Report = TypeVar("Report")
 _LISTED = 200
 _SYNCED = 50
 
 
 def transact(
-    location: Location, snapshot: Callable[[], Snapshot], op: str, operation: Operation, dry_run: bool
-) -> Json:
+    location: Location,
+    snapshot: Callable[[], Snapshot],
+    op: str,
+    operation: Callable[[Snapshot], tuple[Change, Report]],
+    dry_run: bool,
+) -> tuple[Written, Report]:
     try:
         with write_lock(location.state_dir) as lock, _ending_in_order():
             _recover(location, lock)
@@ -36,7 +42,7 @@ def transact(
             require_allowed(store, op)
             if op != "init" and not dry_run:
                 location.require_store()
-            change = operation(store)
+            change, report = operation(store)
             check_change(store, change)
             for path in [path for path in change.writes if pack_of(path)]:
                 change.writes[stance_path(path)] = store.packs.stance(path, change.writes.pop(path))
@@ -50,7 +56,12 @@ def transact(
         where = f" {error.filename}" if error.filename else ""
         fix = "Free some space or correct the permissions, and try again. Nothing was changed."
         raise ForgeError("cannot_write", f"Cannot write{where}: {error.strerror}.", fix) from None
-    return {"ids": change.ids, "commit": commit, "subject": change.subject, "warnings": change.warnings} | change.report
+    return {
+        "ids": change.ids,
+        "commit": commit,
+        "subject": change.subject,
+        "warnings": change.warnings,
+    } | change.report, report
 
 
 def recover_if_idle(location: Location) -> None:

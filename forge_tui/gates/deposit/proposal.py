@@ -1,9 +1,7 @@
 """Reading a deposit: Markdown with front matter, or JSON with `body`."""
 
 import json
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import BeforeValidator
+from typing import Annotated, Any, Literal, NamedTuple
 
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.format.document import Document
@@ -14,7 +12,7 @@ from forge_tui.core.layout import require_size
 from forge_tui.core.model.schema import Fields, Line, Texts, choice, validate
 from forge_tui.operations.candidates import MANAGED
 
-RELATIONS = ("supplements", "corrects", "contradicts", "unsure")
+Relation = Literal["supplements", "corrects", "contradicts", "unsure"]
 # What only the core or a person decides. In a deposit these are dropped.
 _NOT_THE_CALLERS = (*MANAGED, "status", "source", "superseded_by", "graduated_to", "snoozed_until", "enforce")
 
@@ -28,7 +26,7 @@ class Judgement(Fields):
     task: Line = ""
     why: Line = ""
     target: Line | None = None
-    relation: Annotated[str, BeforeValidator(choice("a relation", RELATIONS))] = "unsure"
+    relation: Annotated[Relation, choice("a relation", Relation)] = "unsure"
     evidence: Texts
 
 

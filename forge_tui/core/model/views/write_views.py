@@ -1,0 +1,40 @@
+"""What a write answers, and what an editor is given."""
+
+from typing import TypedDict
+
+from forge_tui.core.model.notices import Notice
+
+
+class Written(TypedDict):
+    ids: list[str]
+    commit: str | None
+    subject: str
+    warnings: list[Notice]
+
+
+class Initialised(Written):
+    created: bool
+
+
+class Editable(TypedDict):
+    id: str
+    path: str
+    version: str
+    text: str
+    compared: list[str] | None
+    """For an update: its target's text and its own, as a reviewer compares them."""
+
+
+class Rebased(Editable):
+    merged: str
+    clean: bool
+
+
+class SetupResult(TypedDict):
+    agent: str
+    changed: list[str]
+    dry_run: bool
+
+
+class MergeResult(TypedDict):
+    clashes: list[str]
