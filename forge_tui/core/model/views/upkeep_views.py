@@ -1,0 +1,104 @@
+"""What is due, what is wrong, and how the store is doing."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from forge_tui.core.errors import ProblemView
+from forge_tui.core.model.roles import RoleName
+from forge_tui.core.model.views.item_views import DueReason, ItemView
+from forge_tui.core.model.views.write_views import Written
+
+Advice = Literal["keep", "demote", "retire"]
+
+
+class StaleReason(DueReason):
+    anchor: NotRequired[str]
+    to: NotRequired[str]
+    """Where a moved anchor is now."""
+    field: NotRequired[str]
+    """The key that names what is missing, if that is no anchor."""
+
+
+class DueItem(ItemView):
+    reasons: list[StaleReason]
+
+
+class DueList(TypedDict):
+    items: list[DueItem]
+
+
+class DriftCommit(TypedDict):
+    commit: str
+    at: str
+    author: str
+    subject: str
+
+
+class Drift(TypedDict):
+    anchor: str
+    then: str | None
+    now: str
+    commits: list[DriftCommit]
+
+
+class ConstraintChange(TypedDict):
+    id: str
+    title: str
+    changes: list[str]
+
+
+class TouchedItem(TypedDict):
+    id: str
+    role: RoleName
+    title: str
+    path: str
+    files: list[str]
+
+
+class BranchReport(TypedDict, total=False):
+    constraints: list[ConstraintChange]
+    touched: list[TouchedItem]
+    markdown: str
+
+
+class CheckReport(BranchReport):
+    """The branch's keys are there only if a base was given."""
+
+    problems: list[ProblemView]
+
+
+class HealthBar(TypedDict):
+    label: str
+    value: int
+    ids: list[str]
+    weeks: NotRequired[list[int]]
+    note: NotRequired[str]
+
+
+class HealthFigure(TypedDict):
+    name: str
+    title: str
+    headline: str
+    bars: list[HealthBar]
+
+
+class Suggestion(TypedDict):
+    id: str
+    advice: Advice
+    why: str
+
+
+class HealthReport(TypedDict):
+    figures: list[HealthFigure]
+    suggestions: list[Suggestion]
+
+
+class ForgetReport(TypedDict):
+    removed: list[str]
+    history: str
+    """What Git still holds of it."""
+    purge: str | None
+    """The command that would remove that too."""
+
+
+class Forgotten(Written, ForgetReport):
+    pass
