@@ -6,6 +6,7 @@ from typing import NamedTuple
 from forge_tui.api.foundation import Base
 from forge_tui.core.errors import Json, Problem
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
+from forge_tui.core.model.views.browse_views import CodePlaces, ItemLinks, ItemVersions
 from forge_tui.index.catalog import Catalog, Row
 
 _LISTED = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
@@ -18,7 +19,7 @@ class Listing(NamedTuple):
 
 
 def _listing(catalog: Catalog, areas: Sequence[str]) -> Listing:
-    return Listing(int(catalog.meta("revision")), catalog.rows(*areas), catalog.problems())
+    return Listing(catalog.revision(), catalog.rows(*areas), catalog.problems())
 
 
 class Browsing(Base):
@@ -30,7 +31,7 @@ class Browsing(Base):
         """The same as the index last saw it, if there is one. No file is looked at."""
         return self._index.glance(lambda catalog: _listing(catalog, _LISTED))
 
-    def links(self, ref: str) -> Json:
+    def links(self, ref: str) -> ItemLinks:
         """What an item points at, and what points at it."""
         from forge_tui.gates.browse.item_links import links
 
@@ -41,12 +42,12 @@ class Browsing(Base):
 
         return self._read(successions)
 
-    def versions(self, ref: str) -> Json:
+    def versions(self, ref: str) -> ItemVersions:
         from forge_tui.gates.browse.item_history import versions
 
         return self._inspect(lambda store: versions(store, ref))
 
-    def places(self, ref: str) -> Json:
+    def places(self, ref: str) -> CodePlaces:
         """The files and lines that an item is about."""
         from forge_tui.gates.browse.code_places import places
 

@@ -1,23 +1,19 @@
 """Writing items, and moving them through the lifecycle."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Base, Versions
-from forge_tui.core.errors import Json
-
-if TYPE_CHECKING:
-    pass
+from forge_tui.core.model.views.write_views import Editable, Rebased, Written
 
 
 class Curating(Base):
-    def editable(self, ref: str) -> Json:
+    def editable(self, ref: str) -> Editable:
         """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
         from forge_tui.operations.editing import editable
 
         return self._inspect(lambda store: editable(store, ref))
 
-    def rebased(self, ref: str, started_from: str, typed: str) -> Json:
+    def rebased(self, ref: str, started_from: str, typed: str) -> Rebased:
         """As `editable`, for an edit that another change overtook: `merged` has both."""
         from forge_tui.operations.editing import rebased
 
@@ -28,7 +24,7 @@ class Curating(Base):
 
         return template(role, scope, files)
 
-    def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Json:
+    def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Written:
         from forge_tui.operations.editing import new
 
         return self._write("new", lambda store: new(store, role, text, name, accept, why))
@@ -41,17 +37,17 @@ class Curating(Base):
         why: str = "",
         version: str | None = None,
         name: str = "The text",
-    ) -> Json:
+    ) -> Written:
         from forge_tui.operations.editing import edit
 
         return self._write("edit", lambda store: edit(store, ref, text, settings, why, version, name))
 
-    def set_keys(self, refs: Sequence[str], settings: dict[str, str], versions: Versions = None) -> Json:
+    def set_keys(self, refs: Sequence[str], settings: dict[str, str], versions: Versions = None) -> Written:
         from forge_tui.operations.editing import set_keys
 
         return self._write("edit", lambda store: set_keys(store, refs, settings, versions))
 
-    def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Json:
+    def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Written:
         from forge_tui.operations.candidates import accept
         from forge_tui.sharing.packs.consequences import with_consequences
 
@@ -59,38 +55,38 @@ class Curating(Base):
             "accept", lambda store: with_consequences(store, accept(store, refs, why, versions, confirm))
         )
 
-    def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Json:
+    def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Written:
         from forge_tui.operations.candidates import reject
 
         return self._write("reject", lambda store: reject(store, refs, why, versions))
 
-    def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+    def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Written:
         from forge_tui.operations.transitions import confirm
 
         return self._write("confirm", lambda store: confirm(store, refs, why, versions))
 
-    def review(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+    def review(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Written:
         from forge_tui.operations.transitions import review
 
         return self._write("review", lambda store: review(store, refs, why, versions))
 
-    def move(self, name: str, refs: Sequence[str], why: str = "", versions: Versions = None) -> Json:
+    def move(self, name: str, refs: Sequence[str], why: str = "", versions: Versions = None) -> Written:
         """`propose`, `flag`, `expire`, `archive` or `restore`."""
         from forge_tui.operations.transitions import move
 
         return self._write(name, lambda store: move(store, name, refs, why, versions))
 
-    def supersede(self, old: str, new: str, why: str = "") -> Json:
+    def supersede(self, old: str, new: str, why: str = "") -> Written:
         from forge_tui.operations.transitions import supersede
 
         return self._write("supersede", lambda store: supersede(store, old, new, why))
 
-    def undo(self, skip: bool = False) -> Json:
+    def undo(self, skip: bool = False) -> Written:
         from forge_tui.operations.housekeeping import undo
 
         return self._write("undo", lambda store: undo(store, skip))
 
-    def commit(self, why: str = "") -> Json:
+    def commit(self, why: str = "") -> Written:
         from forge_tui.operations.housekeeping import commit_waiting
 
         return self._write("commit", lambda store: commit_waiting(store, why))

@@ -1,84 +1,88 @@
 """The deposit gate, conflicts and rules."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Base
 from forge_tui.core.errors import Json
-
-if TYPE_CHECKING:
-    from forge_tui.core.store.change import Change
-    from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.core.model.views.conflict_views import (
+    ConflictList,
+    Ruled,
+    RuleList,
+    RuleResult,
+    ScanResult,
+    ShownConflict,
+    UnmergedFile,
+)
+from forge_tui.core.model.views.deposit_views import DepositResult, Dossier
+from forge_tui.core.model.views.write_views import MergeResult, SetupResult, Written
 
 
 class Gating(Base):
     def deposit(
         self, deposit: str | Json, dry_run: bool = False, note: bool = False, name: str = "The deposit"
-    ) -> Json:
+    ) -> DepositResult:
         """Offer knowledge. With `note`, a skipped deposit leaves its text in the daily log."""
         from forge_tui.gates.deposit import gate
 
-        return self._write("deposit", lambda store: gate.deposit(store, deposit, name, self._shortlist, note), dry_run)
+        written, report = self._write_and_report(
+            "deposit", lambda store: gate.deposit(store, deposit, name, self._shortlist, note), dry_run
+        )
+        return {**written, **report}
 
-    def dossier(self, ref: str) -> Json:
+    def dossier(self, ref: str) -> Dossier:
         """A candidate's cited code, cautions and nearest items."""
         from forge_tui.gates.deposit.triage import dossier
 
         return self._inspect(lambda store: dossier(store, ref, self._shortlist))
 
-    def merge_into(self, ref: str, target: str, version: str | None = None) -> Json:
+    def merge_into(self, ref: str, target: str, version: str | None = None) -> Written:
         from forge_tui.gates.deposit.triage import merge_into
 
         return self._write("edit", lambda store: merge_into(store, ref, target, version))
 
-    def accept_part(self, ref: str, dropped: Collection[int], compared: list[str], confirm: bool = False) -> Json:
+    def accept_part(self, ref: str, dropped: Collection[int], compared: list[str], confirm: bool = False) -> Written:
         """Accept an update without some hunks of the `compared` texts that `editable` gave."""
         from forge_tui.gates.deposit.triage import accept_part
 
         return self._write("accept", lambda store: accept_part(store, ref, dropped, compared, confirm))
 
-    def conflicts(self, everything: bool = False) -> Json:
+    def conflicts(self, everything: bool = False) -> ConflictList:
         from forge_tui.gates.conflicts import presenting
 
-        return self._inspect(lambda store: presenting.conflicts(store, everything)) | {"unmerged": self.unmerged()}
+        return self._inspect(lambda store: presenting.conflicts(store, everything))
 
-    def unmerged(self) -> list[Json]:
+    def unmerged(self) -> list[UnmergedFile]:
         """The files at which a Git merge has stopped. `resolve` and `merge_draft` take their paths."""
         from forge_tui.gates.conflicts.unmerged import unmerged
 
         return self._inspect(lambda store: [file.view() for file in unmerged(store)])
 
-    def use_merge_driver(self, removing: bool = False, dry_run: bool = False) -> Json:
+    def use_merge_driver(self, removing: bool = False, dry_run: bool = False) -> SetupResult:
         from forge_tui.core.git.merge_driver import register
 
         return register(self.location, removing, dry_run)
 
-    def merge_files(self, base: str, ours: str, theirs: str) -> Json:
+    def merge_files(self, base: str, ours: str, theirs: str) -> MergeResult:
         from forge_tui.core.git.merge_driver import merge_files
 
         return {"clashes": merge_files(self.location, self.cwd / base, self.cwd / ours, self.cwd / theirs)}
 
-    def conflict(self, ref: str) -> Json:
+    def conflict(self, ref: str) -> ShownConflict | UnmergedFile:
         from forge_tui.gates.conflicts import presenting
-        from forge_tui.gates.conflicts.unmerged import find_unmerged
 
-        return self._inspect(
-            lambda store: file.view() if (file := find_unmerged(store, ref)) else presenting.conflict(store, ref)
-        )
+        return self._inspect(lambda store: presenting.conflict(store, ref))
 
     def merge_draft(self, ref: str) -> str:
         """A text to start from when merging a conflict's sides."""
         from forge_tui.gates.conflicts import presenting
-        from forge_tui.gates.conflicts.unmerged import find_unmerged
 
-        return self._inspect(
-            lambda store: file.draft() if (file := find_unmerged(store, ref)) else presenting.draft(store, ref)
-        )
+        return self._inspect(lambda store: presenting.draft(store, ref))
 
-    def scan_conflicts(self, dry_run: bool = False) -> Json:
-        from forge_tui.gates.conflicts.scan import scan
+    def scan_conflicts(self, dry_run: bool = False) -> ScanResult:
+        from forge_tui.gates.conflicts.scan import scanned
 
-        return self._write("scan", scan, dry_run)
+        written, report = self._write_and_report("scan", scanned, dry_run)
+        return {**written, **report}
 
     def resolve(
         self,
@@ -92,20 +96,18 @@ class Gating(Base):
         confirm: bool = False,
         version: str | None = None,
         dry_run: bool = False,
-    ) -> Json:
+    ) -> Ruled:
         """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
-        from forge_tui.gates.conflicts.ruling import Ruling, resolve
-        from forge_tui.gates.conflicts.unmerged import find_unmerged, settle
+        from forge_tui.gates.conflicts.ruling import Ruling
+        from forge_tui.gates.conflicts.unmerged import rule_on
 
         ruling = Ruling(how, why, keep, text, when, confirm)
+        written, effects = self._write_and_report(
+            "resolve", lambda store: rule_on(store, ref, ruling, version), dry_run
+        )
+        return {**written, "effects": effects}
 
-        def rule(store: "Snapshot") -> "Change":
-            file = find_unmerged(store, ref)
-            return settle(file, ruling, version) if file else resolve(store, ref, ruling, version)
-
-        return self._write("resolve", rule, dry_run)
-
-    def rules(self) -> Json:
+    def rules(self) -> RuleList:
         from forge_tui.gates.conflicts import presenting
 
         return self._inspect(presenting.rules)
@@ -118,14 +120,15 @@ class Gating(Base):
         role: str | None = None,
         scope: str | None = None,
         why: str = "",
-    ) -> Json:
+    ) -> Written:
         from forge_tui.gates.conflicts.stages import propose
 
         when = {"kind": kind, "role": role, "scope": scope}
         return self._write("rule-propose", lambda store: propose(store, prefer, when, conflict, why))
 
-    def advance_rule(self, step: str, ref: str, why: str = "", share: int | None = None) -> Json:
+    def advance_rule(self, step: str, ref: str, why: str = "", share: int | None = None) -> RuleResult:
         """`review`, `eval`, `canary`, `merge` or `rollback`."""
         from forge_tui.gates.conflicts.stages import advance
 
-        return self._write("rule", lambda store: advance(store, step, ref, why, share))
+        written, report = self._write_and_report("rule", lambda store: advance(store, step, ref, why, share))
+        return {**written, **report}

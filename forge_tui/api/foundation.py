@@ -14,10 +14,12 @@ from forge_tui.core.model.ids import random_id
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import User
 from forge_tui.gates.recall.meaning import Meaning
+from forge_tui.gates.recall.ranking import Staleness
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.database import FILE_NAME, Index
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.index.store_files import CommittedFiles, WorktreeFiles
+from forge_tui.upkeep.reasons import reasons_for
 
 if TYPE_CHECKING:
     from forge_tui.core.model.item import Item
@@ -156,6 +158,9 @@ class Base:
         from forge_tui.gates.likeness.nearest import shortlist
 
         return self._index.read(lambda catalog: shortlist(catalog, item))
+
+    def _staleness(self, catalog: Catalog, prints: Fingerprints, today: str) -> Staleness:
+        return lambda view: reasons_for(catalog, prints, view, today)
 
     def _paths(self, paths: Sequence[str]) -> list[str]:
         return [self.location.relative(path, self.cwd) for path in paths]

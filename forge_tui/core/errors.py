@@ -74,6 +74,10 @@ class BadFile(ForgeError):
         super().__init__("invalid", self.problem.message, fix)
 
 
+class TooLarge(BadFile):
+    """It is past a stated limit."""
+
+
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import read_limited
-from forge_tui.core.model.config import parse_toml
 
 SETTINGS = "config.toml"
 

@@ -2,8 +2,15 @@
 
 import json
 from collections.abc import Callable
+from typing import TypeVar, cast
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.views.browse_views import MapList, Overview
+from forge_tui.core.model.views.item_views import CutItem, ShownItem, head_of
+from forge_tui.core.model.views.recall_views import RecallAnswer
+
+Answer = TypeVar("Answer")
 
 
 def tokens(value: object) -> int:
@@ -13,16 +20,19 @@ def tokens(value: object) -> int:
     return -(-plain // 3) + len(text) - plain
 
 
-def _largest(most: int, cut_to: Callable[[int], Json], budget: int) -> Json | None:
+def _largest(most: int, cut_to: Callable[[int], Answer], budget: int) -> Answer | None:
     low, high, best = 0, most, None
     while low <= high:
         middle = (low + high) // 2
         answer = cut_to(middle)
-        low, high, best = (middle + 1, high, answer) if tokens(answer) <= budget else (low, middle - 1, best)
+        if tokens(answer) <= budget:
+            low, best = middle + 1, answer
+        else:
+            high = middle - 1
     return best
 
 
-def fitted(whole: Json, most: int, cut_to: Callable[[int], Json], budget: int | None) -> Json:
+def fitted(whole: Answer, most: int, cut_to: Callable[[int], Answer], budget: int | None) -> Answer:
     if budget is None or tokens(whole) <= budget:
         return whole
     answer = _largest(most, cut_to, budget)
@@ -31,25 +41,25 @@ def fitted(whole: Json, most: int, cut_to: Callable[[int], Json], budget: int | 
     return answer
 
 
-def fit_recall(answer: Json, budget: int | None) -> Json:
-    def cut_to(count: int) -> Json:
+def fit_recall(answer: RecallAnswer, budget: int | None) -> RecallAnswer:
+    def cut_to(count: int) -> RecallAnswer:
         cut = [hit["id"] for hit in answer["hits"][count:]]
-        warnings = [warning for warning in answer["warnings"] if warning.partition(" is in open")[0] not in cut]
-        cut += ["the near misses"] * bool(answer.get("near_misses"))
-        warnings += [f"Over the budget: {', '.join(cut)}."] * bool(cut)
+        warnings = [w for w in answer["warnings"] if w.kind is not NoticeKind.CONFLICT or set(w.ids).isdisjoint(cut)]
+        if named := [*cut, "the near misses"] if answer.get("near_misses") else cut:
+            warnings.append(Notice(NoticeKind.CUT, f"Over the budget: {', '.join(named)}.", cut))
         return {"hits": answer["hits"][:count], "warnings": warnings}
 
     return fitted(answer, len(answer["hits"]), cut_to, budget)
 
 
-def fit_map(overview: Json, budget: int | None) -> Json:
+def fit_map(overview: Overview, budget: int | None) -> Overview:
     """Constraints are kept longest, then where to start, then the scopes."""
-    names = ("constraints", "start_here", "scopes")
+    names: tuple[MapList, ...] = ("constraints", "start_here", "scopes")
 
-    def cut_to(count: int) -> Json:
-        kept = dict(overview, omitted=dict(overview["omitted"]))
+    def cut_to(count: int) -> Overview:
+        kept: Overview = json.loads(json.dumps(overview))
         for name in names:
-            kept[name] = overview[name][:count]
+            del kept[name][count:]
             kept["omitted"][name] += len(overview[name]) - len(kept[name])
             count -= len(kept[name])
         return kept
@@ -57,13 +67,18 @@ def fit_map(overview: Json, budget: int | None) -> Json:
     return fitted(overview, sum(len(overview[name]) for name in names), cut_to, budget)
 
 
-def fit_item(item: Json, budget: int | None) -> Json:
-    keys = "id role title summary status scope path source related_files supersedes superseded_by withheld sections"
-
-    def cut_to(length: int) -> Json:
+def fit_item(item: ShownItem, budget: int | None) -> ShownItem | CutItem:
+    def cut_to(length: int) -> ShownItem | CutItem:
         body = item["body"][:length]
         if length < len(item["body"]):
             body = body.rpartition("\n")[0] or body
-        return {key: item[key] for key in keys.split()} | {"body": body, "truncated": body != item["body"]}
+        return {
+            **head_of(item),
+            "withheld": item["withheld"],
+            "sections": item["sections"],
+            "body": body,
+            "truncated": body != item["body"],
+        }
 
-    return fitted(item, len(item["body"]), cut_to, budget)
+    whole = cast(ShownItem | CutItem, item)
+    return fitted(whole, len(item["body"]), cut_to, budget)

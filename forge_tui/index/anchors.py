@@ -45,7 +45,9 @@ def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
     """A pattern per alternative in braces: an expression for each folder, and None for `**`."""
     from fnmatch import translate
 
-    pending, plain = [glob] * (len(glob) <= _LONGEST_GLOB), list[str]()
+    if len(glob) > _LONGEST_GLOB:
+        return []
+    pending, plain = [glob], list[str]()
     while pending and len(plain) < _MAX_ALTERNATIVES:
         text = pending.pop()
         if braces := re.search(r"\{([^{}]*)\}", text):

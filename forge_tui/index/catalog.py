@@ -7,12 +7,16 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, cast
 
-from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.errors import BadFile, ForgeError, Problem
 from forge_tui.core.format.text import encodable
 from forge_tui.core.layout import STORE, pack_of
 from forge_tui.core.model.ids import resolve_id
+from forge_tui.core.model.lifecycle import IdListKey
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.record_views import RecordView
+from forge_tui.index.text_query import Term, TextQuery
 
 _ROW = (
     "number, CAST(name AS TEXT), area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, "
@@ -20,6 +24,14 @@ _ROW = (
 )
 _COLUMNS = ", ".join(f"CAST(json_group_array({column}) AS BLOB)" for column in _ROW.split(", "))
 _AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+KeyKind = Literal[
+    "anchor", "root", "symbol", "mention", "trigger", "scope", "module", "source", "refers", "from_note", "refuted",
+    "conflict", IdListKey,
+]  # fmt: skip
+"""What a record can be looked up by, apart from its words."""
+View = TypeVar("View", bound=RecordView)
 
 
 class Row(NamedTuple):
@@ -64,18 +76,41 @@ def density_of(length: int) -> float:
     return 2 / (1 + length / 500)
 
 
-def phrase(terms: str) -> str:
+def _phrase(terms: str) -> str:
     return '"' + terms.replace('"', '""') + '"'
 
 
+def _expression(query: TextQuery) -> str:
+    """In the language of FTS5."""
+
+    def spelled(term: Term) -> str:
+        return ("head : " if term.in_head else "") + _phrase(term.text) + ("*" if term.is_prefix else "")
+
+    parts = (" OR ".join(f"({' AND '.join(map(spelled, terms))})" for terms in part) for part in query.all_of)
+    return " AND ".join(f"({part})" for part in parts)
+
+
+def is_busy(error: Exception) -> bool:
+    """Another process holds the database, which is no sign of damage."""
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
+
+
 class Catalog:
+    """The local index. `Searchable` describes the questions that the hub answers too."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
 
-    def meta(self, key: str) -> Any:
-        """`revision`, which moves with every change; or the `count` of the live items."""
+    def revision(self) -> int:
+        """It moves with every change."""
+        return self._meta("revision")
+
+    def live_count(self) -> int:
+        return self._meta("count")
+
+    def _meta(self, key: str) -> int:
         found = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-        return (found and found[0]) or 0
+        return int(found[0] or 0) if found else 0
 
     def rows(self, *areas: str) -> list[Row]:
         return self._rows(f"area {_AMONG}", json.dumps(areas))
@@ -94,12 +129,12 @@ class Catalog:
         # Column by column, in one step of SQLite's, during which other threads run: a workbench waits for these.
         found = self.db.execute(f"SELECT {_COLUMNS} FROM files WHERE {condition} AND id != ''", values).fetchone()
         columns = [json.loads(column.decode("utf-8", "surrogatepass")) for column in found]
-        scopes = {text: tuple(text.split("\n")) for text in set(columns[8])}
-        columns[8] = map(scopes.get, columns[8])
+        at = Row._fields.index("scope")
+        scopes = {text: tuple(text.split("\n")) for text in set(columns[at])}
+        columns[at] = map(scopes.get, columns[at])
         return list(map(tuple.__new__, repeat(Row), zip(*columns, strict=True)))
 
     def find(self, ref: str, areas: Collection[str]) -> Row:
-        """A record by its id, a prefix of that, or its path."""
         by_path = self._rows("name = ?", ref.encode("utf-8", "surrogatepass")) if ref.startswith(STORE) else []
         if by_path and by_path[0].area in areas:
             return by_path[0]
@@ -113,43 +148,46 @@ class Catalog:
             for problem in self.problems():
                 if (
                     problem.file == ref
-                    or f"{pack_of(problem.file)}:" == ref[: ref.find(":") + 1]
+                    or ref.startswith(f"{pack_of(problem.file)}:")
                     or problem.file.rpartition("/")[2].casefold().startswith(ref.casefold() or "/")
                 ):
-                    raise BadFile(*problem[:5]) from None
+                    raise BadFile(problem.file, problem.line, problem.why, problem.fix, problem.field) from None
             raise
         return next(row for row in rows if row.path == path)
 
-    def view(self, number: int) -> Json:
-        view: Json = json.loads(self.db.execute("SELECT view FROM details WHERE number = ?", (number,)).fetchone()[0])
-        return view
+    def view(self, number: int) -> ItemView:
+        return cast(ItemView, self._stored_view(number))
 
-    def views(self, rows: Iterable[Row]) -> list[Json]:
+    def record(self, number: int, kind: type[View]) -> View:
+        """The view of a record that is not an item."""
+        return cast(View, self._stored_view(number))
+
+    def _stored_view(self, number: int) -> object:
+        return json.loads(self.db.execute("SELECT view FROM details WHERE number = ?", (number,)).fetchone()[0])
+
+    def views(self, rows: Iterable[Row]) -> list[ItemView]:
         return [self.view(row.number) for row in rows]
 
     def problems(self) -> list[Problem]:
-        """The files that cannot be read."""
         rows = self.db.execute("SELECT problem FROM files WHERE problem IS NOT NULL")
         return sorted(Problem(*json.loads(problem)) for (problem,) in rows)
 
-    def keyed(self, kind: str, keys: Iterable[str]) -> list[tuple[str, int]]:
-        """What items wrote under these keys, and which items."""
+    def keyed(self, kind: KeyKind, keys: Iterable[str]) -> list[tuple[str, int]]:
         query = f"SELECT written, number FROM keys WHERE kind = ? AND key {_AMONG}"
         return self.db.execute(query, (kind, json.dumps(list(keys)))).fetchall()
 
-    def keys_of(self, kind: str) -> list[tuple[str, str, int]]:
+    def keys_of(self, kind: KeyKind) -> list[tuple[str, str, int]]:
         """Every key of a kind, how it was written, and by which item."""
         return self.db.execute("SELECT key, written, number FROM keys WHERE kind = ?", (kind,)).fetchall()
 
-    def keys_by(self, number: int, kind: str) -> list[str]:
+    def keys_by(self, number: int, kind: KeyKind) -> list[str]:
         return [key for (key,) in self.db.execute("SELECT key FROM keys WHERE number = ? AND kind = ?", (number, kind))]
 
-    def keys_among(self, kind: str, keys: Iterable[str]) -> set[str]:
-        """Which of these keys some item has."""
+    def keys_among(self, kind: KeyKind, keys: Iterable[str]) -> set[str]:
         query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM keys WHERE kind = ? AND keys.key = value)"
         return {key for (key,) in self.db.execute(query, (json.dumps(list(keys)), kind))}
 
-    def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
+    def keyed_under(self, kind: KeyKind, folder: str) -> list[tuple[str, int]]:
         query = "SELECT written, number FROM keys WHERE kind = ? AND key > ? AND key < ?"
         return self.db.execute(query, (kind, encodable(f"{folder}/"), encodable(f"{folder}0"))).fetchall()
 
@@ -161,20 +199,25 @@ class Catalog:
         return dict(self.db.execute("SELECT number, gist FROM files JOIN details USING (number) WHERE live"))
 
     def frequency(self, terms: str) -> int:
-        """How many live items have a term, or some terms in a row."""
-        return int(self.db.execute("SELECT count(*) FROM live WHERE live MATCH ?", (phrase(terms),)).fetchone()[0])
+        return int(self.db.execute("SELECT count(*) FROM live WHERE live MATCH ?", (_phrase(terms),)).fetchone()[0])
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        """How many live items have each of these single terms, for those that some item has."""
         return dict(self.db.execute(f"SELECT term, items FROM terms WHERE term {_AMONG}", (json.dumps([*terms]),)))
 
-    def having(self, terms: str) -> list[int]:
-        return [number for (number,) in self.db.execute("SELECT rowid FROM live WHERE live MATCH ?", (phrase(terms),))]
+    def has_anchored_constraint(self) -> bool:
+        query = """SELECT 1 FROM keys CROSS JOIN files USING (number)
+            WHERE keys.kind IN ('anchor', 'symbol') AND role = 'constraint' LIMIT 1"""
+        return bool(self.db.execute(query).fetchone())
 
-    def ranked(self, match: str, limit: int, table: str = "live") -> list[tuple[int, float]]:
-        """The best items for an FTS5 expression, by BM25."""
-        query = f"SELECT rowid, -bm25({table}, 4, 1) FROM {table} WHERE {table} MATCH ? ORDER BY 2 DESC LIMIT ?"
-        return self.db.execute(query, (match, limit)).fetchall()
+    def ranked(self, query: TextQuery, limit: int, live: bool = True) -> list[tuple[int, float]]:
+        table = "live" if live else "rest"
+        sql = f"SELECT rowid, -bm25({table}, 4, 1) FROM {table} WHERE {table} MATCH ? ORDER BY 2 DESC LIMIT ?"
+        return self.db.execute(sql, (_expression(query), limit)).fetchall()
 
-    def vocabulary(self) -> list[str]:
+    def require_sound(self, terms: Iterable[str]) -> None:
+        """Damage can lose entries of the text index with no error, so it is held to the counts that are kept apart."""
+        if any(self.frequency(term) < count for term, count in self.frequencies(terms).items()):
+            raise sqlite3.DatabaseError("the text index has lost entries")
+
+    def vocabulary(self, typed: list[str]) -> list[str]:
         return [term for (term,) in self.db.execute("SELECT term FROM live_words UNION SELECT term FROM rest_words")]

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 from forge_tui import __version__
 from forge_tui.core.errors import BadFile
-from forge_tui.core.layout import KNOWLEDGE, area_of
-from forge_tui.index.catalog import Catalog
+from forge_tui.core.layout import area_of
+from forge_tui.index.catalog import Catalog, is_busy
 from forge_tui.index.store_files import Files, Stamp, checksum_of, is_settled
 
 if TYPE_CHECKING:
-    from forge_tui.index.indexing import Entry
+    from forge_tui.index.indexing import IndexedRecord
     from forge_tui.index.watch import Watcher
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ class Index:
                     return self._answer(question)
                 except _DAMAGE as error:
                     self.close()
-                    if rebuilt or "locked" in str(error):
+                    if rebuilt or is_busy(error):
                         self.file = None
                     self._delete()
             return self._answer(question)
@@ -82,7 +82,7 @@ class Index:
     def glance(self, question: Callable[[Catalog], T]) -> T | None:
         """Answer from the index as it was left, with no look at the files. For a first frame, and nothing else."""
         with self._lock, suppress(*_DAMAGE), closing(self._connect()) as db:
-            if Catalog(db).meta("count"):
+            if Catalog(db).live_count():
                 return question(Catalog(db))
         return None
 
@@ -165,7 +165,7 @@ class Index:
         db.commit()
 
     def _add_many(self, db: sqlite3.Connection, new: dict[str, Stamp], now: int) -> None:
-        """A helper parses two files in three, which takes it as long as the third and all the writing take here."""
+        """A second process parses two files in three. That keeps it as busy as this one, which also writes."""
         from forge_tui.index.parse_worker import parsed_elsewhere
 
         with closing(parsed_elsewhere(self.files, [path for at, path in enumerate(new) if at % 3])) as helper:
@@ -206,7 +206,7 @@ class Index:
         path: str,
         stamp: Stamp | None,
         checksum: str | None,
-        entry: "Entry | None",
+        entry: "IndexedRecord | None",
         problem: str | None = None,
     ) -> None:
         packed = marshal.dumps(stamp, 2) if stamp else None
@@ -232,22 +232,12 @@ def _remove(db: sqlite3.Connection, number: int, tally: Counter[str]) -> None:
         db.execute(f"DELETE FROM {table} WHERE rowid = ?", (number,))
 
 
-def _describe(db: sqlite3.Connection, number: int, path: str, entry: "Entry", tally: Counter[str]) -> None:
-    view, profile = entry.view, entry.profile
-    # A superseded item is found for its successor's sake, and an unconfirmed rule so that recall can warn of it.
-    findable = view.get("withheld") in (None, "superseded", "unconfirmed", "voided") and view.get("index")
-    live = bool(area_of(path) == KNOWLEDGE and findable)
-    columns = {key: view.get(key) or "" for key in ("id", "role", "status", "title", "summary", "withheld", "version")}
-    columns |= {
-        "scope": "\n".join(view.get("scope", ())),
-        "kind": (view.get("candidate") or view).get("kind", ""),
-        "expires_at": view.get("expires_at") or "",
-        "date": view.get("began_at") or view.get("at") or "",
-        "live": live,
-    }
+def _describe(db: sqlite3.Connection, number: int, path: str, entry: "IndexedRecord", tally: Counter[str]) -> None:
+    profile, live = entry.profile, entry.is_live
+    columns = {**entry.columns, "live": live}
     db.execute(f"UPDATE files SET {' = ?, '.join(columns)} = ? WHERE number = ?", (*columns.values(), number))
     packed = zlib.compress(marshal.dumps(tuple(profile)), 0) if profile else None  # Stored for its checksum alone.
-    db.execute("INSERT INTO details VALUES (?, ?, ?, ?)", (number, entry.gist, json.dumps(view), packed))
+    db.execute("INSERT INTO details VALUES (?, ?, ?, ?)", (number, entry.gist, json.dumps(entry.view), packed))
     db.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?)", [(*key, number) for key in entry.keys])
     if profile:
         tally.update({*entry.head.split(), *entry.body.split()} if live else ())

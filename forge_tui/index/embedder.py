@@ -24,7 +24,7 @@ def fetch() -> Path:
     return folder
 
 
-class Model:
+class Embedder:
     def __init__(self, folder: Path) -> None:
         tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
         tokenizer.truncation, tokenizer.padding = Truncation(max_length=_MAX_TOKENS), None

@@ -32,10 +32,9 @@ class Fingerprints:
     @cached_property
     def all_files(self) -> list[str]:
         from forge_tui.core.git.repository import Git
+        from forge_tui.core.git.worktree import present_files
 
-        git = Git(self.location)
-        deleted = set(git.paths("ls-files", "-z", "--deleted"))
-        return [path for path in git.files() if path not in deleted]
+        return present_files(Git(self.location))
 
     def under(self, anchor: str) -> list[str]:
         """The files that a folder or a glob covers."""

@@ -3,23 +3,34 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
-from forge_tui.core.errors import Json
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.markdown import refuse_merge_markers, sections
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import KNOWLEDGE, REJECTED, area_of
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, ID_LISTS
+from forge_tui.core.model.records import Conflict, GoldenCase, Note, Rule, Task
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.record_views import RecordView
 from forge_tui.core.store.guard import RECORDS
 from forge_tui.index.anchors import anchor_key
-from forge_tui.index.catalog import Profile, density_of
+from forge_tui.index.catalog import KeyKind, Profile, density_of
 from forge_tui.index.terms import symbol_key, terms
 
-# How many words of the body one word of each field is worth.
-_FIELD_WEIGHTS = {"title": 4.0, "summary": 2.0, "concepts": 4.0, "symbols": 3.0, "triggers": 2.0, "scope": 1.0}
+_Field = Literal["title", "summary", "concepts", "symbols", "triggers", "scope"]
+_FIELD_WEIGHTS: dict[_Field, float] = {
+    "title": 4.0,
+    "summary": 2.0,
+    "concepts": 4.0,
+    "symbols": 3.0,
+    "triggers": 2.0,
+    "scope": 1.0,
+}
+"""How many words of the body one word of each field is worth."""
 _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
 _OURS = ("path", "version", "source_hash", "verified")
 """These look enough like secrets to set off the slow rules, and must stay as they are."""
@@ -31,27 +42,78 @@ _OPENING = 100
 """A text says what it is about in its first terms, so these count once more."""
 
 
-class Entry(NamedTuple):
-    view: Json
+Key = tuple[KeyKind, str, str]
+"""An exact thing to look a record up by: its kind, the key, and how it was written."""
+View = TypeVar("View", bound=Mapping[str, object], covariant=True)
+Plain = TypeVar("Plain", bound=Mapping[str, object])
+
+
+class Indexed(NamedTuple, Generic[View]):
+    view: View
+    columns: dict[str, str]
+    """Of its `Row`."""
+    keys: Sequence[Key] = ()
     head: str = ""
     body: str = ""
     profile: Profile | None = None
-    keys: tuple[tuple[str, str, str], ...] = ()
-    """Exact things to look an item up by: (kind, key, as it was written)."""
     gist: str = ""
     """What an embedding model reads."""
+    is_live: bool = False
 
 
-def entry_of(path: str, data: bytes) -> Entry:
+Entry = Indexed[ItemView]
+IndexedRecord = Indexed[ItemView | RecordView]
+
+
+def entry_of(path: str, data: bytes) -> IndexedRecord:
+    record = _record_of(path, data)
+    if isinstance(record, Item):
+        return _item_entry(record, _masked(record.view()))
+    view = _masked(record.view())
+    columns = {name: str(view.get(name, "")) for name in ("id", "status", "title", "summary", "kind", "version")}
+    columns |= {"date": str(view.get("at", "")), **dict.fromkeys(("role", "scope", "withheld", "expires_at"), "")}
+    keys: list[Key] = []
+    if isinstance(record, Note) and record.meta.kind == "refuted" and record.meta.item:
+        keys = [("refuted", record.meta.item.casefold(), record.meta.id)]
+    elif isinstance(record, Conflict) and record.meta.status != "resolved":
+        keys = [("conflict", side.id.casefold(), record.meta.id) for side in record.meta.sides.values()]
+    return Indexed(view, columns, keys)
+
+
+def item_entry_of(path: str, data: bytes) -> Indexed[ItemView]:
+    """For a file that is known to be an item."""
+    return cast(Indexed[ItemView], entry_of(path, data))
+
+
+def _record_of(path: str, data: bytes) -> Item | GoldenCase | Conflict | Rule | Note | Task:
     if b"<<<<<<< " in data:
         refuse_merge_markers(plain_text(data, path), path)
-    record = RECORDS[area_of(path)].of(Document.from_bytes(data, path))
-    view = {key: mask_values(value) if value and key not in _OURS else value for key, value in record.view().items()}
-    if view.get("kind") == "refuted" and view.get("item"):
-        return Entry(view, keys=(("refuted", view["item"].casefold(), view["id"]),))
-    if not isinstance(record, Item):
-        disputed = view.get("sides", {}).values() if view.get("status") in ("open", "deferred") else ()
-        return Entry(view, keys=tuple(("conflict", side["id"].casefold(), view["id"]) for side in disputed))
+    return RECORDS[area_of(path)].of(Document.from_bytes(data, path))
+
+
+def _masked(view: Plain) -> Plain:
+    return cast(
+        Plain, {key: mask_values(value) if value and key not in _OURS else value for key, value in view.items()}
+    )
+
+
+def columns_of(view: ItemView) -> dict[str, str]:
+    return {
+        "id": view["id"],
+        "role": view["role"],
+        "status": view["status"],
+        "title": view["title"],
+        "summary": view["summary"],
+        "scope": "\n".join(view["scope"]),
+        "withheld": view["withheld"] or "",
+        "kind": view["candidate"]["kind"] if view["candidate"] else "",
+        "expires_at": view["expires_at"] or "",
+        "version": view["version"],
+        "date": view["began_at"] or "",
+    }
+
+
+def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     body = mask_values(record.body)
     fields = {name: terms(_joined(view[name])) for name in _FIELD_WEIGHTS}
     if view["title"] == view["summary"]:
@@ -72,13 +134,15 @@ def entry_of(path: str, data: bytes) -> Entry:
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ")
-    keys = (*_keys(view), *_references(view, body)) if record.area == KNOWLEDGE else ()
+    keys = [*_keys(view), *_references(view, body)] if record.area == KNOWLEDGE else []
     if view["from_note"] and record.area != REJECTED:
-        keys += (("from_note", view["from_note"].casefold(), view["id"]),)
-    return Entry(view, head, text, profile, keys, _gist(view, lines))
+        keys.append(("from_note", view["from_note"].casefold(), view["id"]))
+    # A superseded item is found for its successor's sake, and an unconfirmed rule so that recall can warn of it.
+    is_live = view["withheld"] in (None, "superseded", *AWAITS_CONFIRMATION) and view["index"]
+    return Indexed(view, columns_of(view), keys, head, text, profile, _gist(view, lines), is_live)
 
 
-def _gist(view: Json, lines: list[str]) -> str:
+def _gist(view: ItemView, lines: list[str]) -> str:
     prose = (line.strip() for line in lines[:60] if line.count(" ") > 4 and not line.startswith("#"))
     return " ".join(dict.fromkeys([view["title"], view["summary"], *view["concepts"], *prose]))[:_GIST]
 
@@ -87,25 +151,26 @@ def _joined(value: str | list[str]) -> str:
     return value if isinstance(value, str) else " ".join(value)
 
 
-def _keys(view: Json) -> tuple[tuple[str, str, str], ...]:
-    return (
-        *(("anchor", anchor_key(anchor), anchor) for anchor in view["related_files"]),
-        *(("root", anchor_key(anchor).partition("/")[0], "") for anchor in view["related_files"]),
-        *(("symbol", symbol_key(symbol).rpartition(".")[2], symbol) for symbol in view["symbols"]),
-        *(("mention", mention.strip("/"), mention) for mention in view["mentions"]),
-        *(("trigger", max(terms(trigger), key=len, default=""), trigger) for trigger in view["triggers"]),
-        *(("scope", scope.casefold(), scope) for scope in view["scope"]),
-        *(("module", scope.casefold().rpartition("/")[2], scope) for scope in view["scope"] if scope != "project"),
-        *(("supersedes", old.casefold(), old) for old in view["supersedes"]),
-        *(
-            (field, other.casefold(), other)
-            for field in ("superseded_by", "depends_on", "links")
-            for other in view[field]
-        ),
-    )
+def _keys(view: ItemView) -> Iterator[Key]:
+    for anchor in view["related_files"]:
+        yield "anchor", anchor_key(anchor), anchor
+        yield "root", anchor_key(anchor).partition("/")[0], ""
+    for symbol in view["symbols"]:
+        yield "symbol", symbol_key(symbol).rpartition(".")[2], symbol
+    for mention in view["mentions"]:
+        yield "mention", mention.strip("/"), mention
+    for trigger in view["triggers"]:
+        yield "trigger", max(terms(trigger), key=len, default=""), trigger
+    for scope in view["scope"]:
+        yield "scope", scope.casefold(), scope
+        if scope != "project":
+            yield "module", scope.casefold().rpartition("/")[2], scope
+    for field in ID_LISTS:
+        for other in view[field]:
+            yield field, other.casefold(), other
 
 
-def _references(view: Json, body: str) -> Iterator[tuple[str, str, str]]:
+def _references(view: ItemView, body: str) -> Iterator[Key]:
     """What its text refers to: other items by id, or by a link to the document that they were imported from."""
     if view["source"] and not view["source_part"]:
         yield "source", view["source"], ""

@@ -7,14 +7,14 @@ from collections.abc import Generator
 from contextlib import suppress
 
 from forge_tui.core.errors import BadFile
-from forge_tui.index.indexing import Entry, entry_of
+from forge_tui.index.indexing import IndexedRecord, entry_of
 from forge_tui.index.store_files import Files, checksum_of
 
 # Not multiprocessing: it would fork a process that has threads, or run the caller's main module again.
 _START = f"import pickle, sys; sys.path = pickle.load(sys.stdin.buffer); from {__name__} import serve; serve()"
 
 
-def parsed_elsewhere(files: Files, paths: list[str]) -> Generator[tuple[str, Entry] | None, None, None]:
+def parsed_elsewhere(files: Files, paths: list[str]) -> Generator[tuple[str, IndexedRecord] | None, None, None]:
     """The checksum and entry of each file in turn. It ends early if the helper fails."""
     command = [sys.executable or "", "-P", "-c", _START]  # -P: import nothing from the user's folder.
     pipe = subprocess.PIPE

@@ -4,19 +4,23 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.index.catalog import Catalog, Row, phrase
+from forge_tui.index.catalog import Row
+from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import is_cjk, word_terms, words
+from forge_tui.index.text_query import Term, TextQuery
 
 
-def search(catalog: Catalog, text: str, limit: int) -> list[Row]:
+def search(catalog: Searchable, text: str, limit: int) -> list[Row]:
     """Items with all of the words, or else with any of them. An id finds its item."""
     typed = list(dict.fromkeys(term for word in words(text) for term in _parts(word)))[:32]
-    vocabulary = catalog.vocabulary() if typed else []
+    vocabulary = catalog.vocabulary(typed) if typed else []
     known = set(vocabulary)
     groups = [_spellings(term, [] if term in known else vocabulary) for term in typed]
     rows = [row for area in (KNOWLEDGE, INBOX) for row in catalog.rows_with_id(text.strip(), area)]
-    for joiner in (" AND ", " OR ") if groups and not rows else ():
-        hits = [hit for table in ("live", "rest") for hit in catalog.ranked(joiner.join(groups), limit * 4, table)]
+    every_word = TextQuery([[[term] for term in group] for group in groups])
+    any_word = TextQuery.any_of(term for group in groups for term in group)
+    for query in (every_word, any_word) if groups and not rows else ():
+        hits = [hit for live in (True, False) for hit in catalog.ranked(query, limit * 4, live)]
         found = catalog.rows_numbered(number for number, _ in hits)
         # The two tables' scores do not compare, so words in the title come first.
         hits.sort(key=lambda hit: (-_in_title(found[hit[0]], typed), -hit[1]))
@@ -34,7 +38,7 @@ def _in_title(row: Row, typed: list[str]) -> int:
     return len({term for word in words(row.title) for term in word_terms(word)}.intersection(typed))
 
 
-def _spellings(term: str, vocabulary: list[str]) -> str:
+def _spellings(term: str, vocabulary: list[str]) -> list[Term]:
     if is_cjk(term):
         near = [word for word in vocabulary if term in word][:50]
     else:
@@ -43,7 +47,10 @@ def _spellings(term: str, vocabulary: list[str]) -> str:
             word for word, *_ in process.extract(term, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=5)
         ]
         # A misspelt or half-typed word keeps the ending that stemming took from the right one.
-        near += [
-            word for word in vocabulary if len(word) > 4 and OSA.distance(term[: len(word)], word) <= (len(word) > 5)
-        ][:5]
-    return "(" + " OR ".join([phrase(term) + "*" * (len(term) > 2), *map(phrase, near)]) + ")"
+        near += [word for word in vocabulary if _is_stem_of(word, term)][:5]
+    return [Term(term, is_prefix=len(term) > 2), *map(Term, near)]
+
+
+def _is_stem_of(word: str, typed: str) -> bool:
+    slips = 1 if len(word) > 5 else 0
+    return len(word) > 4 and OSA.distance(typed[: len(word)], word) <= slips

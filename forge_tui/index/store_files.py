@@ -54,11 +54,12 @@ class WorktreeFiles:
 
 class CommittedFiles:
     def __init__(self, location: Location, ref: str) -> None:
+        from forge_tui.core.git.history import commit_at
         from forge_tui.core.git.repository import Git
 
         git = Git(location)
         self.commit = git.require_commit(ref)
-        self.day = time.strftime("%Y-%m-%d", time.gmtime(int(git.run("show", "-s", "--format=%ct", self.commit).text)))
+        self.day = time.strftime("%Y-%m-%d", time.gmtime(commit_at(git, self.commit).committed_at))
         self.files = git.files_at(self.commit, STORE)
 
     def listing(self) -> dict[str, Stamp]:

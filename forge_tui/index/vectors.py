@@ -7,14 +7,14 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from forge_tui.index.catalog import Catalog
-from forge_tui.index.embedder import Model, stacked
+from forge_tui.index.catalog import Catalog, is_busy
+from forge_tui.index.embedder import Embedder, stacked
 
 _BATCH = 200
 
 
 class Vectors:
-    def __init__(self, model: Model, file: Path) -> None:
+    def __init__(self, model: Embedder, file: Path) -> None:
         self.model, self.file = model, file
         self.embedded = 0
         """How many items this object has had to embed."""
@@ -31,7 +31,7 @@ class Vectors:
 
     def refresh(self, catalog: Catalog, progress: Callable[[int, int], None] | None = None) -> int:
         """Embed what is new, and say how many items have a vector."""
-        if self._revision == catalog.meta("revision"):
+        if self._revision == catalog.revision():
             return len(self._numbers)
         gists = catalog.gists()
         keys = {number: hashlib.blake2b(gist.encode(), digest_size=16).digest() for number, gist in gists.items()}
@@ -47,7 +47,7 @@ class Vectors:
         if len(self._known) > 2 * len(keys) + _BATCH:  # Some old ones are kept, for a switch back to their branch.
             self._known = {key: self._known[key] for key in keys.values()}
             self._save(self._known, alone=True)
-        self._numbers, self._revision = list(keys), catalog.meta("revision")
+        self._numbers, self._revision = list(keys), catalog.revision()
         if keys:
             self._matrix = stacked([self._known[key] for key in keys.values()])
         return len(keys)
@@ -61,7 +61,7 @@ class Vectors:
                 rows = db.execute("SELECT key, vector, checksum FROM vectors")
                 return {key: vector for key, vector, checksum in rows if zlib.crc32(vector) == checksum}
         except (sqlite3.Error, TypeError) as error:
-            if "locked" not in str(error):
+            if not is_busy(error):
                 with suppress(OSError):
                     self.file.unlink()
             return {}

@@ -5,10 +5,12 @@ from typing import Any
 
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.document import Document
-from forge_tui.core.format.text import one_line, split_commas
+from forge_tui.core.format.text import one_line
+from forge_tui.core.format.three_way import merge_fields
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE, area_of
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, IN_FORCE, CandidateKind, Status
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.schema import Candidacy
 from forge_tui.core.store.change import Change, change_of
@@ -17,16 +19,19 @@ from forge_tui.operations.pinning import take_update
 from forge_tui.operations.transitions import Versions, confirmed, moved, replaced, require_complete
 
 # Keys that the core keeps. No edit, import or deposit sets them.
-MANAGED = ("id", "confirmed", "verified", "revisions", "candidate", "rejected")
+BOOKKEEPING = ("confirmed", "verified", "revisions", "candidate", "rejected")
+MANAGED = ("id", *BOOKKEEPING)
+_CLEARED_ON_ACCEPT = ("confirmed", "verified", "candidate", "rejected")
 
 
-def as_candidate(store: Snapshot, item: Item, kind: str, base: Item | None = None, **facts: Any) -> Item:
+def as_candidate(store: Snapshot, item: Item, kind: CandidateKind, base: Item | None = None, **facts: Any) -> Item:
     """A proposed item as a file of the inbox. With `base`, it is an update of that item, under an id of its own."""
     about: Json = {"kind": kind, **store.stamp, **{key: value for key, value in facts.items() if value}}
     fields: Json = {"candidate": about}
     if base:
-        about |= {"kind": "update", "relation": "import"} if kind == "import" else {}
-        about |= {"target": base.id, "base": base.doc.with_fields(dict.fromkeys(MANAGED[1:])).text}
+        if kind == "import":
+            about |= {"kind": "update", "relation": "import"}
+        about |= {"target": base.id, "base": base.doc.with_fields(dict.fromkeys(BOOKKEEPING)).text}
         fields = dict.fromkeys(MANAGED) | fields | {"id": store.new_id(ROLES[item.role].letter)}
     candidate = item.with_fields(**fields)
     return candidate.moved_to(f"{STORE}/{INBOX}/{candidate.id}.md")
@@ -36,25 +41,20 @@ def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item,
     """The target with a candidate's changes merged in three ways, and the parts that both have changed."""
     about = candidate.meta.candidate or Candidacy.model_validate({})
     base = Document.parse(about.base, candidate.path) if about.base else target.doc
-    fields, clashes = {}, []
-    for key in dict.fromkeys([*base.data, *candidate.doc.data]):
-        was, now, proposed = (doc.data.get(key) for doc in (base, target.doc, candidate.doc))
-        if key in MANAGED or proposed in (was, now) or (key == "status" and not about.is_import):
-            continue
-        if now != was and isinstance(now, list) and isinstance(proposed, list):
-            was = was if isinstance(was, list) else split_commas(was) if isinstance(was, str) else []
-            dropped = [entry for entry in was if entry not in proposed]
-            proposed = [e for e in now if e not in dropped] + [e for e in proposed if e not in [*now, *was]]
-        elif now != was:
-            clashes.append(key)
-        fields[key] = proposed
-    body, clean = candidate.body, True
+    settled = MANAGED if about.is_import else (*MANAGED, "status")
+    was, now, proposed = (
+        {key: value for key, value in doc.data.items() if key not in settled}
+        for doc in (base, target.doc, candidate.doc)
+    )
+    fields, clashes = merge_fields(was, now, proposed)
+    fields |= {key: proposed.get(key) for key in clashes}
+    body, is_clean = candidate.body, True
     if target.body != base.body:
-        body, clean = store.git.merge_text(base.body, target.body, candidate.body)
-    return target.with_fields(**fields).with_body(body), clashes + ["the body"] * (not clean)
+        body, is_clean = store.git.merge_text(base.body, target.body, candidate.body)
+    return target.with_fields(**fields).with_body(body), clashes if is_clean else [*clashes, "the body"]
 
 
-def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", status: str | None = None) -> Item:
+def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", status: Status | None = None) -> Item:
     """Add to `change` what accepting a candidate writes, and return the item that results."""
     about = candidate.meta.candidate or Candidacy.model_validate({})
     if about.pack:
@@ -84,9 +84,7 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
     else:
         if store.is_taken(candidate.id, (KNOWLEDGE,)):
             raise ForgeError("duplicate_id", f"An item has the id {candidate.id} already.", "Reject this candidate.")
-        fields = dict.fromkeys(MANAGED[1:3] + MANAGED[4:]) | {
-            "status": status or (candidate.status if is_import else "active")
-        }
+        fields = dict.fromkeys(_CLEARED_ON_ACCEPT) | {"status": status or (candidate.status if is_import else "active")}
         item = store.revised(candidate, "import" if is_import else "accept", why, **fields).moved_to(candidate.home)
     if item.status in IN_FORCE:
         item = store.verified(require_complete(item))
@@ -128,10 +126,11 @@ def accept(
     return change
 
 
-def unconfirmed_warning(items: Sequence[Item]) -> list[str]:
-    waiting = [item.id for item in items if item.withheld in ("unconfirmed", "voided")]
+def unconfirmed_warning(items: Sequence[Item]) -> list[Notice]:
+    waiting = [item.id for item in items if item.withheld in AWAITS_CONFIRMATION]
     names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if len(waiting) > 3 else "")
-    return [f"Recall withholds a constraint until a person confirms it: {names}."] if waiting else []
+    sentence = f"Recall withholds a constraint until a person confirms it: {names}."
+    return [Notice(NoticeKind.UNCONFIRMED, sentence, waiting)] if waiting else []
 
 
 def reject(store: Snapshot, refs: Sequence[str], why: str, versions: Versions = None) -> Change:

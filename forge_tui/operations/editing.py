@@ -11,10 +11,12 @@ from forge_tui.core.format.yaml_text import TypedTextHandler, normal_key
 from forge_tui.core.layout import INBOX, KNOWLEDGE, STORE
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import IN_FORCE, MOVES
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.roles import ROLES, skeleton
+from forge_tui.core.model.views.write_views import Editable, Rebased
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.operations.candidates import MANAGED, merged_update, unconfirmed_warning
+from forge_tui.operations.candidates import BOOKKEEPING, MANAGED, merged_update, unconfirmed_warning
 from forge_tui.operations.transitions import Versions, require_complete
 
 
@@ -46,7 +48,7 @@ def new(store: Snapshot, role: str, text: str, name: str, accept: bool | None = 
     if store.is_taken(item.id):
         raise ForgeError("duplicate_id", f"The id {item.id} is taken.", "Leave `id` out, and one is made for you.")
     status = "active" if accept or (accept is None and not item.missing_sections) else item.status
-    item = item.with_fields(**dict.fromkeys(MANAGED[1:]), scope=doc.data.get("scope") or "project")
+    item = item.with_fields(**dict.fromkeys(BOOKKEEPING), scope=doc.data.get("scope") or "project")
     item = store.revised(item, "new", why, status=status).moved_to(item.home)
     if status in IN_FORCE and item.missing_sections:
         lacks = ", ".join(item.missing_sections)
@@ -57,7 +59,7 @@ def new(store: Snapshot, role: str, text: str, name: str, accept: bool | None = 
     change.subject = f"add {item.id} {item.title}"
     change.warnings += unconfirmed_warning([item])
     if status == "draft":
-        change.warnings.append(f"{item.id} is a draft, which recall does not give until it is accepted.")
+        change.warn(NoticeKind.NOT_RECALLED, f"{item.id} is a draft, which recall does not give until it is accepted.")
     return change
 
 
@@ -66,10 +68,10 @@ def editable_text(store: Snapshot, item: Item) -> str:
     about = item.meta.candidate
     if item.area == INBOX and about and about.target:
         item = merged_update(store, item, store.item(about.target, (KNOWLEDGE,)))[0]
-    return item.doc.with_fields(dict.fromkeys(MANAGED[1:])).text
+    return item.doc.with_fields(dict.fromkeys(BOOKKEEPING)).text
 
 
-def editable(store: Snapshot, ref: str) -> Json:
+def editable(store: Snapshot, ref: str) -> Editable:
     item = store.item(ref)
     about = item.meta.candidate if item.area == INBOX else None
     target = store.item(about.target, (KNOWLEDGE,)) if about and about.target else None
@@ -95,7 +97,7 @@ def _for_comparing(old_text: str, new_text: str, was_gated: bool) -> list[str]:
     """Without `source`, whose hashes tell a reviewer nothing, or evidence that the gate has added and shows itself."""
     old, new = (Item.of(Document.parse(text, "The text")) for text in (old_text, new_text))
     only_added = was_gated and old.body != new.body and set(old.meta.evidence) <= set(new.meta.evidence)
-    hidden = dict.fromkeys(["source", *["evidence"] * only_added])
+    hidden = dict.fromkeys(["source", "evidence"] if only_added else ["source"])
     return [mask_secrets(item.doc.with_fields(hidden).text) for item in (old, new)]
 
 
@@ -132,7 +134,9 @@ def edit(
         change.delete(old)
     for key in ("supersedes", "superseded_by", "depends_on"):
         added = [other for other in getattr(item.meta, key) if other not in getattr(old.meta, key)]
-        change.warnings += [f"{key}: no item has the id {other}." for other in added if not store.is_taken(other)]
+        for other in added:
+            if not store.is_taken(other):
+                change.warn(NoticeKind.NOT_FOUND, f"{key}: no item has the id {other}.")
     if old.confirmation == "confirmed":
         change.warnings += unconfirmed_warning([item])
     return change
@@ -191,8 +195,8 @@ def _require_same_status(old: Item, new: Item) -> None:
         raise ForgeError("illegal_transition", f"An edit cannot change the status of {old.id}.", fix)
 
 
-def rebased(store: Snapshot, ref: str, started_from: str, typed: str) -> Json:
+def rebased(store: Snapshot, ref: str, started_from: str, typed: str) -> Rebased:
     """For an edit that was overtaken: the typed text, merged with the item as it is now."""
     now = editable(store, ref)
     text, clean = store.git.merge_text(started_from, now["text"], typed)
-    return now | {"merged": text, "clean": clean}
+    return {**now, "merged": text, "clean": clean}

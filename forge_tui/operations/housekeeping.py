@@ -7,10 +7,11 @@ from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFIG, STORE, is_record
 from forge_tui.core.model.config import default_config
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.journal_entry import content_hash
 from forge_tui.core.model.roles import ROLES, skeleton
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import check_file
-from forge_tui.core.store.journal import Journal, content_hash
+from forge_tui.core.store.journal import Journal
 from forge_tui.core.store.snapshot import Snapshot
 
 _SKELETONS = {

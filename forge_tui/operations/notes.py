@@ -20,5 +20,5 @@ def note(store: Snapshot, text: str, task: str = "", failure: bool = False) -> C
     if not text.strip():
         raise ForgeError("empty", "The note is empty.", "Give its text.")
     refuse_secrets(text, "The note")
-    entry = new_note(store, text, task=task, kind="failure" * failure)
+    entry = new_note(store, text, task=task, kind="failure" if failure else "")
     return Change("note", f"note {entry.meta.id} in {entry.path}", [entry.meta.id]).put(entry)

@@ -6,6 +6,7 @@ from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import IN_FORCE, PLAIN_MOVES, status_after
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
 
@@ -68,7 +69,9 @@ def confirm(store: Snapshot, refs: Sequence[str], why: str = "", versions: Versi
     change = change_of(
         "confirm", items, why, [confirmed(store, i, why) for i in items if i.confirmation != "confirmed"]
     )
-    change.warnings += [f"{i.id} is {i.status}, so recall does not give it." for i in items if i.status not in IN_FORCE]
+    for item in items:
+        if item.status not in IN_FORCE:
+            change.warn(NoticeKind.NOT_RECALLED, f"{item.id} is {item.status}, so recall does not give it.")
     return change
 
 

@@ -3,11 +3,13 @@ import shutil
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from forge_tui.index.database import FILE_NAME, Index
 from forge_tui.index.store_files import WorktreeFiles
+from tests.gates.deposits import proposal, stock
 
 RETRY, CENTS = "Retry webhooks from a queue", "Amounts are in whole cents."
 
@@ -145,3 +147,12 @@ def test_a_large_build_is_the_same_with_a_helper_or_with_one_that_fails(project,
     if not helper_starts:
         monkeypatch.setattr("sys.executable", str(project.root / "absent"))
     assert built() == alone
+
+
+def test_an_index_that_has_silently_lost_entries_does_not_let_a_contradiction_in_as_new(project):
+    stock(project).recall("webhook")
+    project.forge.close()
+    with closing(sqlite3.connect(project.forge.location.state_dir / FILE_NAME)) as db, db:
+        db.execute("DELETE FROM live")
+    opposite = proposal("Retry a failed webhook at most 5 times")
+    assert project.agent.deposit(opposite)["outcome"] == "conflict"

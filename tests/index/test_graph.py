@@ -62,7 +62,7 @@ CASES = {
     ),
     "rust, a crate by path and a test module": (
         "cli/src/run.rs", "use shop_core::money::Cents;\nmod tests { use super::*; }", ["core/src/money.rs"],
-        {"cli/Cargo.toml": 'shop-core = { path = "../core" }', "cli/src/main.rs": ""},
+        {"cli/Cargo.toml": '[dependencies.shop-core]\npath = "../core"', "cli/src/main.rs": ""},
     ),
     "java": (
         "web/src/test/java/com/shop/PayTest.java",

@@ -46,5 +46,7 @@ def as_timestamp(text: str) -> str:
     day, time = parse_date(text).isoformat(), re.search(r"(?i)[ T](\d\d?):(\d\d)(:\d\d)? ?([ap]m)?", text)
     if not time:
         return day
-    hour = int(time[1]) % 12 + 12 * (time[4].lower() == "pm") if time[4] else int(time[1])
-    return f"{day}T{hour:02}:{time[2]}{time[3] or ':00'}Z"
+    hour, minutes, seconds, half = int(time[1]), time[2], time[3] or ":00", time[4]
+    if half:
+        hour = hour % 12 + (12 if half.lower() == "pm" else 0)
+    return f"{day}T{hour:02}:{minutes}{seconds}Z"

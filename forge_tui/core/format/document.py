@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.errors import BadFile, Json, TooLarge
 from forge_tui.core.format.encoding import decode
 from forge_tui.core.format.text import unix_lines
 from forge_tui.core.format.yaml_repair import as_meant, with_plain_marks
@@ -167,9 +167,10 @@ class Document:
             result = self.parse(self.opening + front + self.closing + self.raw_body, self.name, self.encoding)
             if {key: value for key, value in result.data.items() if value is not None} == wanted:
                 return result
-        except BadFile as error:
-            if "256 KiB" in error.message:
-                raise
+        except TooLarge:
+            raise
+        except BadFile:
+            pass
         key = next(iter(changed))
         why = "This key cannot be changed without disturbing others."
         raise BadFile(self.name, self.line_of(key), why, "Write one plain `key: value` a line, with no anchors.", key)

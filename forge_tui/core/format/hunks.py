@@ -24,7 +24,8 @@ def runs(old: list[str], new: list[str]) -> Iterator[Run]:
         codes = list(group)
         spans = range(codes[0].src_start, codes[-1].src_end), range(codes[0].dest_start, codes[-1].dest_end)
         yield Run(None if is_same else count, *spans)
-        count += not is_same
+        if not is_same:
+            count += 1
 
 
 def without_hunks(old_text: str, new_text: str, dropped: Collection[int]) -> str:

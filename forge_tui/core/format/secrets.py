@@ -81,7 +81,9 @@ def find_secrets(text: str) -> list[Secret]:
         if suspect_end <= reached:
             continue
         if suspect > line_end:
-            line_start, line_end = text.rfind("\n", 0, suspect) + 1, text.find("\n", suspect) % (len(text) + 1)
+            line_start, line_end = text.rfind("\n", 0, suspect) + 1, text.find("\n", suspect)
+            if line_end < 0:
+                line_end = len(text)
             is_allowed = text.find(ALLOW_MARKER, line_start, line_end) >= 0
         # A window, since some rules are slow on a very long line.
         start, end = max(line_start, suspect - 200), min(line_end, suspect + 2000)
@@ -93,7 +95,8 @@ def find_secrets(text: str) -> list[Secret]:
     for start, end, kind in sorted(found, key=lambda span: (span[0], -span[1])):
         if not apart or start >= apart[-1].end:
             line, counted = line + text.count("\n", counted, start), start
-            rest = (_KEY_BODY if kind == "Private Key" else _TOKEN_REST).match(text, end - (kind != "Private Key"))
+            # A rule may stop short of the secret's end.
+            rest = _KEY_BODY.match(text, end) if kind == "Private Key" else _TOKEN_REST.match(text, end - 1)
             apart.append(Secret(kind, line, start, max(end, rest.end() if rest else 0)))
     return apart
 
@@ -105,7 +108,8 @@ def _in_window(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]
                 continue
             only_group = match.lastindex == 1 and (kind.startswith("Basic") or len(match[1]) >= 16)
             first, last = match.span(1 if only_group else 0)
-            first += len(match[0]) - len(match[0].lstrip(' =:"')) if not only_group else 0
+            if not only_group:
+                first += len(match[0]) - len(match[0].lstrip(' =:"'))
             if not _PLACEHOLDER.search(text[start + first : start + last]):
                 yield start + first, start + last, kind
 

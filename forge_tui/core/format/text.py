@@ -13,6 +13,10 @@ def unix_lines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def with_line_endings_of(original: str, text: str) -> str:
+    return text.replace("\n", "\r\n") if "\r\n" in original else text
+
+
 def encodable(text: str) -> str:
     """An argument may hold bytes that are not UTF-8. Each becomes a question mark."""
     return text.encode("utf-8", "replace").decode()
@@ -39,7 +43,8 @@ def slug(text: str, limit: int = 48) -> str:
     """Words for a file name that every file system accepts."""
     name = ""
     for word in re.findall(r"[^\W_]+", text.lower()):
-        longer = f"{name}-{word}" if name else word[: limit // 3 if not word.isascii() else limit]
+        longest = limit if word.isascii() else limit // 3  # The limit is in bytes.
+        longer = f"{name}-{word}" if name else word[:longest]
         if name and len(longer.encode()) > limit:
             break
         name = longer

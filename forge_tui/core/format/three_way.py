@@ -1,19 +1,29 @@
-"""Merging two versions of a record key by key, or of the config table by table.
+"""The one three-way merge: a record key by key, and the config table by table.
 
 Git goes by lines, and every change adds one at the end of `revisions`. So it stops at any item that both sides have
 touched, though the changes fit together.
 """
 
-import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from forge_tui.core.errors import BadFile
+from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.format.document import Document
-from forge_tui.core.git.repository import Git
+from forge_tui.core.format.text import split_commas
+from forge_tui.core.format.toml_text import tables_in
 
 _SIDES = ("ours", "theirs")
 _HISTORIES = ("revisions", "steps")
+_SENTENCE_LISTS = ("evidence", "triggers", "mentions")
+"""Typed without brackets, one of these is a single entry. Any other list is split at its commas."""
 _STAMPS = ("verified", "confirmed")
+
+
+class LineMerge(Protocol):
+    """Merges plain text as Git does, and says whether that was clean."""
+
+    def __call__(
+        self, base: str, ours: str, theirs: str, favour: str = ..., names: tuple[str, str] = ...
+    ) -> tuple[str, bool]: ...
 
 
 class Merged(NamedTuple):
@@ -29,46 +39,46 @@ class _Typed(NamedTuple):
     lines: str = ""
 
 
-def merge_records(git: Git, base: str, ours: str, theirs: str, favour: str = "") -> Merged:
+def merge_fields(base: Json, ours: Json, theirs: Json) -> tuple[Json, list[str]]:
+    """The value of each key that merges, None if it is removed, and the keys that clash."""
+    fields, clashes = Json(), list[str]()
+    for key in {**ours, **theirs}:
+        value, is_clean = _merged_value(key, base.get(key), ours.get(key), theirs.get(key))
+        if is_clean:
+            fields[key] = value
+        else:
+            clashes.append(key)
+    return fields, clashes
+
+
+def merge_records(merge_text: LineMerge, base: str, ours: str, theirs: str, favour: str = "") -> Merged:
     """`favour` is "ours" or "theirs"."""
     try:
         was, left, right = (Document.parse(text, "record") for text in (base, ours, theirs))
         if not (left.opening and right.opening):
             raise BadFile("record", 1, "There is no front matter.", "")
-        fields, clashes = dict[str, Any](), list[str]()
-        for key in dict.fromkeys([*left.data, *right.data]):
-            value, is_clean = _merged_value(key, *(doc.data.get(key) for doc in (was, left, right)))
-            fields |= {key: value} if is_clean else {}
-            clashes += [key] * (not is_clean)
+        fields, clashes = merge_fields(was.data, left.data, right.data)
         typed = _merged_lines(was, left, right)
         old_front, our_front, their_front = (_front(typed, fields, clashes, doc) for doc in (was, left, right))
         front = their_front if favour == "theirs" else our_front
         if clashes and not favour:
-            front = git.merge_text(old_front, our_front, their_front, names=_SIDES)[0]
+            front = merge_text(old_front, our_front, their_front, names=_SIDES)[0]
     except BadFile:
-        text, is_clean = git.merge_text(base, ours, theirs, favour, _SIDES)
-        return Merged(text, ["the text"] * (not is_clean))
-    body, is_clean = git.merge_text(was.body, left.body, right.body, favour, _SIDES)
-    return Merged(f"---\n{front}---\n{body}", clashes + ["the body"] * (not is_clean))
+        text, is_clean = merge_text(base, ours, theirs, favour, _SIDES)
+        return Merged(text, [] if is_clean else ["the text"])
+    body, is_clean = merge_text(was.body, left.body, right.body, favour, _SIDES)
+    return Merged(f"---\n{front}---\n{body}", clashes if is_clean else [*clashes, "the body"])
 
 
-def merge_config(git: Git, base: str, ours: str, theirs: str, favour: str = "") -> Merged:
+def merge_config(merge_text: LineMerge, base: str, ours: str, theirs: str, favour: str = "") -> Merged:
     """Each new pack is a table at the end of the file, where Git sees a clash."""
-    was, left, right = map(_tables, (base, ours, theirs))
+    was, left, right = map(tables_in, (base, ours, theirs))
     tables = {
-        name: git.merge_text(was.get(name, ""), left.get(name, ""), right.get(name, ""), favour, _SIDES)
+        name: merge_text(was.get(name, ""), left.get(name, ""), right.get(name, ""), favour, _SIDES)
         for name in left | right
     }
     clashes = [name or "the first keys" for name, (_, is_clean) in tables.items() if not is_clean]
     return Merged("\n".join(text for text, _ in tables.values() if text), clashes)
-
-
-def _tables(config: str) -> dict[str, str]:
-    tables = dict[str, str]()
-    for text in filter(str.strip, re.split(r"(?m)^(?=\[)", config)):
-        name = text.partition("]")[0] + "]" if text.startswith("[") else ""
-        tables[name] = tables.get(name, "") + text.rstrip("\n") + "\n"
-    return tables
 
 
 def _as_typed(doc: Document) -> dict[str, _Typed]:
@@ -105,12 +115,18 @@ def _merged_value(key: str, was: Any, ours: Any, theirs: Any) -> tuple[Any, bool
     if was == theirs:
         return ours, True
     if isinstance(ours, list) and isinstance(theirs, list):
-        before = was if isinstance(was, list) else []
+        before = _entries(key, was)
         kept = [e for e in ours if e in theirs or e not in before] + [e for e in theirs if e not in ours + before]
         return sorted(kept, key=_moment) if key in _HISTORIES else kept, True
     if key in _STAMPS and ours and theirs:  # A stamp that no longer fits the text or the code says so itself.
         return max(ours, theirs, key=_moment), True
     return None, False
+
+
+def _entries(key: str, value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return [value] if key in _SENTENCE_LISTS else split_commas(value)
+    return value if isinstance(value, list) else []
 
 
 def _moment(step: Any) -> str:

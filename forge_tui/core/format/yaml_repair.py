@@ -66,7 +66,7 @@ def _meant(value: str, key: str, is_entry: bool) -> str:
     is_prose = key in _PROSE_KEYS
     if value[0] in _CLOSERS:
         closer = _CLOSERS[value[0]]
-        if _is_valid(value) or closer not in value[value[0] in "\"'" :]:
+        if _is_valid(value) or closer not in (value[1:] if closer in "\"'" else value):
             return value
         if value[0] + value[-1] == "[]" and (key in _LIST_KEYS or not is_prose):
             entries = split_commas(value[1:-1])

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.errors import BadFile, Json, TooLarge
 from forge_tui.core.format.text import encodable
 from forge_tui.core.format.yaml_repair import as_meant, may_be_cut_short, with_plain_marks
 
@@ -43,7 +43,8 @@ class TypedTextHandler(YAMLHandler):
     def load(self, fm: str, **kwargs: object) -> Json:
         fm = encodable(fm)
         if len(fm.encode()) > MAX_SIZE:
-            raise self._bad(0, "The front matter is larger than 256 KiB.", "Move the bulk into the body.")
+            why = "The front matter is larger than 256 KiB."
+            raise TooLarge(self.name, self.first_line, why, "Move the bulk into the body.")
         fm = with_plain_marks(fm)
         if not may_be_cut_short(fm):
             try:
@@ -113,7 +114,8 @@ class TypedTextHandler(YAMLHandler):
             self._size += 1
             value = self._collection(event, depth)
         if self._size > MAX_SIZE:
-            raise self._bad(mark.line, "YAML aliases expand past 256 KiB.", "Write the values out.")
+            why = "YAML aliases expand past 256 KiB."
+            raise TooLarge(self.name, self.first_line + mark.line, why, "Write the values out.")
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = value, self._size - size_before
         return value

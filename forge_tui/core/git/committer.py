@@ -20,7 +20,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.git.index_lock import IndexLock
 from forge_tui.core.git.repository import Git, Output, nul_separated
 from forge_tui.core.layout import STORE
-from forge_tui.core.store.journal import Entry, content_hash
+from forge_tui.core.model.journal_entry import JournalEntry, content_hash
 
 _LOCK_PATIENCE = 10.0
 _RACES = 8
@@ -33,7 +33,7 @@ class CannotCommit(ForgeError):
 
 
 class Committer:
-    def __init__(self, git: Git, write_lock: IO[bytes], entry: Entry, hooks: bool = True) -> None:
+    def __init__(self, git: Git, write_lock: IO[bytes], entry: JournalEntry, hooks: bool = True) -> None:
         self.git, self.entry, self.hooks = git, entry, hooks
         # Git is given our write lock as its stdin. If we are killed, recovery then waits until Git has ended too.
         self.write_lock = write_lock
@@ -119,12 +119,14 @@ class Committer:
     def _commit(self, paths: list[str], index: Path, hooks_have_run: bool) -> str | None:
         options = [*_NO_SIDE_JOBS, *([] if self.hooks else ["-c", f"core.hooksPath={os.devnull}"])]
         flags = ["--only", "--cleanup=whitespace", f"--file={self.scratch / 'message'}"]
+        if hooks_have_run:
+            flags.append("--no-verify")
         for attempt in range(_RACES):
             staged = self.git.paths("diff", "--cached", "--name-only", "--no-renames", "-z", index=index)
             changed = sorted(set(paths) & set(staged))
             if not changed:
                 return None
-            command = [*options, "commit", *flags, *(["--no-verify"] * hooks_have_run), *self._pathspec(changed)]
+            command = [*options, "commit", *flags, *self._pathspec(changed)]
             output = self.git.attempt_with_hooks(*command, write_lock=self.write_lock, index=index)
             if output.code == 0:
                 return self.git.commit_of("HEAD")

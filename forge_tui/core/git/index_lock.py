@@ -43,7 +43,8 @@ class IndexLock:
         location, since = self.git.location, self.file.stat().st_mtime_ns
         branch = self.git.attempt("symbolic-ref", "--quiet", "HEAD").text or "HEAD"
         locks = [location.git_dir / "HEAD.lock", location.git_dir / "AUTO_MERGE.lock"]
-        locks += [location.common_dir / f"{branch}.lock"] * (branch != "HEAD")
+        if branch != "HEAD":
+            locks.append(location.common_dir / f"{branch}.lock")
         if (found := _states(locks)) and all(made >= since for made, _ in found.values()):
             commits = [commit for _, commit in found.values() if commit]
             if commits:  # A ref's lock holds the commit that it was to get, and ours names the change.

@@ -1,18 +1,17 @@
 """`.forge/config.toml`. It is read on every recall, so it is checked by a table and not by pydantic."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import CONFIG, Location
 from forge_tui.core.model.roles import ROLES
 
 FORMAT = 1
 PACK_NAME = "[a-z0-9][a-z0-9_-]{0,39}"
-_DEEP_KEY = r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){31}"""
 
 
 class Pin(NamedTuple):
@@ -110,22 +109,6 @@ def load_config(location: Location) -> Config:
     values: Json = {key.replace(".", "_"): _setting(data, text, key, *rule) for key, rule in _SETTINGS.items()}
     values["project"] = values["project"] or location.root.name
     return Config(**values)
-
-
-def parse_toml(text: str, name: str) -> Json:
-    # tomllib takes time and memory by the square of a dotted key's length.
-    if text.count(".") >= 32 and (deep := re.search(_DEEP_KEY, text)):
-        raise BadFile(name, text.count("\n", 0, deep.start()) + 1, "A key nests more than 32 deep.", "Flatten it.")
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        found = re.search(r"at line (\d+)", str(error))
-        line = int(found[1]) if found else text.rstrip().count("\n") + 1
-        why = "it nests too deep" if isinstance(error, RecursionError) else str(error).partition(" (at ")[0]
-        pasted = re.search("[\xa0\u3000“”‘’]", "".join(text.split("\n")[line - 1 : line]))
-        fix = "Retype its spaces and quotes: some are typographic ones." if pasted else "Correct that line."
-        fix = "A merge left its markers. Keep the right lines, and remove them." if "<<<<<<< " in text else fix
-        raise BadFile(name, line, f"This is not valid TOML: {why}.", fix) from None
 
 
 def _lookup(data: Any, key: str) -> Any:

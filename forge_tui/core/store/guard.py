@@ -6,6 +6,7 @@ from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.secrets import find_secrets, refuse_secrets
+from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import (
     CONFIG,
     CONFLICTS,
@@ -19,14 +20,13 @@ from forge_tui.core.layout import (
     is_record,
     require_size,
 )
-from forge_tui.core.model.config import parse_toml
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import is_step
 from forge_tui.core.model.records import Conflict, GoldenCase, Note, Rule, Task
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.snapshot import Snapshot
 
-RECORDS: dict[str, type[Record[Any]]] = {
+RECORDS: dict[str, type[Item | GoldenCase | Conflict | Rule | Note | Task]] = {
     **dict.fromkeys(ITEM_AREAS, Item),
     GOLDEN: GoldenCase,
     CONFLICTS: Conflict,

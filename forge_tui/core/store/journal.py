@@ -9,35 +9,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
-from hashlib import sha256
+from dataclasses import asdict
 from pathlib import Path
 
 from forge_tui.core.atomic_files import keep_copy, put_back, remove, replace, sibling_temp, write_atomically
 from forge_tui.core.layout import Location
+from forge_tui.core.model.journal_entry import JournalEntry, content_hash
 
 _KEPT_ENTRIES = 200
-
-
-def content_hash(data: bytes | None) -> str | None:
-    # A checkout may have changed the line endings, and nothing else.
-    return None if data is None else sha256(data.replace(b"\r\n", b"\n")).hexdigest()
-
-
-@dataclass
-class Entry:
-    id: str
-    op: str
-    subject: str
-    ids: list[str]
-    undoable: bool
-    undoes: str | None = None
-    head: str | None = None
-    to_commit: list[str] = field(default_factory=list)
-    to_stage: list[str] = field(default_factory=list)
-    after: dict[str, str | None] = field(default_factory=dict)
-    """The hash of each file that is written. None for one that is deleted."""
-    existed: list[str] = field(default_factory=list)
 
 
 class Journal:
@@ -48,7 +27,7 @@ class Journal:
         self.saved = location.state_dir / "saved"
         self._untold = self.saved / "untold"
 
-    def begin(self, entry: Entry, writes: dict[str, bytes | None]) -> None:
+    def begin(self, entry: JournalEntry, writes: dict[str, bytes | None]) -> None:
         self.pending.mkdir()
         entry.after = {path: content_hash(data) for path, data in writes.items()}
         entry.existed = [path for path in writes if self.location.stored(path).exists()]
@@ -56,10 +35,10 @@ class Journal:
             keep_copy(self.location.stored(path), self.pending / str(number))
         self._save(entry)
 
-    def unfinished(self) -> Entry | None:
+    def unfinished(self) -> JournalEntry | None:
         return _read(self.pending)
 
-    def finish(self, entry: Entry) -> None:
+    def finish(self, entry: JournalEntry) -> None:
         if entry.undoes:
             self.drop(entry.undoes)
         if not entry.undoable or not entry.after:
@@ -74,7 +53,7 @@ class Journal:
             _remove(folder)
         return None
 
-    def note_reformatting(self, entry: Entry) -> None:
+    def note_reformatting(self, entry: JournalEntry) -> None:
         """A hook may have changed the files. That is part of the change, and no later edit."""
         with suppress(OSError):
             on_disk = {path: content_hash(self.location.read_stored(path)) for path in entry.after}
@@ -82,7 +61,7 @@ class Journal:
                 entry.after = on_disk
                 self._save(entry)
 
-    def roll_back(self, entry: Entry, committed: dict[str, str | None], crashed: bool) -> None:
+    def roll_back(self, entry: JournalEntry, committed: dict[str, str | None], crashed: bool) -> None:
         """Put the files back. What somebody else wrote in one is saved first, or left if they have committed it."""
         copies = {path: self.pending / str(number) for number, path in enumerate(entry.existed)}
         for path, after in entry.after.items():
@@ -104,7 +83,7 @@ class Journal:
                 self.prune(file.parent)
         self.abandon()
 
-    def _save_aside(self, entry: Entry, path: str, data: bytes) -> None:
+    def _save_aside(self, entry: JournalEntry, path: str, data: bytes) -> None:
         copy = self.saved / entry.id / path
         write_atomically(copy, data)
         notice = f"{path} was edited during a change that was then rolled back. The edited version is kept as {copy}."
@@ -126,11 +105,11 @@ class Journal:
     def abandon(self) -> None:
         _remove(self.pending)
 
-    def entries(self) -> Iterator[tuple[Entry, Path]]:
+    def entries(self) -> Iterator[tuple[JournalEntry, Path]]:
         """What can be undone, newest first."""
         return ((entry, folder) for folder in self._folders() if (entry := _read(folder)))
 
-    def before(self, entry: Entry, folder: Path) -> dict[str, bytes | None]:
+    def before(self, entry: JournalEntry, folder: Path) -> dict[str, bytes | None]:
         kept = {path: (folder / str(number)).read_bytes() for number, path in enumerate(entry.existed)}
         return {path: kept.get(path) for path in entry.after}
 
@@ -151,7 +130,7 @@ class Journal:
     def _folders(self) -> list[Path]:
         return sorted(self.log.glob("[0-9]" * 9), reverse=True)
 
-    def _save(self, entry: Entry) -> None:
+    def _save(self, entry: JournalEntry) -> None:
         write_atomically(self.pending / "entry.json", json.dumps(asdict(entry)).encode())
 
     def prune(self, folder: Path) -> None:
@@ -161,9 +140,9 @@ class Journal:
                 folder = folder.parent
 
 
-def _read(folder: Path) -> Entry | None:
+def _read(folder: Path) -> JournalEntry | None:
     try:
-        return Entry(**json.loads((folder / "entry.json").read_bytes()))
+        return JournalEntry(**json.loads((folder / "entry.json").read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
 

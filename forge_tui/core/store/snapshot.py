@@ -60,7 +60,7 @@ class Snapshot:
 
     def verified(self, item: Item) -> Item:
         """The item, as vouched for against the code as it is now."""
-        is_ours = item.status in (*IN_FORCE, "graduated") and not pack_of(item.path)
+        is_ours = item.status in (*IN_FORCE, "graduated") and not item.pack
         return item.with_fields(verified=self.verifier(item)) if is_ours else item
 
     @property

@@ -14,10 +14,12 @@ from forge_tui.core.format.text import one_line, plural, printable
 from forge_tui.core.git.committer import CannotCommit, Committer
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of, require_portable
+from forge_tui.core.model.journal_entry import JournalEntry
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.guard import check_change, check_file, require_allowed
-from forge_tui.core.store.journal import Entry, Journal
+from forge_tui.core.store.journal import Journal
 from forge_tui.core.store.pack_overlay import stance_path
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.core.store.write_lock import write_lock
@@ -51,7 +53,8 @@ def transact(
                     require_portable(path)
             wanted = (change.writes or change.adopts or change.undoes) and not dry_run
             commit = _apply_or_tell(store, change, lock) if wanted else None
-            change.warnings += [] if dry_run else Journal(location).take_notices()
+            for saved in () if dry_run else Journal(location).take_notices():
+                change.warn(NoticeKind.KEPT, saved)
     except OSError as error:
         where = f" {error.filename}" if error.filename else ""
         fix = "Free some space or correct the permissions, and try again. Nothing was changed."
@@ -129,7 +132,7 @@ def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
     except ForgeError as refusal:
         if timing != "if possible" or not (isinstance(refusal, CannotCommit) or refusal.code == "git"):
             raise
-        change.warnings.append(f"Saved as an uncommitted file. {one_line(refusal.message, 300)}")
+        change.warn(NoticeKind.UNCOMMITTED, f"Saved as an uncommitted file. {one_line(refusal.message, 300)}")
         return _write(store, change, [], lock)
 
 
@@ -139,7 +142,7 @@ def _committable(store: Snapshot, change: Change) -> list[str]:
         return []
     ignored = store.git.ignored([CONFIG, *paths])
     if ignored and (CONFIG not in ignored or change.op == "init"):
-        change.warnings.append(f"Git ignores {min(ignored)}, so it is written but not committed.")
+        change.warn(NoticeKind.UNCOMMITTED, f"Git ignores {min(ignored)}, so it is written but not committed.")
     return [path for path in paths if path not in ignored]
 
 
@@ -150,7 +153,7 @@ def _commit_waiting_files(store: Snapshot, change: Change, paths: list[str], loc
         why = f"{staged} has staged changes that differ from the file, and a commit would lose them."
         raise CannotCommit("staged", why, "Commit or unstage them, and try again.")
     if by_hand := [path for path in change.writes if path in paths and status.get(path, "").endswith("M")]:
-        change.warnings.append(f"Your uncommitted edit of {by_hand[0]} is part of this commit.")
+        change.warn(NoticeKind.SIDE_EFFECT, f"Your uncommitted edit of {by_hand[0]} is part of this commit.")
     waiting = [
         path
         for path, state in status.items()
@@ -173,7 +176,7 @@ def _write(
 ) -> str | None:
     # An agent's deposit may arrive at any moment, and must not be what a person's undo takes back.
     undoable = POLICIES[change.op].undoable and store.is_human
-    entry = Entry(os.urandom(6).hex(), change.op, change.subject, change.ids, undoable, change.undoes)
+    entry = JournalEntry(os.urandom(6).hex(), change.op, change.subject, change.ids, undoable, change.undoes)
     entry.to_commit, entry.head = to_commit, store.git.commit_of("HEAD") if to_commit else None
     entry.to_stage = list(to_stage)
     journal, committer = Journal(store.location), Committer(store.git, lock, entry, store.config.git_hooks)
@@ -191,7 +194,10 @@ def _write(
         if _recover(store.location, lock, crashed=False) and isinstance(error, ForgeError | OSError):
             commit = committer.made()  # Git can fail after it has moved the branch.
             if to_commit and not commit:
-                change.warnings.append("No commit was made for this change, and another holds it. See `git status`.")
+                change.warn(
+                    NoticeKind.UNCOMMITTED,
+                    "No commit was made for this change, and another holds it. See `git status`.",
+                )
             return commit
         raise
     if undoable and commit:
@@ -200,7 +206,7 @@ def _write(
     return commit
 
 
-def _finish(journal: Journal, entry: Entry) -> None:
+def _finish(journal: Journal, entry: JournalEntry) -> None:
     if POLICIES[entry.op].purges:
         journal.purge(entry.ids, list(entry.after))
         for path in entry.after:  # A skill's folder is named after its item.

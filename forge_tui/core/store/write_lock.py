@@ -45,5 +45,6 @@ def write_lock(state_dir: Path, patience: float = 120) -> Iterator[IO[bytes]]:
                 waited = time.monotonic() - started
                 if waited >= patience:
                     raise busy from None
-                time.sleep(max(0.003, 0.03 - waited / 100))  # Who has waited longest asks most often.
+                # Retry sooner the longer we have waited, so that nobody starves.
+                time.sleep(max(0.003, 0.03 - waited / 100))
         yield file

@@ -2,13 +2,16 @@
 
 from collections import Counter, defaultdict
 
-from forge_tui.core.errors import ForgeError, Json, did_you_mean
+from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE
 from forge_tui.core.model.config import Config
-from forge_tui.core.model.lifecycle import STATUSES
+from forge_tui.core.model.lifecycle import STATUSES, has_expired
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
+from forge_tui.core.model.views.browse_views import MapList, Overview
+from forge_tui.core.model.views.item_views import ItemList, ShownItem
 from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.searchable import Searchable
 from forge_tui.index.store_files import Files
 
 _MAP_ENTRIES = 30
@@ -28,14 +31,14 @@ def listing(catalog: Catalog, area: str, role: str | None, scope: str | None, st
     return sorted(rows, key=lambda row: (order.index(row.role), row.title.casefold(), row.id))
 
 
-def as_items(catalog: Catalog, rows: list[Row]) -> Json:
-    return {"items": catalog.views(rows), "problems": [problem._asdict() for problem in catalog.problems()]}
+def as_items(catalog: Searchable, rows: list[Row]) -> ItemList:
+    return {"items": [catalog.view(row.number) for row in rows], "problems": [p.view() for p in catalog.problems()]}
 
 
-def overview(catalog: Catalog, config: Config, today: str, scope: str | None = None) -> Json:
+def overview(catalog: Catalog, config: Config, today: str, scope: str | None = None) -> Overview:
     """What an agent reads first: the rules that hold everywhere, where to start, and which scopes have knowledge."""
     rows = [row for row in listing(catalog, KNOWLEDGE, None, None, None) if not row.withheld]
-    rows = [row for row in rows if not row.expires_at or row.expires_at >= today]
+    rows = [row for row in rows if not has_expired(row.expires_at, today)]
     depth = scope.strip("/").count("/") + 2 if scope else 1
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
@@ -44,24 +47,21 @@ def overview(catalog: Catalog, config: Config, today: str, scope: str | None = N
     here = [row for row in rows if any(own == "project" or (scope and is_within(scope, own)) for own in row.scope)]
     # A rule with anchors comes up with its files.
     rules = [row for row in here if row.role == "constraint" and not catalog.view(row.number)["related_files"]]
-    lists: Json = {
-        "constraints": [{"id": row.id, "summary": row.summary} for row in rules],
-        "start_here": [{"id": row.id, "summary": row.summary} for row in here if row.role == "navigation"],
-        "scopes": [
-            {"scope": name, "counts": dict(counts[name])}
-            for name in sorted(counts, key=lambda name: (name != "project", -counts[name].total(), name))
-        ],
-    }
+    starts = [row for row in here if row.role == "navigation"]
+    scopes = sorted(counts, key=lambda name: (name != "project", -counts[name].total(), name))
+    sizes: dict[MapList, int] = {"constraints": len(rules), "start_here": len(starts), "scopes": len(scopes)}
     return {
         "project": config.project,
         "items": len(rows),
         "inbox": len(catalog.rows(INBOX)),
-        **{name: entries[:_MAP_ENTRIES] for name, entries in lists.items()},
-        "omitted": {name: max(0, len(entries) - _MAP_ENTRIES) for name, entries in lists.items()},
+        "constraints": [{"id": row.id, "summary": row.summary} for row in rules[:_MAP_ENTRIES]],
+        "start_here": [{"id": row.id, "summary": row.summary} for row in starts[:_MAP_ENTRIES]],
+        "scopes": [{"scope": name, "counts": dict(counts[name])} for name in scopes[:_MAP_ENTRIES]],
+        "omitted": {name: max(0, size - _MAP_ENTRIES) for name, size in sizes.items()},
     }
 
 
-def show(catalog: Catalog, files: Files, ref: str, section: str | None = None) -> Json:
+def show(catalog: Searchable, files: Files, ref: str, section: str | None = None) -> ShownItem:
     from forge_tui.core.format.document import Document
     from forge_tui.core.format.markdown import section_text, sections
     from forge_tui.core.format.secrets import mask_secrets
@@ -74,4 +74,4 @@ def show(catalog: Catalog, files: Files, ref: str, section: str | None = None) -
         raise ForgeError(
             "no_section", f'{row.id} has no section "{section}".', f"It has: {', '.join(headings) or 'none'}."
         )
-    return catalog.view(row.number) | {"sections": headings, "body": text}
+    return {**catalog.view(row.number), "sections": headings, "body": text}

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import KNOWLEDGE, Location
+from forge_tui.core.model.views.browse_views import WhyAnswer, WhyItem
 from forge_tui.gates.recall.import_reach import import_signals, may_be_in
 from forge_tui.gates.recall.query import Question, parse_query
 from forge_tui.gates.recall.ranking import Staleness, successors
@@ -18,7 +19,7 @@ _ENCLOSES, _DEFINES, _ELSEWHERE, _MENTIONS = 6.0, 4.0, 0.8, 0.1
 _SHORTEST_MENTION = 4
 
 
-def why(catalog: Catalog, location: Location, path: str, line: int | None, staleness: Staleness) -> Json:
+def why(catalog: Catalog, location: Location, path: str, line: int | None, staleness: Staleness) -> WhyAnswer:
     file = location.inside(path)
     if file is None:
         raise ForgeError("outside", f"{path} is outside the repository.", "Name one of its files or folders.")
@@ -121,8 +122,8 @@ def _follow_history(catalog: Catalog, rows: dict[int, Row], signals: Signals) ->
                 signals[new.number].append(Signal("successor", f"replaces {old.id} ({old.title})", 0))
 
 
-def _entry(catalog: Catalog, row: Row, signals: list[Signal], staleness: Staleness) -> Json:
+def _entry(catalog: Catalog, row: Row, signals: list[Signal], staleness: Staleness) -> WhyItem:
     view = catalog.view(row.number)
     reasons = [signal.detail for signal in sorted(signals, key=lambda signal: -signal.score)]
-    due = [entry["detail"] for entry in staleness(catalog, view)] if not row.withheld else []
-    return view | {"why": list(dict.fromkeys(reasons)), "stale": bool(due), "stale_because": due}
+    due = [entry["detail"] for entry in staleness(view)] if not row.withheld else []
+    return {**view, "why": list(dict.fromkeys(reasons)), "stale": bool(due), "stale_because": due}

@@ -1,65 +1,105 @@
 """Conflicts and rules as a person needs to see them."""
 
-from forge_tui.core.errors import Json
+from typing import cast
+
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import CONFLICTS, RULES
+from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import RULE_STEPS
 from forge_tui.core.model.records import Conflict, Rule
+from forge_tui.core.model.views.conflict_views import (
+    ConflictList,
+    CurrentSide,
+    ListedConflict,
+    ListedRule,
+    RuleList,
+    ShownConflict,
+    UnmergedFile,
+)
+from forge_tui.core.model.views.record_views import SideView
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import KINDS
 from forge_tui.gates.conflicts.rules import PREFERENCES, live_rules, record_of, suggestions
 from forge_tui.gates.conflicts.ruling import merge_draft, side_item, state_of
 from forge_tui.gates.conflicts.stages import preferences_behind
+from forge_tui.gates.conflicts.unmerged import find_unmerged, unmerged
 
 
-def _view(conflict: Conflict, rules: list[Rule]) -> Json:
-    is_open = conflict.meta.status != "resolved"
-    return conflict.view() | {
-        "because": KINDS[conflict.meta.kind],
-        "suggestions": suggestions(rules, conflict) * is_open,
-    }
+def _listed(conflict: Conflict, rules: list[Rule]) -> ListedConflict:
+    offered = [] if conflict.meta.status == "resolved" else suggestions(rules, conflict)
+    return {**conflict.view(), "because": KINDS[conflict.meta.kind], "suggestions": offered}
 
 
-def conflicts(store: Snapshot, everything: bool) -> Json:
+def conflicts(store: Snapshot, everything: bool) -> ConflictList:
     rules = live_rules(store)
     found = [c for c in store.all(Conflict, CONFLICTS) if everything or c.meta.status != "resolved"]
     found.sort(key=lambda c: (c.meta.status != "open", c.meta.risk != "high", c.meta.at))
-    return {"items": mask_values([_view(conflict, rules) for conflict in found])}
+    items = mask_values([_listed(conflict, rules) for conflict in found])
+    return {"items": items, "unmerged": [file.view() for file in unmerged(store)]}
 
 
-def conflict(store: Snapshot, ref: str) -> Json:
+def conflict(store: Snapshot, ref: str) -> ShownConflict | UnmergedFile:
     """One conflict, with each side as it reads today."""
+    if file := find_unmerged(store, ref):
+        return file.view()
     found = store.find(Conflict, ref, CONFLICTS)
-    view: Json = _view(found, live_rules(store)) | {"version": state_of(store, found)}
-    for name, side in view["sides"].items():
-        item = side_item(store, found, name)
-        about = item.meta.candidate if item else None
-        if item and item.id != side["id"]:
-            side |= {
-                "id": item.id,
-                "claim": item.meta.summary,
-                "evidence": item.meta.evidence,
-                "source": f"replaced {side['id']}",
-            }
-        side |= {"body": item.body if item else side["text"], "title": item.title if item else side["claim"]}
-        side |= {"status": "gone" if not item else "proposed" if about else item.confirmation or item.status}
-        side |= {"applies_when": item.meta.applies_when if item else {}, "cautions": item.cautions if item else []}
-        side |= {"task": about.task if about else ""}
-    view["could_prefer"] = {
-        name: PREFERENCES[name].words for name in preferences_behind(found) if found.meta.risk == "low"
+    listed = _listed(found, live_rules(store))
+    fitting = preferences_behind(found) if found.meta.risk == "low" else []
+    today = {
+        "version": state_of(store, found),
+        "sides": {name: _current(side, side_item(store, found, name)) for name, side in listed["sides"].items()},
+        "could_prefer": {name: PREFERENCES[name].words for name in fitting},
     }
-    return dict(mask_values(view))
+    return mask_values(cast(ShownConflict, {**listed, **today}))  # mypy cannot see `sides` being replaced.
+
+
+def _current(side: SideView, item: Item | None) -> CurrentSide:
+    if not item:
+        return {
+            **side,
+            "body": side["text"],
+            "title": side["claim"],
+            "status": "gone",
+            "applies_when": {},
+            "cautions": [],
+            "task": "",
+        }
+    if item.id != side["id"]:
+        side = {
+            **side,
+            "id": item.id,
+            "claim": item.meta.summary,
+            "evidence": item.meta.evidence,
+            "source": f"replaced {side['id']}",
+        }
+    about = item.meta.candidate
+    return {
+        **side,
+        "body": item.body,
+        "title": item.title,
+        "status": "proposed" if about else item.confirmation or item.status,
+        "applies_when": item.meta.applies_when,
+        "cautions": item.cautions,
+        "task": about.task if about else "",
+    }
 
 
 def draft(store: Snapshot, ref: str) -> str:
-    return str(mask_values(merge_draft(store, store.find(Conflict, ref, CONFLICTS))))
+    if file := find_unmerged(store, ref):
+        return file.draft()
+    return mask_values(merge_draft(store, store.find(Conflict, ref, CONFLICTS)))
 
 
-def rules(store: Snapshot) -> Json:
-    views = []
-    for rule in store.all(Rule, RULES):
-        edited = rule.was_edited_after_review
-        onward = (name for name, move in RULE_STEPS.items() if rule.meta.stage in move.sources and name != "rollback")
-        steps = [name for name in onward if RULE_STEPS[name].target != rule.meta.stage]
-        views.append(rule.view() | record_of(store, rule) | {"next": "review" if edited else next(iter(steps), None)})
+def rules(store: Snapshot) -> RuleList:
+    views: list[ListedRule] = [
+        {**rule.view(), **record_of(store, rule), "next": _next_step(rule)} for rule in store.all(Rule, RULES)
+    ]
     return {"items": mask_values(views)}
+
+
+def _next_step(rule: Rule) -> str | None:
+    if rule.was_edited_after_review:
+        return "review"
+    stage = rule.meta.stage
+    onward = (name for name, step in RULE_STEPS.items() if stage in step.sources and step.target != stage)
+    return next((name for name in onward if name != "rollback"), None)

@@ -3,9 +3,9 @@
 from forge_tui.core.errors import Json
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import one_line
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, pack_of
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.lifecycle import IN_FORCE, has_expired
 from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.scopes import are_related
 from forge_tui.core.store.snapshot import Snapshot
@@ -33,7 +33,7 @@ def apply_together(first: Item, second: Item) -> bool:
 
 def is_standing(store: Snapshot, item: Item) -> bool:
     """In force, or waiting in the inbox to be."""
-    expired = item.meta.expires_at and item.meta.expires_at < store.now.date()
+    expired = has_expired(item.meta.expires_at, store.now.date())
     if item.meta.candidate and item.meta.candidate.pack:
         return False
     return item.area == INBOX or (item.area == KNOWLEDGE and item.status in IN_FORCE and not expired)
@@ -56,7 +56,7 @@ def new_conflict(store: Snapshot, old: Item, new: Item, finding: Finding, is_dep
     sides["B"]["checked"] = _checked(store, [cited for cited in new.meta.evidence if cited not in inherited])
     high = "constraint" in (old.role, new.role) or finding.kind == "doubt"
     conflict_id = store.new_id("K", (CONFLICTS,))
-    fields = {"id": conflict_id, "type": "conflict", "summary": one_line(old.title, 120), "kind": finding.kind}
+    fields: Json = {"id": conflict_id, "type": "conflict", "summary": one_line(old.title, 120), "kind": finding.kind}
     fields |= {"risk": "high" if high else "low", "status": "open", **store.stamp}
     body = "".join(f"- {name} ({side['id']}): {side['claim']}\n" for name, side in sides.items())
     fields = mask_values(fields | {"sides": sides})
@@ -69,23 +69,24 @@ def _checked(store: Snapshot, evidence: list[str]) -> int:
     return len({citation.path or citation.detail for citation in citations if citation.state == FOUND})
 
 
+def _layer_of(item: Item) -> str:
+    if item.area == INBOX:
+        return "inbox"
+    return "pack" if item.pack else "project"
+
+
 def _side(item: Item, claim: str, is_deposit: bool) -> Json:
     meta, about = item.meta, item.meta.candidate
-    first_step = meta.revisions[0] if meta.revisions else None
     source = None if is_deposit else meta.source  # An update carries its target's along.
+    by, at = (meta.revisions[0].by, meta.revisions[-1].at) if meta.revisions else ("", "")
+    if about:
+        by, at = about.by, about.at
     side = {
         "id": item.id,
-        "layer": "deposit"
-        if is_deposit
-        else "inbox"
-        if item.area == INBOX
-        else "pack"
-        if pack_of(item.path)
-        else "project",
+        "layer": "deposit" if is_deposit else _layer_of(item),
         "role": item.role,
-        "source": source.path if source else about.by if about else first_step.by if first_step else None,
-        "date": (source and item.began_at)
-        or (about.at if about else meta.revisions[-1].at if meta.revisions else None),
+        "source": source.path if source else by,
+        "date": (source and item.began_at) or at,
         "scope": item.scope,
         "evidence": meta.evidence,
         "claim": one_line(claim, 400),

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.dates import parse_date
 from forge_tui.core.format.text import digest
-from forge_tui.core.layout import CONFLICTS, INBOX, RULES, pack_of
+from forge_tui.core.layout import CONFLICTS, INBOX, RULES
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import RulePreference
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict, Rule, Side
 from forge_tui.core.model.scopes import is_within
+from forge_tui.core.model.views.conflict_views import RuleRecord, Suggestion
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.ruling import Ruling, apply_ruling, side_item
@@ -32,7 +35,7 @@ class Preference(NamedTuple):
     words: str
 
 
-PREFERENCES = {
+PREFERENCES: dict[RulePreference, Preference] = {
     "more-evidence": Preference(lambda side: side.checked, max, "the side with more evidence"),
     "narrower-scope": Preference(_depth, max, "the side with the narrower scope"),
     "newer": Preference(_age, max, "the newer side"),
@@ -41,7 +44,7 @@ PREFERENCES = {
 }
 
 
-def preferred(preference: str, conflict: Conflict) -> str | None:
+def preferred(preference: RulePreference, conflict: Conflict) -> str | None:
     """The side that a preference picks. None on a tie, or if a side lacks what it goes by."""
     measure, pick, _ = PREFERENCES[preference]
     values = {name: measure(side) for name, side in conflict.meta.sides.items()}
@@ -73,7 +76,7 @@ def live_rules(store: Snapshot) -> list[Rule]:
     return [rule for rule in store.all(Rule, RULES) if rule.meta.stage in ("canary", "merged") and rule.is_as_reviewed]
 
 
-def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[Json]:
+def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[Suggestion]:
     return [
         {"rule": rule.meta.id, "keep": side, "summary": rule.meta.summary}
         for rule in rules
@@ -83,7 +86,7 @@ def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[Json]:
 
 def _is_for_a_rule(item: Item) -> bool:
     reaches_further = item.area == INBOX and item.meta.supersedes
-    return item.role != "constraint" and not item.cautions and not reaches_further and not pack_of(item.path)
+    return item.role != "constraint" and not item.cautions and not reaches_further and not item.pack
 
 
 def settle(store: Snapshot, change: Change, conflicts: Iterable[Conflict], rules: list[Rule]) -> list[str]:
@@ -103,13 +106,15 @@ def settle(store: Snapshot, change: Change, conflicts: Iterable[Conflict], rules
                 apply_ruling(store, change, conflict, Ruling("keep", why, side), rule.meta.id)
                 settled.append(conflict.meta.id)
         except ForgeError as error:
-            change.warnings.append(f"Rule {rule.meta.id} leaves {conflict.meta.id} to a person: {error.message}")
+            change.warn(
+                NoticeKind.NEXT_STEP, f"Rule {rule.meta.id} leaves {conflict.meta.id} to a person: {error.message}"
+            )
     return settled
 
 
-def record_of(store: Snapshot, rule: Rule) -> Json:
+def record_of(store: Snapshot, rule: Rule) -> RuleRecord:
     """A rule against people's rulings, and what it has settled itself."""
-    found: Json = {"agrees": [], "disagrees": [], "settled": []}
+    found: RuleRecord = {"agrees": [], "disagrees": [], "settled": []}
     for conflict in store.all(Conflict, CONFLICTS):
         ruling = conflict.meta.ruling
         if not ruling or conflict.meta.status != "resolved":

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.document import Document
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, area_of, pack_of
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, area_of
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, IN_FORCE
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
@@ -57,7 +58,8 @@ def side_named(conflict: Conflict, ref: str) -> str:
     return names[0]
 
 
-def resolve(store: Snapshot, ref: str, ruling: Ruling, version: str | None = None) -> Change:
+def resolve(store: Snapshot, ref: str, ruling: Ruling, version: str | None = None) -> tuple[Change, list[str]]:
+    """The change, and its effects in words."""
     conflict = store.find(Conflict, ref, CONFLICTS)
     if version and version != state_of(store, conflict):
         raise ForgeError("changed", f"{conflict.meta.id} has changed since you saw it.", "Look at it again.")
@@ -67,8 +69,7 @@ def resolve(store: Snapshot, ref: str, ruling: Ruling, version: str | None = Non
         raise ForgeError("no_reason", "A ruling needs a reason.", "Say why: later rules are tested against it.")
     change = Change("resolve", ids=[conflict.meta.id], why=ruling.why)
     change.subject = f"resolve {conflict.meta.id}: {apply_ruling(store, change, conflict, ruling)}"
-    change.report["effects"] = change.details
-    return change
+    return change, change.details
 
 
 def state_of(store: Snapshot, conflict: Conflict) -> str:
@@ -101,7 +102,7 @@ def apply_ruling(store: Snapshot, change: Change, conflict: Conflict, ruling: Ru
     else:
         raise ForgeError("invalid", f'"{ruling.how}" is not a ruling.', "Use keep, merge, both or defer.")
     for item in standing:
-        if ruling.confirm and item.confirmation in ("unconfirmed", "voided"):
+        if ruling.confirm and item.confirmation in AWAITS_CONFIRMATION:
             step.put(confirmed(store, item, why))
             step.details.append(f"{item.id} is confirmed as it then reads.")
         else:
@@ -172,9 +173,7 @@ def _keep(store: Snapshot, step: Change, sides: dict[str, Item], name: str, why:
 def _merge(store: Snapshot, step: Change, sides: dict[str, Item], text: str, why: str) -> Item:
     if not sides:
         raise ForgeError("not_found", "Neither side is in the store any more.", "Keep both, to close the conflict.")
-    host, *others = sorted(
-        sides.values(), key=lambda i: (bool(pack_of(i.path)), i.area == INBOX, i.status not in IN_FORCE)
-    )
+    host, *others = sorted(sides.values(), key=lambda i: (bool(i.pack), i.area == INBOX, i.status not in IN_FORCE))
     host = _admitted(store, step, host, why)
     edited = edit(store, host.path, text, why=why, name="The merged text")
     step.writes |= edited.writes
@@ -207,13 +206,13 @@ def _keep_both(
         if conditions:
             fix = "Give both sides one key, with values that exclude each other: version=<2 and version=>=2."
             raise ForgeError("conditions_overlap", "Those conditions can both hold at once.", fix)
-        step.warnings.append("No condition tells the two apart, so recall gives both.")
+        step.warn(NoticeKind.UNCLEAR, "No condition tells the two apart, so recall gives both.")
     return kept
 
 
 def merge_draft(store: Snapshot, conflict: Conflict) -> str:
     """A start for the merged text: side A, with markers wherever the sides' bodies differ."""
     items = (item for name in conflict.meta.sides if (item := side_item(store, conflict, name)))
-    first, *others = sorted(items, key=lambda item: bool(pack_of(item.path)))
+    first, *others = sorted(items, key=lambda item: bool(item.pack))
     draft = Document.parse(editable_text(store, first), first.path)
     return draft.with_body(store.git.merge_text("", first.body, others[0].body)[0]).text if others else draft.text

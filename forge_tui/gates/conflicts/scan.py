@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
 from forge_tui.core.format.text import plural
-from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, pack_of
+from forge_tui.core.layout import CONFLICTS, KNOWLEDGE
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.records import Conflict
+from forge_tui.core.model.views.conflict_views import ScanReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import apply_together, are_linked, is_standing, new_conflict
@@ -20,6 +21,10 @@ _RIVALS = 8
 
 
 def scan(store: Snapshot, packs: Collection[str] = ()) -> Change:
+    return scanned(store, packs)[0]
+
+
+def scanned(store: Snapshot, packs: Collection[str] = ()) -> tuple[Change, ScanReport]:
     """With `packs`, only for what clashes with those."""
     known = list(store.all(Conflict, CONFLICTS))
     # A pair is raised once. Once ruled on, it comes up again only over other sentences.
@@ -31,7 +36,7 @@ def scan(store: Snapshot, packs: Collection[str] = ()) -> Change:
     for old, new in _pairs(statements):
         if frozenset((old.item.id, new.item.id)) in waiting or not _may_conflict(old.item, new.item):
             continue
-        if packs and pack_of(old.item.path) not in packs and pack_of(new.item.path) not in packs:
+        if packs and old.item.pack not in packs and new.item.pack not in packs:
             continue
         finding = compare(new, old)
         if finding.kind in OPPOSITES:
@@ -43,18 +48,18 @@ def scan(store: Snapshot, packs: Collection[str] = ()) -> Change:
     settled = settle(store, change, [*known, *found], live_rules(store))
     change.subject = f"record {plural(len(found), 'new conflict')}" if found else "no new conflict"
     change.subject += f", {len(settled)} settled by rule" if settled else ""
-    change.report |= {
+    report: ScanReport = {
         "items": [conflict.view() for conflict in found],
         "found": [c.meta.id for c in found],
         "settled": settled,
     }
-    return change
+    return change, report
 
 
 def _since(item: Item) -> tuple[bool, str, str]:
     """A pack's item comes after ours."""
     return (
-        bool(pack_of(item.path)),
+        bool(item.pack),
         item.meta.date or (item.meta.revisions[0].at if item.meta.revisions else ""),
         item.path,
     )
@@ -62,7 +67,7 @@ def _since(item: Item) -> tuple[bool, str, str]:
 
 def _may_conflict(first: Item, second: Item) -> bool:
     one_document = first.meta.source and second.meta.source and first.meta.source.path == second.meta.source.path
-    if pack_of(first.path) and pack_of(first.path) == pack_of(second.path):
+    if first.pack and first.pack == second.pack:
         return False
     return (
         first.id != second.id and not one_document and apply_together(first, second) and not are_linked(first, second)

@@ -1,19 +1,23 @@
 """A rule's way from a proposal to being in force, and back."""
 
+from typing import cast
+
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, RULES, STORE, area_of
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import IN_FORCE, RULE_STEPS
+from forge_tui.core.model.lifecycle import IN_FORCE, RULE_STEPS, RulePreference
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict, Rule
+from forge_tui.core.model.views.conflict_views import RuleRecord, RuleReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.rules import PREFERENCES, live_rules, preferred, record_of, settle
 from forge_tui.gates.conflicts.ruling import substance_of
 
 
-def preferences_behind(conflict: Conflict) -> list[str]:
+def preferences_behind(conflict: Conflict) -> list[RulePreference]:
     """Each preference that would have led to a conflict's ruling."""
     ruling = conflict.meta.ruling
     return [name for name in PREFERENCES if ruling and ruling.keep and preferred(name, conflict) == ruling.keep]
@@ -26,11 +30,9 @@ def propose(store: Snapshot, prefer: str | None, when: Json, origin: str | None,
     if conflict:
         fitting = preferences_behind(conflict)
         if not fitting or conflict.meta.risk != "low" or prefer not in (None, *fitting):
-            fix = (
-                "A rule comes from a low-risk conflict in which one side was kept"
-                + f", by {' or '.join(fitting)}" * bool(fitting)
-            )
-            raise ForgeError("no_rule", f"No such rule follows from {conflict.meta.id}.", f"{fix}.")
+            by = f", by {' or '.join(fitting)}" if fitting else ""
+            fix = f"A rule comes from a low-risk conflict in which one side was kept{by}."
+            raise ForgeError("no_rule", f"No such rule follows from {conflict.meta.id}.", fix)
         prefer, when = prefer or fitting[0], {"kind": conflict.meta.kind} | when
     if prefer not in PREFERENCES:
         raise ForgeError("usage", "A rule must prefer a side.", f"Name a ruling, or prefer: {', '.join(PREFERENCES)}.")
@@ -50,7 +52,7 @@ def propose(store: Snapshot, prefer: str | None, when: Json, origin: str | None,
     return Change("rule-propose", f"propose rule {rule_id} {summary}", [rule_id], why).put(rule)
 
 
-def advance(store: Snapshot, step: str, ref: str, why: str = "", share: int | None = None) -> Change:
+def advance(store: Snapshot, step: str, ref: str, why: str = "", share: int | None = None) -> tuple[Change, RuleReport]:
     rule = store.find(Rule, ref, RULES)
     rule_id, move = rule.meta.id, RULE_STEPS[step]
     edited = rule.was_edited_after_review
@@ -64,7 +66,7 @@ def advance(store: Snapshot, step: str, ref: str, why: str = "", share: int | No
             "illegal_transition", f"Cannot {step} {rule_id}: it is {rule.meta.stage}.", f"You can: {possible}."
         )
     record = record_of(store, rule)
-    change = Change("rule", f"{step} rule {rule_id} {rule.meta.summary}", [rule_id], why, report=record)
+    change = Change("rule", f"{step} rule {rule_id} {rule.meta.summary}", [rule_id], why)
     if record["disagrees"] and step in ("eval", "canary", "merge"):
         raise ForgeError(
             "disagrees",
@@ -75,30 +77,22 @@ def advance(store: Snapshot, step: str, ref: str, why: str = "", share: int | No
         change.subject = (
             f"eval rule {rule_id}: agrees with {plural(len(record['agrees']), 'ruling')}, disagrees with none"
         )
-        change.warnings += ["No past ruling is of the kind that it covers, so this proves little."] * (
-            not record["agrees"]
-        )
-    fields: Json = (
-        {"reviewed": rule.wording}
-        if step == "review"
-        else {"share": share or rule.meta.share}
-        if step == "canary"
-        else {}
-    )
+        if not record["agrees"]:
+            change.warn(NoticeKind.UNCLEAR, "No past ruling is of the kind that it covers, so this proves little.")
+    set_by_step: dict[str, Json] = {"review": {"reviewed": rule.wording}, "canary": {"share": share or rule.meta.share}}
+    fields = set_by_step.get(step, {})
     taken = store.stamp | {"op": step} | ({"why": why} if why else {})
     change.put(rule.with_fields(stage=move.target, **fields, steps=[*(rule.doc.data.get("steps") or []), taken]))
     store.assume(change)
+    report = cast(RuleReport, {**record, "effects": change.details})
     if step == "rollback":
-        change.report["reopened"] = [
-            _reopen(store, change, conflict, rule_id) for conflict in _latest_first(store, record)
-        ]
+        report["reopened"] = [_reopen(store, change, conflict, rule_id) for conflict in _latest_first(store, record)]
     elif step in ("canary", "merge"):
-        record["settled"] += settle(store, change, list(store.all(Conflict, CONFLICTS)), live_rules(store))
-    change.report["effects"] = change.details
-    return change
+        report["settled"] += settle(store, change, list(store.all(Conflict, CONFLICTS)), live_rules(store))
+    return change, report
 
 
-def _latest_first(store: Snapshot, record: Json) -> list[Conflict]:
+def _latest_first(store: Snapshot, record: RuleRecord) -> list[Conflict]:
     settled = [store.find(Conflict, conflict_id, CONFLICTS) for conflict_id in record["settled"]]
     return sorted(
         settled, key=lambda conflict: (conflict.meta.ruling.at if conflict.meta.ruling else "", conflict.path)
@@ -122,8 +116,9 @@ def _reopen(store: Snapshot, change: Change, conflict: Conflict, rule_id: str) -
     else:
         in_force = [item for item in now.values() if item and item.area == KNOWLEDGE and item.status in IN_FORCE]
         step.put(*(store.revised(item, "flag", why, status="needs-review") for item in in_force))
-        step.warnings.append(
-            f"The items of {conflict.meta.id} have changed since it was settled, so they are only flagged."
+        step.warn(
+            NoticeKind.KEPT,
+            f"The items of {conflict.meta.id} have changed since it was settled, so they are only flagged.",
         )
     step.details.append(f"{conflict.meta.id} is open again.")
     change.absorb(step)

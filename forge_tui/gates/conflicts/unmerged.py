@@ -4,20 +4,25 @@ import re
 from contextlib import suppress
 from functools import cached_property
 
-from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.markdown import refuse_merge_markers
 from forge_tui.core.format.secrets import mask_values
-from forge_tui.core.format.text import digest, one_line
+from forge_tui.core.format.text import digest, one_line, with_line_endings_of
 from forge_tui.core.format.three_way import Merged, merge_config, merge_records
+from forge_tui.core.git.history import literal, log
 from forge_tui.core.layout import CONFIG, STORE
+from forge_tui.core.model.notices import NoticeKind
+from forge_tui.core.model.views.conflict_views import MergeSide, UnmergedFile
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.gates.conflicts.ruling import Ruling
+from forge_tui.gates.conflicts.ruling import Ruling, resolve
 
 _SIDES = {"A": "ours", "B": "theirs"}
-_STAGES = {"A": 2, "B": 3}
+_BASE, _OURS, _THEIRS = 1, 2, 3
+"""The stages of a file in Git's index."""
+_STAGES = {"A": _OURS, "B": _THEIRS}
 _INCOMING = {
     "merge": "MERGE_HEAD",
     "rebase": "REBASE_HEAD",
@@ -37,9 +42,9 @@ class Unmerged:
         self.during = store.location.under_way or "merge"
         self.commits = {"A": "HEAD", "B": _INCOMING[self.during]}
         places = {stage: path for path, stages in files.items() for stage in stages}
-        self.path = places.get(2) or places.get(3) or places[1]
+        self.path = places.get(_OURS) or places.get(_THEIRS) or places[_BASE]
         self.places = {side: places.get(stage, self.path) for side, stage in _STAGES.items()}
-        self.base = files[places[1]][1] if 1 in places else ""
+        self.base = files[places[_BASE]][_BASE] if _BASE in places else ""
         self.sides = {side: self._text_of(side) for side in _SIDES}
 
     def _text_of(self, side: str) -> str | None:
@@ -60,7 +65,7 @@ class Unmerged:
             clash = "where the file belongs" if len(self.files) > 1 else "whether the file is there"
             return Merged((self.sides[side] if side else ours or theirs) or "", [clash])
         merge = merge_config if self.path == CONFIG else merge_records
-        return merge(self.store.git, self.base, ours, theirs, _SIDES.get(side, ""))
+        return merge(self.store.git.merge_text, self.base, ours, theirs, _SIDES.get(side, ""))
 
     def edited_by_hand(self) -> dict[str, str]:
         """The files with a line that neither side has. Git has no copy of it."""
@@ -76,21 +81,29 @@ class Unmerged:
     def draft(self) -> str:
         return next(iter(self.edited_by_hand().values()), "") or self.undecided.text
 
-    def view(self) -> Json:
-        clashes, fields, sides = self.undecided.clashes, dict[str, str](), {}
+    def view(self) -> UnmergedFile:
+        clashes, fields, sides = self.undecided.clashes, dict[str, str](), dict[str, MergeSide]()
         for name, text in self.sides.items():
             shown, path = text or "", self.places[name]
             with suppress(BadFile):
                 doc = Document.parse(shown, self.path)
                 fields, shown = fields or doc.data, doc.with_fields(_HIDDEN).text if doc.opening else shown
-            log = ("--literal-pathspecs", "log", "-1", "--no-show-signature", "--format=%an, %h", self.commits[name])
-            by = one_line(self.store.git.attempt(*log, "--", path).text, 60)
+            last = log(self.store.git, self.commits[name], paths=[literal(path)], limit=1)
+            by = one_line(f"{last[0].author}, {last[0].short}", 60) if last else ""
             sides[name] = {"id": _SIDES[name], "text": shown, "is_there": text is not None, "path": path, "by": by}
         title = one_line(str(fields.get("title") or fields.get("summary") or fields.get("goal") or self.path), 200)
-        about = {"id": self.path, "path": self.path, "kind": "git", "status": "open", "version": self.version}
-        role = str(fields.get("knowledge_role") or "")
-        shared = {"title": title, "role": role, "during": self.during, "clashes": clashes, "sides": sides}
-        return about | dict(mask_values(shared))
+        return {
+            "id": self.path,
+            "path": self.path,
+            "kind": "git",
+            "status": "open",
+            "version": self.version,
+            "title": mask_values(title),
+            "role": mask_values(str(fields.get("knowledge_role") or "")),
+            "during": self.during,
+            "clashes": mask_values(clashes),
+            "sides": mask_values(sides),
+        }
 
 
 def _id_in(stages: Stages) -> str:
@@ -108,7 +121,7 @@ def unmerged(store: Snapshot) -> list[Unmerged]:
             moved.setdefault((len(blobs) == 1 and _id_in(files[path])) or path, []).append(path)
     groups = []
     for paths in moved.values():
-        is_one_record = sorted(stage for path in paths for stage in files[path]) == [1, 2, 3]
+        is_one_record = sorted(stage for path in paths for stage in files[path]) == [_BASE, _OURS, _THEIRS]
         groups += [paths] if is_one_record else [[path] for path in paths]
     return [Unmerged(store, {path: files[path] for path in paths}) for paths in groups]
 
@@ -121,7 +134,13 @@ def find_unmerged(store: Snapshot, ref: str) -> Unmerged | None:
     return None
 
 
-def settle(file: Unmerged, ruling: Ruling, version: str | None) -> Change:
+def rule_on(store: Snapshot, ref: str, ruling: Ruling, version: str | None) -> tuple[Change, list[str]]:
+    """On a file at which a merge has stopped, or else on a conflict. Also gives the effects in words."""
+    file = find_unmerged(store, ref)
+    return _settle(file, ruling, version) if file else resolve(store, ref, ruling, version)
+
+
+def _settle(file: Unmerged, ruling: Ruling, version: str | None) -> tuple[Change, list[str]]:
     """Whichever side is kept, the other's changes stay wherever they do not clash."""
     path, side = file.path, {"ours": "A", "theirs": "B"}.get(ruling.keep.lower(), ruling.keep.upper())
     if version and version != file.version:
@@ -139,13 +158,16 @@ def settle(file: Unmerged, ruling: Ruling, version: str | None) -> Change:
     path = file.places.get(side, path)
     was = {place: file.store.read(place) for place in file.files}
     change = Change("settle", f"settle the merge of {path}", writes=dict.fromkeys(was))
-    change.writes[path] = text.replace("\n", "\r\n" if b"\r\n" in (was[path] or b"") else "\n").encode() or None
-    kept = f"For {', '.join(clashes)}, {_SIDES.get(side)} stands. The other changes of both sides are kept."
-    kept = f"Only {path} stays." if len(was) > 1 else kept if clashes else "The changes of both sides are kept."
-    change.report["effects"] = [
-        kept if text else "The file is removed.",
-        f"It is staged. Once all are settled, finish the {file.during} with Git.",
-    ]
+    change.writes[path] = with_line_endings_of((was[path] or b"").decode("latin-1"), text).encode() or None
+    if not text:
+        kept = "The file is removed."
+    elif len(was) > 1:
+        kept = f"Only {path} stays."
+    elif clashes:
+        kept = f"For {', '.join(clashes)}, {_SIDES.get(side)} stands. The other changes of both sides are kept."
+    else:
+        kept = "The changes of both sides are kept."
     if "ruling" in file.undecided.clashes:
-        change.warnings.append("Each side's ruling has changed its items too. Run `forge-memory check` afterwards.")
-    return change
+        advice = "Each side's ruling has changed its items too. Run `forge-memory check` afterwards."
+        change.warn(NoticeKind.NEXT_STEP, advice)
+    return change, [kept, f"It is staged. Once all are settled, finish the {file.during} with Git."]

@@ -30,7 +30,7 @@ def unsaid(body: str, known: Statement) -> str:
     for _, heading, text in parts_of(body):
         blocks = [text] if "```" in text or "~~~" in text else text.split("\n\n")
         fresh = [block for block in blocks if has_text(block) and not _is_said(block, known)]
-        kept += [f"## {heading}"] * bool(heading and fresh) + fresh
+        kept += [f"## {heading}", *fresh] if heading and fresh else fresh
     return "\n\n".join(kept)
 
 
@@ -49,7 +49,8 @@ def amended(item: Item, fields: Json, body: str, replace: bool) -> Item:
             text = _with_section(text, name, heading, content, replace)
     proposed = item.with_fields(**fields).meta
     changes = dict(fields)
-    for key in (key for key in (*LISTS, *["scope"] * (not replace)) if key in fields):
+    growing = LISTS if replace else (*LISTS, "scope")
+    for key in (key for key in growing if key in fields):
         grown = list(dict.fromkeys([*getattr(item.meta, key), *getattr(proposed, key)]))
         changes.pop(key, None)
         if grown != getattr(item.meta, key):

@@ -1,15 +1,19 @@
 """Checking cited evidence against the repository."""
 
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from forge_tui.core.errors import BadFile
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.text import unix_lines
+from forge_tui.core.git.history import commit_at
 from forge_tui.core.layout import STORE, read_limited
+from forge_tui.core.model.views.deposit_views import CitationState
 from forge_tui.core.store.snapshot import Snapshot
 
-FOUND, MISSING, UNVERIFIED = "found", "missing", "unverified"
+FOUND: Final = "found"
+MISSING: Final = "missing"
+UNVERIFIED: Final = "unverified"
 _COMMIT = re.compile(r"(?i)commit:?\s+([0-9a-f]{4,64})\b.*|((?=[a-f]*\d)[0-9a-f]{7,64})")
 _PLACE = re.compile(r"(.+?)(?:::(.+)|(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?)?")
 _LOOKS_LIKE_PATH = re.compile(r"[\w.@\[\]-]*(?:/[\w.@\[\]()+-]+)*\.[A-Za-z]\w{0,9}|(?:[\w.-]+/){2,}[\w.-]*")
@@ -18,7 +22,7 @@ _SHOWN_LINES = 3
 
 class Citation(NamedTuple):
     cited: str
-    state: str
+    state: CitationState
     detail: str = ""
     path: str = ""
     first_line: int = 0
@@ -33,9 +37,7 @@ def check_citation(store: Snapshot, cited: str) -> Citation:
     if found := _COMMIT.fullmatch(cited):
         commit = store.git.commit_of(found[1] or found[2])
         if commit:
-            return Citation(
-                cited, FOUND, store.git.run("show", "-s", "--no-show-signature", "--format=%s", commit).text
-            )
+            return Citation(cited, FOUND, commit_at(store.git, commit).subject)
         return Citation(cited, MISSING, "there is no such commit here")
     # The whole text may be a path with spaces, or its first word a path with a remark after it.
     texts = dict.fromkeys([cited, cited.partition(" ")[0].rstrip(",;:")])

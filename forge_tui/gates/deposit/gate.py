@@ -1,6 +1,9 @@
 """The deposit gate: five questions in a fixed order, and the first "no" ends it."""
 
+from typing import Literal
+
 from forge_tui.core.errors import Json
+from forge_tui.core.model.views.deposit_views import DepositReport, Outcome
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import new_conflict
@@ -13,11 +16,19 @@ from forge_tui.operations.candidates import admit, as_candidate
 from forge_tui.operations.notes import new_note
 
 
-def deposit(store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False) -> Change:
-    return judge(store, read_proposal(given, name), shortlist, note)
+def deposit(
+    store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False
+) -> tuple[Change, DepositReport]:
+    return judged(store, read_proposal(given, name), shortlist, note)
 
 
-def judge(store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False) -> Change:
+def judge(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Change:
+    return judged(store, proposal, shortlist)[0]
+
+
+def judged(
+    store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False
+) -> tuple[Change, DepositReport]:
     verdicts, asking = dict[str, str](), ""
     try:
         for question in QUESTIONS:
@@ -30,8 +41,10 @@ def judge(store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool 
     return _filed(store, proposal, answer, verdicts | {"new": answer.verdict})
 
 
-def _skipped(store: Snapshot, proposal: Proposal, skip: Skip, verdicts: dict[str, str], note: bool) -> Change:
-    report: Json = {
+def _skipped(
+    store: Snapshot, proposal: Proposal, skip: Skip, verdicts: dict[str, str], note: bool
+) -> tuple[Change, DepositReport]:
+    report: DepositReport = {
         "outcome": "skip",
         "reason": str(skip),
         "id": None,
@@ -39,20 +52,25 @@ def _skipped(store: Snapshot, proposal: Proposal, skip: Skip, verdicts: dict[str
         "verdicts": verdicts,
         "flags": [],
     }
-    change = Change("note", "skip a deposit", report=report)
+    change = Change("note", "skip a deposit", report=dict(report))
     text = "\n\n".join(filter(None, [str(proposal.fields.get("summary", "")), proposal.body.strip()]))
     if note and text:
         entry = new_note(store, text, kind="skip", task=proposal.judgement.task, why=str(skip))
-        change.put(entry).report["note"] = entry.meta.id
-    return change
+        change.put(entry)
+        report["note"] = entry.meta.id
+    return change, report
 
 
-def _filed(store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[str, str]) -> Change:
-    judgement, outcome = proposal.judgement, "update" if answer.base else "create"
+def _filed(
+    store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[str, str]
+) -> tuple[Change, DepositReport]:
+    judgement = proposal.judgement
+    kind: Literal["update", "create"] = "update" if answer.base else "create"
+    outcome: Outcome = kind
     facts = {"task": judgement.task, "why": judgement.why, "relation": answer.relation, "verdicts": verdicts}
     is_its_own = proposal.source and answer.item.doc.data.get("source") == proposal.source
     item = answer.item.with_body(answer.item.body + proposal.appendix) if is_its_own else answer.item
-    candidate = as_candidate(store, item, outcome, answer.base, **facts)
+    candidate = as_candidate(store, item, kind, answer.base, **facts)
     if flags := candidate.cautions:
         candidate = candidate.with_fields(candidate=candidate.doc.data["candidate"] | {"flags": flags})
     change = Change("deposit", ids=[candidate.id], why=judgement.why or judgement.task)
@@ -72,7 +90,14 @@ def _filed(store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[s
         what = f"an update of {answer.base.id}" if answer.base else candidate.id
         change.put(candidate).subject = f"propose {what} {candidate.title}"
         following = "It waits in the inbox for a person."
-    lead = "It is new." if answer.verdict == "nothing like it" else f"It {answer.verdict}."
-    change.report = {"outcome": outcome, "reason": f"{lead} {following}", "id": filed_as}
-    change.report |= {"target": target.id if target else None, "verdicts": verdicts, "flags": flags}
-    return change
+    lead = "It is new." if answer.is_unlike_any else f"It {answer.verdict}."
+    report: DepositReport = {
+        "outcome": outcome,
+        "reason": f"{lead} {following}",
+        "id": filed_as,
+        "target": target.id if target else None,
+        "verdicts": verdicts,
+        "flags": flags,
+    }
+    change.report = dict(report)
+    return change, report

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import one_line
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, REJECTED, pack_of
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, REJECTED
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.roles import ROLES
@@ -37,6 +37,7 @@ class Answer(NamedTuple):
     """With `against`: why the two are in conflict."""
     clean: bool = True
     """False when a person should look, even at a role that is accepted automatically."""
+    is_unlike_any: bool = False
 
 
 def novelty(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Answer:
@@ -73,9 +74,9 @@ def novelty(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Answer
     if like := next((n.item for n in near if n.finding.kind == REPEAT), None):
         state = {INBOX: "waiting", REJECTED: "rejected"}.get(like.area, like.status)
         return Answer(item, f"resembles {like.id} ({state})", clean=False)
-    return Answer(
-        item, f"replaces {', '.join(item.meta.supersedes)}" if replaced else "nothing like it", clean=not replaced
-    )
+    if replaced:
+        return Answer(item, f"replaces {', '.join(item.meta.supersedes)}", clean=False)
+    return Answer(item, "nothing like it", is_unlike_any=True)
 
 
 def _conflict(item: Item, against: Item, finding: Finding, base: Item | None = None, relation: str = "") -> Answer:
@@ -132,7 +133,7 @@ def _supplement(store: Snapshot, proposal: Proposal, known: Statement, statement
             "To add to that, deposit what is new with it as `target`.",
             target,
         )
-    if pack_of(target.path):  # It cannot be added to, so this stands beside it.
+    if target.pack:  # It cannot be added to, so this stands beside it.
         return Answer(statement.item, f"adds to {target.id}", clean=False)
     fields: Json = {key: proposal.fields[key] for key in ("evidence", "triggers") if key in proposal.fields}
     # The likeness was the core's guess, so a person always looks.
@@ -142,7 +143,7 @@ def _supplement(store: Snapshot, proposal: Proposal, known: Statement, statement
 
 
 def _about_target(store: Snapshot, proposal: Proposal, target: Item) -> Answer:
-    if pack_of(target.path):
+    if target.pack:
         raise Skip(
             f"{target.id} belongs to a pack, and is read-only.", "Deposit a whole item, with no `target`.", target
         )
@@ -170,10 +171,9 @@ def _about_target(store: Snapshot, proposal: Proposal, target: Item) -> Answer:
         return _update(store, target, item, relation, body)._replace(clean=relation == "supplements" and not restates)
     _skip_if_disputed(store, Statement(item))
     _skip_if_update_proposed(store, target, item)
-    kind = "doubt" if relation == "unsure" else opposed.kind if opposed else "claimed"
-    finding = (
-        opposed._replace(kind=kind) if opposed else Finding(kind, 1, _lead(item, target, body), target.meta.summary)
-    )
+    finding = opposed or Finding("claimed", 1, _lead(item, target, body), target.meta.summary)
+    if relation == "unsure":
+        finding = finding._replace(kind="doubt")
     return _conflict(item, target, finding, target, "corrects")
 
 

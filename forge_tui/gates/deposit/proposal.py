@@ -12,7 +12,7 @@ from forge_tui.core.layout import require_size
 from forge_tui.core.model.schema import Fields, Line, Texts, choice, validate
 from forge_tui.operations.candidates import MANAGED
 
-Relation = Literal["supplements", "corrects", "contradicts", "unsure"]
+TargetRelation = Literal["supplements", "corrects", "contradicts", "unsure"]
 # What only the core or a person decides. In a deposit these are dropped.
 _NOT_THE_CALLERS = (*MANAGED, "status", "source", "superseded_by", "graduated_to", "snoozed_until", "enforce")
 
@@ -26,7 +26,7 @@ class Judgement(Fields):
     task: Line = ""
     why: Line = ""
     target: Line | None = None
-    relation: Annotated[Relation, choice("a relation", Relation)] = "unsure"
+    relation: Annotated[TargetRelation, choice("a relation", TargetRelation)] = "unsure"
     evidence: Texts
 
 

@@ -1,13 +1,15 @@
 """What a person needs in order to judge a candidate, and the ways of taking only part of it."""
 
 from collections.abc import Collection
+from typing import cast
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.hunks import without_hunks
 from forge_tui.core.format.secrets import mask_values
-from forge_tui.core.layout import INBOX, KNOWLEDGE, pack_of
+from forge_tui.core.layout import INBOX, KNOWLEDGE, area_of
 from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.views.deposit_views import CitationView, Dossier
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.amending import amended, unsaid
@@ -21,31 +23,31 @@ _SHOWN = 3
 _NEAR = 0.25
 
 
-def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Json:
+def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Dossier:
     """A candidate's evidence as the code reads today, its cautions, and the items that are nearest to it."""
     candidate = store.item(ref, (INBOX,))
     target_id = candidate.meta.candidate.target if candidate.meta.candidate else None
     cited_before = store.item(target_id, (KNOWLEDGE,)).meta.evidence if target_id else []
     cited = [entry for entry in candidate.meta.evidence if entry not in cited_before] or cited_before
-    paths = [path for path in shortlist(candidate) if path.split("/")[1] == KNOWLEDGE]
-    paths *= not (candidate.meta.candidate and candidate.meta.candidate.pack)
+    is_pack_update = candidate.meta.candidate and candidate.meta.candidate.pack
+    paths = [] if is_pack_update else [path for path in shortlist(candidate) if area_of(path) == KNOWLEDGE]
     near = [n for n in neighbours(store, Statement(candidate), paths) if n.item.id != target_id]
     near = [n for n in near if n.finding.likeness >= _NEAR and n.item.status in IN_FORCE]
-    found = {
-        "citations": [check_citation(store, entry)._asdict() for entry in cited],
+    found: Dossier = {
+        "citations": [cast(CitationView, check_citation(store, entry)._asdict()) for entry in cited],
         "cautions": candidate.cautions,
         "nearest": [
             {"id": n.item.id, "path": n.item.path, "title": n.item.title, "kind": n.finding.kind} for n in near[:_SHOWN]
         ],
     }
-    return dict(mask_values(found))
+    return mask_values(found)
 
 
 def merge_into(store: Snapshot, ref: str, target_ref: str, version: str | None = None) -> Change:
     """Turn a new candidate into an update of an item. It stays in the inbox, where its diff can be judged."""
     candidate, target = store.item(ref, (INBOX,), version), store.item(target_ref, (KNOWLEDGE,))
     about = candidate.meta.candidate
-    if (about and about.pack) or pack_of(target.path):
+    if (about and about.pack) or target.pack:
         raise ForgeError(
             "read_only", "A pack is read-only, and its update is taken whole.", "Accept or reject the candidate."
         )

@@ -4,16 +4,18 @@ Two sentences from one template ("retry webhooks 3 times", "retry mail 5 times")
 contradiction has one subject, and differs in an amount, a yes or no, or the thing chosen.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from rapidfuzz import fuzz
 
+from forge_tui.core.model.views.deposit_views import Likeness
 from forge_tui.gates.likeness import lexicon
 from forge_tui.gates.likeness.claims import CHOICE, SUBJECT, Claim, weight, wording_of
 from forge_tui.gates.likeness.quantities import amounts_differ
 
-REPEAT, UNRELATED = "repeat", "unrelated"
-OPPOSITES = ("number", "negation", "choice")
+REPEAT: Final = "repeat"
+UNRELATED: Final = "unrelated"
+OPPOSITES: tuple[Likeness, ...] = ("number", "negation", "choice")
 
 _SAME_PROBLEM = 0.3
 """The overlap of two texts' reasons from which they are taken to be about one thing."""
@@ -29,8 +31,8 @@ class Setting(NamedTuple):
     """Of the two texts' problems and reasons, from 0 to 1."""
 
 
-class Judgement(NamedTuple):
-    kind: str
+class Relation(NamedTuple):
+    kind: Likeness
     likeness: float
 
 
@@ -50,7 +52,7 @@ def _one_word(first: str, second: str) -> bool:
     return first.startswith(second) or second.startswith(first) or fuzz.ratio(first, second) >= 82
 
 
-def _slight_turn(first: Claim, second: Claim) -> str:
+def _slight_turn(first: Claim, second: Claim) -> Likeness | None:
     """Two sentences that are the same but for one small word, or for two things having changed places."""
     ours, theirs = wording_of(first.text), wording_of(second.text)
     differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b] if len(ours) == len(theirs) else []
@@ -58,14 +60,16 @@ def _slight_turn(first: Claim, second: Claim) -> str:
         ((a, b),) = differing
         in_sign_or_unit = a.lstrip("-") == b.lstrip("-") or (len(a) <= 2 and a.lower() == b.lower())
         is_opposite = any({a.lower(), b.lower()} <= group for group in lexicon.SMALL_OPPOSITES)
-        return "number" if in_sign_or_unit else "negation" if is_opposite else ""
+        if in_sign_or_unit:
+            return "number"
+        return "negation" if is_opposite else None
     if not differing or sorted(map(str.lower, ours)) != sorted(map(str.lower, theirs)):
-        return ""
+        return None
     if all(a[0].isdigit() for a, _ in differing):
         return "number"
     moved = {a for a, _ in differing}
     places = [at for at, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a != b]
-    return "negation" if lexicon.RELATIONS.intersection(ours[places[0] : places[-1]]) - moved else ""
+    return "negation" if lexicon.RELATIONS.intersection(ours[places[0] : places[-1]]) - moved else None
 
 
 def _is_a_range(first: Claim, second: Claim) -> bool:
@@ -77,17 +81,17 @@ def _is_a_range(first: Claim, second: Claim) -> bool:
     return bool(pairs) and all(a.count(".") < 2 and b.count(".") < 2 and float(a) < float(b) for a, b in pairs)
 
 
-def judge(first: Claim, second: Claim, setting: Setting) -> Judgement:
+def judge(first: Claim, second: Claim, setting: Setting) -> Relation:
     if turn := _slight_turn(first, second):
-        return Judgement(turn, 1.0)
+        return Relation(turn, 1.0)
     if _is_a_range(first, second):
-        return Judgement(UNRELATED, 0.5)
+        return Relation(UNRELATED, 0.5)
     ours, theirs = unmatched(set(first.slots), set(second.slots)), unmatched(set(second.slots), set(first.slots))
     prefixed = {(a, b) for a in ours for b in theirs if _negates(a, b) or _negates(b, a)}
     ours, theirs = ours - {a for a, _ in prefixed}, theirs - {b for _, b in prefixed}
     shared = weight(first.slots.keys() - ours)
     if not shared and setting.overlap < _SAME_PROBLEM:
-        return Judgement(UNRELATED, 0)
+        return Relation(UNRELATED, 0)
     likeness = shared / (shared + (weight(ours) + weight(theirs)) / 2 or 1)
     # A word that the other text has anywhere is likely a rewording. One that it lacks is a real difference.
     strays = unmatched(ours, setting.second_terms), unmatched(theirs, setting.first_terms)
@@ -105,16 +109,18 @@ def judge(first: Claim, second: Claim, setting: Setting) -> Judgement:
     if _is_template(first, second, ours, theirs, strays) and setting.overlap < 2 * _SAME_PROBLEM:
         same_subject = False
     flipped = _flips(first, second) + len(prefixed)
-    differing = "number" if amounts_differ(first.amounts, second.amounts) else "negation" if flipped % 2 else ""
+    differing: Likeness | None = "negation" if flipped % 2 else None
+    if amounts_differ(first.amounts, second.amounts):
+        differing = "number"
     other_choice = _chooses_otherwise(first, second, ours, theirs, setting)
     if other_choice and (first.negated or second.negated):  # "Use X" and "never use Y" agree.
-        return Judgement(UNRELATED, likeness)
+        return Relation(UNRELATED, likeness)
     if same_subject and differing:
-        return Judgement(differing, likeness)
+        return Relation(differing, likeness)
     if other_choice or (shared >= 1.5 and _picks_what_was_turned_down(first, second)):
-        return Judgement("choice", likeness)
+        return Relation("choice", likeness)
     reworded = shared >= 1.5 and likeness >= 0.3 and setting.overlap >= 1.5 * _SAME_PROBLEM and not swapped
-    return Judgement(REPEAT if (same_subject or reworded) and not differing else UNRELATED, likeness)
+    return Relation(REPEAT if (same_subject or reworded) and not differing else UNRELATED, likeness)
 
 
 def _negates(word: str, other: str) -> bool:

@@ -62,7 +62,6 @@ _AXES = (
     ("open", "closed"),
     ("only restricted", "any anyone everyone"),
 )
-ORDER_AXIS, BOUND_AXIS = 0, 18
 POLES = {
     form: (axis, side)
     for axis, sides in enumerate(_AXES)
@@ -70,6 +69,7 @@ POLES = {
     for word in words.split()
     for form in ((word, f"{word}s", f"{word}d", f"{word}ed") if len(word) > 3 and word.isascii() else (word,))
 }
+ORDER_AXIS, BOUND_AXIS = POLES["before"][0], POLES["least"][0]
 RELATIONS = _set("before after over from to than into above below then inside 先 前 后 从 比")
 """With one of these, the same words in another order say something else."""
 SMALL_OPPOSITES = [

@@ -8,8 +8,9 @@ from forge_tui.core.model.item import Item
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.likeness.judging import UNRELATED, overlap
 from forge_tui.gates.likeness.statements import Finding, Statement, compare
-from forge_tui.index.catalog import Catalog, phrase
+from forge_tui.index.catalog import Catalog
 from forge_tui.index.terms import terms
+from forge_tui.index.text_query import Term, TextQuery
 
 Shortlist = Callable[[Item], list[str]]
 """The paths of the records that are worth comparing with an item."""
@@ -27,8 +28,9 @@ class Neighbour(NamedTuple):
 
 def shortlist(catalog: Catalog, item: Item) -> list[str]:
     words = list(dict.fromkeys(terms(f"{item.title} {item.meta.summary}")))[:40]
-    match = " OR ".join(map(phrase, words))
-    numbers = [n for table in ("live", "rest") for n, _ in catalog.ranked(match, _PER_TABLE, table)] if words else []
+    catalog.require_sound(words)  # Else a contradiction could be filed as new.
+    query = TextQuery.any_of(map(Term, words))
+    numbers = [n for live in (True, False) for n, _ in catalog.ranked(query, _PER_TABLE, live)] if words else []
     return sorted(row.path for row in catalog.rows_numbered(numbers).values())
 
 

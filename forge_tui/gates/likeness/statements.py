@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from forge_tui.core.format.markdown import paragraphs, plain, section_text
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.views.deposit_views import Likeness
 from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight, wording_of
 from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setting, judge, overlap
 
@@ -15,7 +16,7 @@ _MAX_TEXT = 30_000
 
 
 class Finding(NamedTuple):
-    kind: str
+    kind: Likeness
     likeness: float
     first: str
     second: str
@@ -43,7 +44,8 @@ class Statement:
     @cached_property
     def details(self) -> list[Claim]:
         texts = [text for name in _DECIDING if (text := section_text(self.item.body, name))]
-        texts = texts or [self.item.body] * (self.item.role == "constraint")
+        if not texts and self.item.role == "constraint":
+            texts = [self.item.body]
         return [claim_of(sentence) for sentence in sentences("\n\n".join(texts))[:_MAX_CLAIMS]]
 
     @cached_property
@@ -83,7 +85,7 @@ def compare(first: Statement, second: Statement) -> Finding:
     return contradiction([*first.headlines[:1], *first.details], second, setting, strict=best.kind != REPEAT) or best
 
 
-def compare_claims(first: str, second: str) -> str:
+def compare_claims(first: str, second: str) -> Likeness:
     """How two sentences about one item relate."""
     return judge(claim_of(first), claim_of(second), Setting(set(), set(), 1.0)).kind
 
@@ -105,6 +107,7 @@ def contradiction(claims: list[Claim], other: Statement, setting: Setting, stric
             kind, likeness = judge(
                 ours, own, setting._replace(first_terms=set(ours.slots), second_terms=set(own.slots))
             )
-            if kind in OPPOSITES and likeness >= ((0.75 if kind == "choice" else 0.85) if strict else 0.6):
+            strict_bar = 0.75 if kind == "choice" else 0.85
+            if kind in OPPOSITES and likeness >= (strict_bar if strict else 0.6):
                 return Finding(kind, likeness, ours.text, own.text)
     return None

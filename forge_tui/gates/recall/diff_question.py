@@ -3,9 +3,9 @@
 import re
 
 from forge_tui.core.errors import BadFile
-from forge_tui.core.format.text import digest
 from forge_tui.core.git.repository import Git
-from forge_tui.core.layout import STORE, Location, read_limited
+from forge_tui.core.git.worktree import difference_from
+from forge_tui.core.layout import Location, read_limited
 from forge_tui.gates.recall.query import Question
 
 _DEFINITION = re.compile(
@@ -13,31 +13,13 @@ _DEFINITION = re.compile(
     r"|\b(?:public|private|protected)\s[\w<>\[\], ]*?(\w+)\("
 )
 _NEW_FILES = 200
-_EMPTY_TREE_OF = ("hash-object", "-t", "tree", "--stdin")
 
 
 def with_changes(question: Question, location: Location, ref: str) -> Question:
     """Add what the worktree has changed since it parted from `ref`, new files too."""
-    git = Git(location)
-    if ref == "HEAD" and not git.commit_of(ref):
-        base = git.run(*_EMPTY_TREE_OF).text
-    else:
-        commit = git.require_commit(ref)
-        base = git.attempt("merge-base", commit, "HEAD").text or commit
-    code = ("--", ".", f":(exclude){STORE}")
-    files = git.paths("diff", "--name-only", "--no-renames", "-z", base, *code)
-    untracked = git.paths("ls-files", "-z", "--others", "--exclude-standard", *code)
-    patch = git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, *code).text
+    files, untracked, patch = difference_from(Git(location), ref)
     symbols = _touched_symbols("\n".join([patch, *(_as_patch(location, path) for path in untracked[:_NEW_FILES])]))
     return question._replace(files=[*question.files, *files, *untracked], symbols=[*question.symbols, *symbols])
-
-
-def worktree_mark(location: Location) -> str:
-    """A text that differs once any file outside the store has been changed, committed or not."""
-    git = Git(location)
-    tracked = [entry for entry in git.attempt("ls-tree", "-z", "HEAD").text.split("\0") if not entry.endswith(STORE)]
-    dirty = (location.root / path for path in git.status(".", f":(exclude){STORE}"))
-    return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))
 
 
 def _as_patch(location: Location, path: str) -> str:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import one_line, slug
 from forge_tui.core.layout import GOLDEN, KNOWLEDGE, STORE
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.records import GoldenCase
+from forge_tui.core.model.views.recall_views import Evaluation, GoldenResult
+from forge_tui.core.model.views.record_views import GoldenView
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.gates.recall.meaning import Meaning
 from forge_tui.gates.recall.query import Question
-from forge_tui.gates.recall.ranking import Reach, recall
+from forge_tui.gates.recall.ranking import Surroundings, recall
 from forge_tui.index.catalog import Catalog
 
 
@@ -30,13 +31,11 @@ def save_case(store: Snapshot, question: Question, expect: Sequence[str]) -> Cha
     return Change("golden", f"add golden case {case_id} {asked}", [case_id]).put(case)
 
 
-def evaluate(catalog: Catalog, config: Config, today: str, meaning: Meaning, reach: Reach) -> Json:
-    cases = [
-        _run(catalog, config, today, case, meaning, reach)
-        for case in catalog.views(sorted(catalog.rows(GOLDEN), key=lambda r: r.path))
-    ]
+def evaluate(catalog: Catalog, config: Config, today: str, around: Surroundings) -> Evaluation:
+    rows = sorted(catalog.rows(GOLDEN), key=lambda row: row.path)
+    cases = [_run(catalog, config, today, catalog.record(row.number, GoldenView), around) for row in rows]
     ranks = [rank for case in cases for rank in case["ranks"].values()]
-    broken = [problem._asdict() for problem in catalog.problems() if problem.file.startswith(f"{STORE}/{GOLDEN}/")]
+    broken = [problem.view() for problem in catalog.problems() if problem.file.startswith(f"{STORE}/{GOLDEN}/")]
     return {
         "passed": not broken and all(case["passed"] for case in cases),
         "expected": len(ranks),
@@ -49,9 +48,9 @@ def evaluate(catalog: Catalog, config: Config, today: str, meaning: Meaning, rea
     }
 
 
-def _run(catalog: Catalog, config: Config, today: str, case: Json, meaning: Meaning, reach: Reach) -> Json:
+def _run(catalog: Catalog, config: Config, today: str, case: GoldenView, around: Surroundings) -> GoldenResult:
     question = Question(case["body"], case["files"], case["symbols"], case["in_scope"])
-    hits = recall(catalog, config, question, today, config.recall_limit, meaning=meaning, reach=reach)["hits"]
+    hits = recall(catalog, config, question, today, config.recall_limit, around=around)["hits"]
     found = {hit["id"].casefold(): rank for rank, hit in enumerate(hits, 1)}
     # A successor answers for the item that it replaced.
     found = {old.casefold(): rank for rank, hit in enumerate(hits, 1) for old in hit["supersedes"]} | found

@@ -7,7 +7,6 @@ from forge_tui.core.layout import Location
 from forge_tui.gates.recall.signals import Signal, shared
 from forge_tui.index.anchors import anchor_key, covers, keys_for, names_file
 from forge_tui.index.catalog import Catalog
-from forge_tui.index.graph.need import has_anchored_constraint
 from forge_tui.index.graph.outline import language_of
 from forge_tui.index.terms import symbol_key
 
@@ -20,7 +19,7 @@ _MAX_FILES = 50
 
 def reached_constraints(catalog: Catalog, location: Location, files: Sequence[str]) -> dict[int, Signal]:
     code = [path for path in files if language_of(path)][:_MAX_FILES]
-    if not code or not has_anchored_constraint(catalog):
+    if not code or not catalog.has_anchored_constraint():
         return {}
     from forge_tui.index.graph.graph import Graph
 

@@ -6,7 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.views.recall_views import SemanticStatus
 from forge_tui.gates.recall.signals import Signal
 from forge_tui.index.catalog import Catalog
 
@@ -36,13 +38,13 @@ class Meaning:
         except OSError:
             return None
 
-    def signals(self, catalog: Catalog, text: str, warnings: list[str]) -> dict[int, Signal]:
+    def signals(self, catalog: Catalog, text: str, warnings: list[Notice]) -> dict[int, Signal]:
         if not text or not (folder := self.folder):
             return {}
         try:
             nearest = self.vectors(folder).nearest(catalog, text, _NEAREST)
         except ForgeError as error:
-            warnings.append(f"Recall went by words alone. {error.message} {error.fix}")
+            warnings.append(Notice(NoticeKind.FALLBACK, f"Recall went by words alone. {error.message} {error.fix}"))
             return {}
         floor = max(_UNRELATED, min(nearest.values()) if len(nearest) == _NEAREST else 0)
         return {
@@ -54,10 +56,10 @@ class Meaning:
     def vectors(self, folder: Path) -> "Vectors":
         if not self._loaded or self._loaded[0] != folder:
             try:
-                from forge_tui.index.embedder import Model
+                from forge_tui.index.embedder import Embedder
                 from forge_tui.index.vectors import Vectors
 
-                model = Model(folder)
+                model = Embedder(folder)
                 model.embed("a trial")
             except ImportError as error:
                 raise _no_extra(error) from None
@@ -76,14 +78,15 @@ class Meaning:
         if folder != self.folder:
             self._set(folder)
 
-    def status(self, catalog: Catalog, progress: Callable[[int, int], None] | None = None) -> Json:
+    def status(self, catalog: Catalog, progress: Callable[[int, int], None] | None = None) -> SemanticStatus:
         """Whether it is on and works. This also brings the vectors up to date."""
         folder = self.folder
-        found: Json = {"enabled": bool(folder), "model": folder and str(folder), "items": 0, "warnings": []}
+        items, warnings = 0, []
         try:
-            return found | {"items": self.vectors(folder).refresh(catalog, progress)} if folder else found
+            items = self.vectors(folder).refresh(catalog, progress) if folder else 0
         except ForgeError as error:
-            return found | {"warnings": [f"{error.message} {error.fix}"]}
+            warnings.append(Notice(NoticeKind.FALLBACK, f"{error.message} {error.fix}"))
+        return {"enabled": bool(folder), "model": str(folder) if folder else None, "items": items, "warnings": warnings}
 
     def discard(self) -> None:
         """Delete the vectors. They are made again when they are next needed."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from forge_tui.index.anchors import without_extension
 from forge_tui.index.terms import is_cjk, symbol_key, terms, word_terms, words
 
+_OPENING_LINES = 20
 _LATER_LINES = 0.6
 _PATH_WORDS = 0.3
 _IDENTIFIER = 1 / 3
@@ -74,20 +75,14 @@ def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
     lines = list(dict.fromkeys(text.splitlines()))
     if len(lines) > 1 and re.fullmatch(_GREETING, lines[0]):
         lines = [line for line in lines[1:] if line.strip()]
-    lines[:20] = [_without_chatter(line) for line in lines[:20]]
+    lines[:_OPENING_LINES] = map(_without_chatter, lines[:_OPENING_LINES])
     spaced = apart_from_cjk("\n".join(lines))
-    query = Query(
-        question,
-        {},
-        {},
-        {},
-        _paths_in("\n".join([*lines, *[spaced] * (not spaced.isascii())])),
-        set(map(symbol_key, question.symbols)),
-    )
+    paths = _paths_in(spaced if spaced.isascii() else "\n".join([*lines, spaced]))
+    query = Query(question, {}, {}, {}, paths, set(map(symbol_key, question.symbols)))
     said = Counter[str]()
     symbols = question.symbols[:_MAX_FILES]
     # A stack trace states its error last, so the last lines are read before the middle ones.
-    ordered = [*lines[:20], *symbols, *lines[:19:-1]]
+    ordered = [*lines[:_OPENING_LINES], *symbols, *reversed(lines[_OPENING_LINES:])]
     for number, line in enumerate(ordered):
         if len(query.weights) >= _MAX_TERMS or said.total() >= _MAX_TERMS * 5:
             break

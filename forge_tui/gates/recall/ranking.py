@@ -1,28 +1,29 @@
 """The read gate: the few items that bear on a task, with reasons, or nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from forge_tui.core.errors import Json
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.config import Config
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.scopes import are_related
-from forge_tui.gates.recall.meaning import Meaning, beyond_words
+from forge_tui.core.model.views.item_views import DueReason, ItemView, head_of
+from forge_tui.core.model.views.recall_views import Hit, RecallAnswer, Scored
+from forge_tui.gates.recall.meaning import beyond_words
 from forge_tui.gates.recall.query import Question, parse_query
 from forge_tui.gates.recall.signals import Signal, exact_signals
 from forge_tui.gates.recall.wording import Wording
-from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.catalog import Row
+from forge_tui.index.searchable import Searchable
 
 THRESHOLD = 1.0
 NEAR_BEST = (0.6, 0.6, 0.75, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
 _CANDIDATES = 25
 _NEAR_MISSES = 5
+_RULES_EXPLAINED, _RULES_NAMED, _PROBLEMS_NAMED = 2, 20, 3
 _TIE_ORDER = ("constraint", "diagnosis", "rationale", "runbook", "model", "navigation")
-_HIT_KEYS = (
-    "id role title summary status scope path source related_files symbols supersedes superseded_by applies_when "
-    "invalid_when updated_at from_pack"
-)
 _WITHHELD = {
     "unconfirmed": "it waits for a person's confirmation",
     "voided": "it was reworded, and waits for a person to confirm it again",
@@ -31,10 +32,21 @@ _WITHHELD = {
     "unindexed": "it has `index: false`",
 }
 
-Staleness = Callable[[Catalog, Json], list[Json]]
+Staleness = Callable[[ItemView], list[DueReason]]
 """The reasons for which an item is due."""
-Reach = Callable[[Catalog, Sequence[str]], dict[int, Signal]]
-"""The constraints that come to some files through what they import."""
+
+
+class Surroundings(NamedTuple):
+    """What only a worktree can add to its index. The hub has none of it, and neither has the store of a past commit."""
+
+    similar: Callable[[str, list[Notice]], dict[int, Signal]] = lambda text, warnings: {}
+    """The items that are close to a text in meaning."""
+    reached: Callable[[Sequence[str]], dict[int, Signal]] = lambda files: {}
+    """The constraints that come to some files through what they import."""
+    staleness: Staleness = lambda view: []
+
+
+INDEX_ALONE = Surroundings()
 
 
 class Match(NamedTuple):
@@ -48,68 +60,83 @@ class Match(NamedTuple):
 
 
 def recall(
-    catalog: Catalog,
+    catalog: Searchable,
     config: Config,
     question: Question,
     today: str,
     limit: int,
     explain: bool = False,
-    meaning: Meaning | None = None,
-    staleness: Staleness = lambda catalog, view: [],
-    reach: Reach = lambda catalog, files: {},
-) -> Json:
-    notices: list[str] = []
-    similar = meaning.signals(catalog, question.text.strip(), notices) if meaning else {}
-    matches = _matches(catalog, config, question, today, limit, similar, reach)
+    around: Surroundings = INDEX_ALONE,
+) -> RecallAnswer:
+    fallbacks: list[Notice] = []
+    matches = _matches(
+        catalog, config, question, today, limit, around.similar(question.text.strip(), fallbacks), around
+    )
     left_out = {m.row.number: why for m in matches if (why := _ineligible(m.row, question.scope, today))}
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
-    passed, warnings = list[Match](), list[str]()
+    passed, unconfirmed, by_words = list[Match](), list[Row](), 0
     for match in matches:
-        weak = _too_weak(match, best, sum(not earlier.clears for earlier in passed[:50]))
-        if match.row.withheld in ("unconfirmed", "voided") and not weak and _in_scope(match.row, question.scope):
-            warnings.append(f"{match.row.id} is a rule that may apply here, but {_WITHHELD[match.row.withheld]}.")
-        if weak:
+        if weak := _too_weak(match, best, by_words):
             left_out.setdefault(match.row.number, weak)
+        elif match.row.withheld in AWAITS_CONFIRMATION and _in_scope(match.row, question.scope):
+            unconfirmed.append(match.row)
         elif match.row.number not in left_out:
             passed.append(match)
-    if len(warnings) > 3:
-        others = ", ".join(warning.partition(" is a rule")[0] for warning in warnings[2:22])
-        warnings[2:] = [f"{len(warnings) - 2} more rules here wait for confirmation: {others}."]
+            by_words += 0 if match.clears else 1
     left_out.update((match.row.number, f"past the limit of {limit}") for match in passed[limit:])
-    if cut := [match.row.id for match in passed[limit:] if match.row.role == "constraint"]:
-        warnings.append(f"More confirmed constraints apply than the limit allows: {', '.join(cut)}.")
-    hits = [_hit(catalog, match, explain) for match in passed[:limit]]
-    for hit, match in zip(hits, passed, strict=False):
-        hit["stale_because"] = [entry["detail"] for entry in staleness(catalog, catalog.view(match.row.number))]
-        hit["stale"] |= bool(hit["stale_because"])
-    warnings += [
-        f"{hit['id']} is in open conflict {conflict}. Go on, but ask a person before a step that cannot be undone."
-        for hit in hits
-        for conflict in hit["conflicts"]
+    hits = [
+        _with_staleness(_hit(catalog, m, explain), around.staleness(catalog.view(m.row.number))) for m in passed[:limit]
     ]
-    if question.scope and not _is_known(catalog, question.scope):
-        warnings.append(f'No item has the scope "{question.scope}", so only project-wide items were considered.')
-    warnings += [f"Left out, as it cannot be read: {problem.message}" for problem in catalog.problems()[:3]]
-    answer: Json = {"hits": hits, "warnings": warnings + notices}
+    warnings = [
+        *_unconfirmed_warnings(unconfirmed),
+        *_other_warnings(catalog, hits, [match.row for match in passed[limit:]], question.scope),
+        *fallbacks,
+    ]
+    answer: RecallAnswer = {"hits": hits, "warnings": warnings}
     if explain:
         missed = [match for match in matches if match.row.number in left_out][:_NEAR_MISSES]
         answer["threshold"] = THRESHOLD
-        answer["near_misses"] = [_hit(catalog, m, True) | {"left_out": left_out[m.row.number]} for m in missed]
+        answer["near_misses"] = [{**_hit(catalog, m, True), "left_out": left_out[m.row.number]} for m in missed]
     return answer
 
 
+def _unconfirmed_warnings(rules: list[Row]) -> Iterator[Notice]:
+    explained = rules if len(rules) <= _RULES_EXPLAINED + 1 else rules[:_RULES_EXPLAINED]
+    for rule in explained:
+        sentence = f"{rule.id} is a rule that may apply here, but {_WITHHELD[rule.withheld]}."
+        yield Notice(NoticeKind.UNCONFIRMED, sentence, [rule.id])
+    if others := [rule.id for rule in rules[len(explained) :]]:
+        sentence = f"{len(others)} more rules here wait for confirmation: {', '.join(others[:_RULES_NAMED])}."
+        yield Notice(NoticeKind.UNCONFIRMED, sentence, others)
+
+
+def _other_warnings(catalog: Searchable, hits: list[Hit], past_limit: list[Row], scope: str | None) -> Iterator[Notice]:
+    if cut := [row.id for row in past_limit if row.role == "constraint"]:
+        sentence = f"More confirmed constraints apply than the limit allows: {', '.join(cut)}."
+        yield Notice(NoticeKind.RULES_CUT, sentence, cut)
+    for hit in hits:
+        for conflict in hit["conflicts"]:
+            advice = "Go on, but ask a person before a step that cannot be undone."
+            yield Notice(NoticeKind.CONFLICT, f"{hit['id']} is in open conflict {conflict}. {advice}", [hit["id"]])
+    if scope and not _is_known(catalog, scope):
+        sentence = f'No item has the scope "{scope}", so only project-wide items were considered.'
+        yield Notice(NoticeKind.NOT_FOUND, sentence)
+    for problem in catalog.problems()[:_PROBLEMS_NAMED]:
+        yield Notice(NoticeKind.UNREADABLE, f"Left out, as it cannot be read: {problem.message}")
+
+
 def _matches(
-    catalog: Catalog,
+    catalog: Searchable,
     config: Config,
     question: Question,
     today: str,
     limit: int,
     similar: dict[int, Signal],
-    reach: Reach,
+    around: Surroundings,
 ) -> list[Match]:
     """Every item with some evidence, best first."""
     query = parse_query(question, config.aliases)
-    exact, wording = exact_signals(catalog, query, reach(catalog, query.question.files)), Wording(catalog, query)
+    exact, wording = exact_signals(catalog, query, around.reached(query.question.files)), Wording(catalog, query)
     rows = catalog.rows_numbered(number for number, found in exact.items() if any(s.clears for s in found))
     wanted = _CANDIDATES + limit
     worded = _eligible_candidates(catalog, wording, question.scope, today, wanted)
@@ -136,7 +163,7 @@ def _matches(
 
 
 def _eligible_candidates(
-    catalog: Catalog, wording: Wording, scope: str | None, today: str, wanted: int
+    catalog: Searchable, wording: Wording, scope: str | None, today: str, wanted: int
 ) -> dict[int, Row]:
     """Filter before limiting: look further for as long as the best are all ruled out."""
     depth = wanted
@@ -147,7 +174,7 @@ def _eligible_candidates(
         depth *= 8
 
 
-def successors(catalog: Catalog, row: Row, seen: set[int]) -> Iterator[Row]:
+def successors(catalog: Searchable, row: Row, seen: set[int]) -> Iterator[Row]:
     seen.add(row.number)
     named = [
         found for new in catalog.view(row.number)["superseded_by"] for found in catalog.rows_with_id(new, KNOWLEDGE)
@@ -159,7 +186,7 @@ def successors(catalog: Catalog, row: Row, seen: set[int]) -> Iterator[Row]:
             yield from successors(catalog, successor, seen) if successor.status == "superseded" else [successor]
 
 
-def _follow_links(catalog: Catalog, matches: dict[int, Match]) -> None:
+def _follow_links(catalog: Searchable, matches: dict[int, Match]) -> None:
     """A link from a sure hit helps an item that has some evidence of its own."""
     sure = [m for m in matches.values() if not m.row.withheld and (m.clears or m.score >= THRESHOLD)]
     for hit in sorted(sure, key=lambda match: -match.score)[:3]:
@@ -171,7 +198,7 @@ def _follow_links(catalog: Catalog, matches: dict[int, Match]) -> None:
                 matches[number] = Match(match.row, [*match.signals, link], match.score + link.score)
 
 
-def _is_known(catalog: Catalog, scope: str) -> bool:
+def _is_known(catalog: Searchable, scope: str) -> bool:
     name = scope.casefold().strip("/")
     outer = ["/".join(name.split("/")[: depth + 1]) for depth in range(name.count("/") + 1)]
     return name == "project" or bool(catalog.keys_among("scope", outer) or catalog.keyed_under("scope", name))
@@ -184,7 +211,7 @@ def _in_scope(row: Row, scope: str | None) -> bool:
 def _ineligible(row: Row, scope: str | None, today: str) -> str:
     if row.withheld:
         return _WITHHELD.get(row.withheld, f"it is {row.withheld}")
-    if row.expires_at and row.expires_at < today:
+    if has_expired(row.expires_at, today):
         return f"it expired on {row.expires_at}"
     return "" if _in_scope(row, scope) else f"its scope is {', '.join(row.scope)}"
 
@@ -198,13 +225,25 @@ def _too_weak(match: Match, best: float, place: int) -> str:
     return f"under {share:.0%} of the best match" if match.score < best * share else ""
 
 
-def _hit(catalog: Catalog, match: Match, explain: bool) -> Json:
+def _hit(catalog: Searchable, match: Match, explain: bool) -> Scored:
     view = catalog.view(match.row.number)
     signals = sorted(match.signals, key=lambda signal: (signal.kind != "successor", -signal.score))
-    hit = {key: view[key] for key in _HIT_KEYS.split()}
-    hit |= {"score": round(match.score, 2), "why": [signal.detail for signal in signals[:3]]}
-    hit["conflicts"] = sorted(conflict for conflict, _ in catalog.keyed("conflict", [match.row.id.casefold()]))
-    hit["stale"] = match.row.status == "needs-review"
+    hit: Scored = {
+        **cast(Scored, head_of(view)),
+        "symbols": view["symbols"],
+        "applies_when": view["applies_when"],
+        "invalid_when": view["invalid_when"],
+        "updated_at": view["updated_at"],
+        "from_pack": view["from_pack"],
+        "score": round(match.score, 2),
+        "why": [signal.detail for signal in signals[:3]],
+        "conflicts": sorted(conflict for conflict, _ in catalog.keyed("conflict", [match.row.id.casefold()])),
+        "stale": match.row.status == "needs-review",
+    }
     if explain:
         hit["signals"] = [{"kind": s.kind, "detail": s.detail, "score": round(s.score, 2)} for s in signals]
     return hit
+
+
+def _with_staleness(hit: Scored, reasons: list[DueReason]) -> Hit:
+    return {**hit, "stale": hit["stale"] or bool(reasons), "stale_because": [reason["detail"] for reason in reasons]}

@@ -6,16 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from forge_tui.core.model.views.recall_views import SignalKind
 from forge_tui.gates.recall.query import Query, apart_from_cjk
 from forge_tui.index.anchors import anchor_key, covers, is_glob, keys_for, names_file, without_extension
-from forge_tui.index.catalog import Catalog
+from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import symbol_key, terms, words
 
 _OTHERS_CODE = {"site-packages", "dist-packages", "node_modules"}
 
 
 class Signal(NamedTuple):
-    kind: str
+    kind: SignalKind
     detail: str
     score: float
     clears: bool = False
@@ -25,9 +26,9 @@ class Signal(NamedTuple):
 Signals = dict[int, list[Signal]]
 
 
-def exact_signals(catalog: Catalog, query: Query, imported: dict[int, Signal] | None = None) -> Signals:
+def exact_signals(catalog: Searchable, query: Query, imported: dict[int, Signal] | None = None) -> Signals:
     """The strongest signal of each kind, by item. An import counts only for an item that nothing names directly."""
-    best: dict[tuple[int, str], Signal] = {}
+    best: dict[tuple[int, SignalKind], Signal] = {}
     for finder in (_anchors, _symbols, _triggers, _scopes, _modules, _mentions):
         for number, signal in finder(catalog, query):
             if (number, signal.kind) not in best or signal.score > best[number, signal.kind].score:
@@ -49,7 +50,7 @@ def shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], f
     return ((written, numbers, 1 / (1 + math.log(len(numbers)) / 2)) for written, numbers in items.items())
 
 
-def _tails(catalog: Catalog, paths: list[str]) -> Iterator[str]:
+def _tails(catalog: Searchable, paths: list[str]) -> Iterator[str]:
     """A trace has another machine's paths, so any tail of one may be ours, if it starts as some anchor does."""
     # What is left of a URL starts with two slashes.
     split = [path.strip("/").split("/") for path in paths if not path.startswith("//")]
@@ -69,7 +70,7 @@ def _tails(catalog: Catalog, paths: list[str]) -> Iterator[str]:
     yield from (name for name in absolute if name in roots and "." in name)
 
 
-def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     paths = dict.fromkeys(_tails(catalog, query.paths_in_text), False) | dict.fromkeys(query.question.files, True)
     by_key = defaultdict(list)
     for path in paths:
@@ -91,7 +92,7 @@ def _anchors(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
             yield from ((number, signal) for number in numbers)
 
 
-def _symbols(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+def _symbols(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     names = {symbol.rpartition(".")[2] for symbol in query.symbols}
     given = set(map(symbol_key, query.question.symbols))
     for symbol, numbers, rarity in shared(catalog.keyed("symbol", names)):
@@ -106,7 +107,7 @@ def _symbols(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
             yield from ((number, signal) for number in numbers)
 
 
-def _triggers(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+def _triggers(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     text = query.question.text
     keyed = catalog.keyed("trigger", {"", *terms(text)}) if text else []
     said = _flat(text) if keyed else ""
@@ -122,13 +123,13 @@ def _flat(text: str) -> str:
     return f" {' '.join(words(apart_from_cjk(text.casefold())))} "
 
 
-def _scopes(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+def _scopes(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     if query.question.scope:
         for scope, numbers, rarity in shared(catalog.keyed("scope", [query.question.scope.casefold().strip("/")])):
             yield from ((number, Signal("scope", f"in scope {scope}", 0.3 * rarity)) for number in numbers)
 
 
-def _modules(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+def _modules(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     """A scope such as `payments/webhooks` that is spelled out in a file's path."""
     paths = [without_extension(path).casefold() for path in query.question.files]
     for scope, numbers, rarity in shared(catalog.keyed("module", {p for path in paths for p in path.split("/")})):
@@ -137,7 +138,7 @@ def _modules(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
             yield from ((number, signal) for number in numbers)
 
 
-def _mentions(catalog: Catalog, query: Query) -> Iterator[tuple[int, Signal]]:
+def _mentions(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     named = {*query.question.files, *query.paths_in_text, *query.symbols}
     for mention, numbers, rarity in shared(catalog.keyed("mention", named)):
         yield from ((number, Signal("mention", f"mentions {mention}", 0.1 * rarity)) for number in numbers)

@@ -8,10 +8,13 @@ import math
 from collections.abc import Iterable
 from functools import cached_property
 
+from forge_tui.core.model.views.recall_views import SignalKind
 from forge_tui.gates.recall.query import Query, plainness
 from forge_tui.gates.recall.signals import Signal
-from forge_tui.index.catalog import Catalog, Profile, phrase
+from forge_tui.index.catalog import Profile
+from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import is_cjk
+from forge_tui.index.text_query import Term, TextQuery
 
 _BAR = 0.49
 """The raw score that becomes 1.0."""
@@ -32,12 +35,19 @@ _PAIR_ENTRIES = 30_000
 _RANKED_TERMS = 40
 _COMMON_TERMS = 4
 _PAIRS = 200
+_LABELS = {
+    "title": "title has",
+    "concept": "concepts have",
+    "summary": "summary has",
+    "text": "text has",
+    "phrase": "phrases",
+}
 
 
 class Wording:
-    def __init__(self, catalog: Catalog, query: Query) -> None:
+    def __init__(self, catalog: Searchable, query: Query) -> None:
         self.catalog, self.query = catalog, query
-        self._size = catalog.meta("count")
+        self._size = catalog.live_count()
         self._frequency = catalog.frequencies(query.weights)
         # A word that no item has is as rare as can be: it shows that the task is about something else.
         self._worth = {
@@ -54,21 +64,21 @@ class Wording:
 
     def candidates(self, limit: int) -> list[int]:
         """The items that are worth scoring."""
-        return [number for number, _ in self.catalog.ranked(self._search, limit)] if self._search else []
+        return [number for number, _ in self.catalog.ranked(self._search, limit)] if self._frequency else []
 
     @cached_property
-    def _search(self) -> str:
+    def _search(self) -> TextQuery:
         """The most telling words anywhere. Those that too many items have are looked for in the headings alone."""
-        rare, common, entries = list[str](), list[str](), 0
+        rare, common, entries = list[Term](), list[Term](), 0
         for term in sorted(self._frequency, key=lambda term: (-self._worth[term], term))[:_RANKED_TERMS]:
             if entries + self._frequency[term] <= max(_RANKED_ENTRIES, self._size // 4):
                 entries += self._frequency[term]
-                rare.append(phrase(term))
+                rare.append(Term(term))
             elif len(common) < _COMMON_TERMS:
-                common.append(f"head : {phrase(term)}")
+                common.append(Term(term, in_head=True))
         if len(common) > 1 and rare:
-            common = [f"({one} AND {other})" for one, other in zip(common[::2], common[1::2], strict=False)]
-        return " OR ".join(rare + common)
+            return TextQuery([[*([term] for term in rare), *zip(common[::2], common[1::2], strict=False)]])
+        return TextQuery.any_of(rare + common)
 
     def signals(self, numbers: Iterable[int]) -> dict[int, list[Signal]]:
         profiles = self.catalog.profiles(numbers)
@@ -76,7 +86,7 @@ class Wording:
         title_worth = {term: plainness(term) * self._rarity(n) for term, n in self.catalog.frequencies(titled).items()}
         phrases = self._phrases(profiles)
         return {
-            number: [*self._words(profile, title_worth), *self._signal("phrase", "phrases", phrases[number])]
+            number: [*self._words(profile, title_worth), *self._signal("phrase", phrases[number])]
             for number, profile in profiles.items()
         }
 
@@ -85,7 +95,8 @@ class Wording:
         named = {*profile.title} & self._worth.keys()
         whole = sum(title_worth.get(term, 0) for term in {*profile.title})
         coverage = sum(title_worth.get(term, 0) for term in named) / max(whole, 0.5)
-        found: dict[str, dict[str, float]] = {"title": {}, "concept": {}, "summary": {}, "text": {}}
+        found: dict[SignalKind, dict[str, float]] = {"title": {}, "concept": {}, "summary": {}, "text": {}}
+        kind: SignalKind
         for term in self._worth.keys() & profile.counts.keys():
             said = profile.counts[term] / (profile.counts[term] + _HALF_SAID)
             if term in named:
@@ -95,8 +106,7 @@ class Wording:
             else:
                 kind = "summary" if term in profile.summary else "text"
             found[kind][term] = self._worth[term] * said
-        labels = ("title has", "concepts have", "summary has", "text has")
-        return [s for kind, label in zip(found, labels, strict=True) for s in self._signal(kind, label, found[kind])]
+        return [signal for kind, scores in found.items() for signal in self._signal(kind, scores)]
 
     def _phrases(self, profiles: dict[int, Profile]) -> dict[int, dict[str, float]]:
         """What each item earns for having two of the task's words side by side."""
@@ -123,12 +133,12 @@ class Wording:
                 earned[number][pair] = worth * said / (said + 1)
         return earned
 
-    def _signal(self, kind: str, label: str, scores: dict[str, float]) -> list[Signal]:
+    def _signal(self, kind: SignalKind, scores: dict[str, float]) -> list[Signal]:
         if not scores:
             return []
         best = sorted(scores, key=lambda terms: (-scores[terms], terms))
         shown = list(dict.fromkeys(f'"{self._spell(terms)}"' for terms in best[:8]))[:4]
-        return [Signal(kind, f"{label} {', '.join(shown)}", sum(scores.values()) * self._scale)]
+        return [Signal(kind, f"{_LABELS[kind]} {', '.join(shown)}", sum(scores.values()) * self._scale)]
 
     def _spell(self, terms: str) -> str:
         first, _, second = (self.query.spelled.get(term, term) for term in terms.partition(" "))

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 from forge_tui.core.layout import Location
+from forge_tui.index.catalog import is_busy
 from forge_tui.index.graph.outline import Definition, Import, Outline, language_of
 from forge_tui.index.store_files import checksum_of, is_settled, stamp_of
 
@@ -74,7 +75,7 @@ class Outlines:
                     db.execute("CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp, checksum, outline)")
                     db.executemany("REPLACE INTO files VALUES (?, ?, ?, ?)", self._new)
         except sqlite3.Error as error:
-            is_damaged = "locked" not in str(error)
+            is_damaged = not is_busy(error)
         if self._db:
             self._db.close()
         self._db, self._new = None, []

@@ -35,7 +35,8 @@ def outline_of(path: str, data: bytes) -> Outline:
 
 
 def _last_line(node: Node) -> int:
-    return node.end_point.row + bool(node.end_point.column)
+    """A node that ends in the first column has ended with the line before."""
+    return node.end_point.row + 1 if node.end_point.column else node.end_point.row
 
 
 def _imports(root: Node, language: str) -> list[Import]:
@@ -45,7 +46,8 @@ def _imports(root: Node, language: str) -> list[Import]:
         node, modules = pending.pop()
         if reader := readers.get(node.type):
             found += [_from_the_file(entry, modules) for entry in reader(node) if 0 < len(entry.module) < _MAX_MODULE]
-        pending += [(child, modules + (node.type == "mod_item")) for child in reversed(node.named_children)]
+        inner = modules + 1 if node.type == "mod_item" else modules
+        pending += [(child, inner) for child in reversed(node.named_children)]
     return list(dict.fromkeys(found[:_MAX_IMPORTS]))
 
 
@@ -78,7 +80,7 @@ def _script_statement(node: Node) -> Iterator[Import]:
         clauses = [part for child in node.named_children for part in (child, *child.named_children)]
         lists = (clause for clause in clauses if clause.type in ("named_imports", "export_clause"))
         names = tuple(name for clause in lists for entry in clause.named_children if (name := _field(entry, "name")))
-        yield Import(source.strip("'\""), names or (EVERYTHING,) * (node.type == "export_statement"))
+        yield Import(source.strip("'\""), (EVERYTHING,) if node.type == "export_statement" and not names else names)
 
 
 def _script_call(node: Node) -> Iterator[Import]:

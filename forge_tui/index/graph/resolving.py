@@ -3,7 +3,11 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 
+from forge_tui.core.errors import BadFile
+from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.index.graph.folders import Folders, above, join
 from forge_tui.index.graph.outline import EVERYTHING, Import, language_of
 from forge_tui.index.graph.scripts import script_files
@@ -106,16 +110,24 @@ def _rust_file(folders: Folders, stem: str) -> str:
 
 def _rust_crate(folders: Folders, path: str, name: str) -> str:
     """The source folder of the file's own crate, of a dependency with a path, or of a member of the workspace."""
-    spelled = "[-_]".join(map(re.escape, name.split("_")))
     for folder in above(path):
-        manifest = folders.text(join(folder, "Cargo.toml"))
-        if name not in manifest.replace("-", "_"):
-            continue
-        if re.search(rf'(?m)^name *= *"{spelled}"', manifest):
-            return join(folder, "src")
-        if found := re.search(rf'(?m)^{spelled} *=.{{0,300}}?\bpath *= *"([^"\n]+)"', manifest):
-            return join(folder, found[1], "src")
+        if (crate := _crates_in(folders.text(join(folder, "Cargo.toml"))).get(name)) is not None:
+            return join(folder, crate, "src")
     return next((join(f, "src") for f in folders.neighbours(path, name) if "Cargo.toml" in folders.listing(f)), "")
+
+
+@lru_cache(maxsize=64)
+def _crates_in(manifest: str) -> dict[str, str]:
+    """The folder of each crate that a manifest defines or has a path to, by the name that code uses for it."""
+    crates = dict[str, object]()
+    with suppress(BadFile, AttributeError):  # One that is broken names none.
+        settings = parse_toml(manifest, "Cargo.toml")
+        for holder in (settings, settings.get("workspace", {}), *settings.get("target", {}).values()):
+            for kind in ("dependencies", "dev-dependencies", "build-dependencies"):
+                listed = holder.get(kind, {}).items()
+                crates |= {name: entry.get("path") for name, entry in listed if isinstance(entry, dict)}
+        crates |= {str(settings.get(table, {}).get("name")): "" for table in ("package", "lib")}
+    return {name.replace("-", "_"): folder for name, folder in crates.items() if isinstance(folder, str)}
 
 
 _RESOLVERS: dict[str, Callable[[Folders, str, Import], Iterator[str]]] = {

@@ -94,7 +94,7 @@ def _modules(code: list[str]) -> dict[str, list[str]]:
         folder, paths = pending.pop()
         inner = defaultdict(list)
         for path in paths:
-            name, slash, _ = path[len(folder) + bool(folder) :].partition("/")
+            name, slash, _ = path.removeprefix(f"{folder}/").partition("/")
             inner[f"{folder}/{name}".lstrip("/") if slash else folder].append(path)
         for name, held in inner.items():
             if name != folder and len(held) * 2 > len(code):

@@ -1,15 +1,17 @@
 """Some of the hub's projects as one catalog, so that the read gate and search work on them unchanged."""
 
 import math
-import re
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import Any
 
-from forge_tui.core.errors import ForgeError, Json, Problem
+from forge_tui.core.errors import ForgeError, Problem
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.ids import resolve_id
-from forge_tui.index.catalog import Catalog, Profile, Row
-from forge_tui.index.indexing import Entry
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.index.catalog import KeyKind, Profile, Row
+from forge_tui.index.indexing import Entry, columns_of
+from forge_tui.index.text_query import TextQuery
 from forge_tui.sharing.hub.connection import Session
 from forge_tui.sharing.hub.hub_files import Fetched
 from forge_tui.sharing.hub.hub_ids import split_id
@@ -18,7 +20,7 @@ from forge_tui.sharing.hub.projects import Published
 _MOST_KEYED = 500
 _MOST_ENDINGS = 30
 _WHOLE_VOCABULARY = 5_000
-_PHRASE = re.compile(r'(head : )?"((?:[^"]|"")*)"(\*)?')
+_LAST_CHARACTER = "\U0010ffff"
 _MINE = "project = ANY(:projects::text[])"
 _RANKED = f"""
 SELECT project, number, sum(rarity * weight) AS score
@@ -46,7 +48,9 @@ SELECT count(*) FROM (
 """
 
 
-class HubCatalog(Catalog):
+class HubCatalog:
+    """A `Searchable`."""
+
     def __init__(self, hub: Session, projects: list[Published]) -> None:
         self._hub, self._projects = hub, projects
         self._places = {entry.project: place for place, entry in enumerate(projects)}
@@ -74,8 +78,8 @@ class HubCatalog(Catalog):
                 self._entries[self._number(project, number)] = self.files.add(origin, path, document)
         return {number: entry for number in wanted if (entry := self._entries[number])}
 
-    def meta(self, key: str) -> Any:
-        return sum(entry.items for entry in self._projects) if key == "count" else 0
+    def live_count(self) -> int:
+        return sum(entry.items for entry in self._projects)
 
     def rows_numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
         return {number: _row(number, entry.view) for number, entry in self._loaded(numbers).items()}
@@ -96,12 +100,12 @@ class HubCatalog(Catalog):
         found = self._run(
             f"SELECT project, number FROM forge_hub.items WHERE {_MINE} AND project = coalesce(:project, project)"
             " AND id BETWEEN :low AND :high ORDER BY id, project LIMIT 20",
-            project=project, low=typed.casefold(), high=typed.casefold() + "\U0010ffff" * or_prefix,
+            project=project, low=typed.casefold(), high=typed.casefold() + (_LAST_CHARACTER if or_prefix else ""),
         )  # fmt: skip
         return list(self.rows_numbered(self._number(*row) for row in found).values())
 
-    def view(self, number: int) -> Json:
-        return dict(self._loaded([number])[number].view)
+    def view(self, number: int) -> ItemView:
+        return self._loaded([number])[number].view.copy()
 
     def profiles(self, numbers: Iterable[int]) -> dict[int, Profile]:
         return {number: entry.profile for number, entry in self._loaded(numbers).items() if entry.profile}
@@ -117,16 +121,16 @@ class HubCatalog(Catalog):
         )
         return [(written, self._number(project, number)) for written, project, number in rows]
 
-    def keyed(self, kind: str, keys: Iterable[str]) -> list[tuple[str, int]]:
+    def keyed(self, kind: KeyKind, keys: Iterable[str]) -> list[tuple[str, int]]:
         wanted = [key for key in keys if _tells_abroad(kind, key)]
         return self._keyed("key = ANY(:keys::text[])", kind=kind, keys=wanted) if wanted else []
 
-    def keyed_under(self, kind: str, folder: str) -> list[tuple[str, int]]:
+    def keyed_under(self, kind: KeyKind, folder: str) -> list[tuple[str, int]]:
         if not _tells_abroad(kind, folder):
             return []
         return self._keyed("key > :low AND key < :high", kind=kind, low=f"{folder}/", high=f"{folder}0")
 
-    def keys_among(self, kind: str, keys: Iterable[str]) -> set[str]:
+    def keys_among(self, kind: KeyKind, keys: Iterable[str]) -> set[str]:
         query = f"SELECT DISTINCT key FROM forge_hub.keys WHERE kind = :kind AND key = ANY(:keys::text[]) AND {_MINE}"
         return {key for (key,) in self._run(query, kind=kind, keys=list(keys))}
 
@@ -137,25 +141,25 @@ class HubCatalog(Catalog):
                 f"SELECT term, sum(items) FROM forge_hub.terms WHERE term = ANY(:new::text[]) AND {_MINE} GROUP BY 1"
             )
             self._frequencies |= dict.fromkeys(new, 0) | {row[0]: row[1] for row in self._run(query, new=new)}
-        size = self.meta("count")
+        size = self.live_count()
         return {term: n for term in wanted if (n := min(size, self._frequencies[term]))}
 
     def frequency(self, terms: str) -> int:
         first, last = terms.split()[0], terms.split()[-1]
         return int(self._run(_IN_A_ROW, first=first, last=last, spaced=f" {terms} ")[0][0])
 
-    def ranked(self, match: str, limit: int, table: str = "live") -> list[tuple[int, float]]:
-        """The shortlist for an FTS5 expression: items with some phrase of each `(...) AND (...)` part."""
-        if table != "live":
+    def ranked(self, query: TextQuery, limit: int, live: bool = True) -> list[tuple[int, float]]:
+        """Only a shortlist: one term of each part is enough here. The hub holds live items alone."""
+        if not live:
             return []
-        parts = match.split(") AND (")
+        parts = query.all_of
         asked = [
-            (term, bool(in_head), place)
+            (text, term.in_head, place)
             for place, part in enumerate(parts)
-            for in_head, text, is_prefix in _PHRASE.findall(part)
-            for term in (self._starting(text) if is_prefix else [text])
+            for term in chain.from_iterable(part)
+            for text in (self._starting(term.text) if term.is_prefix else [term.text])
         ]
-        known, size = self.frequencies(term for term, _, _ in asked), self.meta("count")
+        known, size = self.frequencies(term for term, _, _ in asked), self.live_count()
         if not (asked := [entry for entry in dict.fromkeys(asked) if entry[0] in known]):
             return []
         terms, in_head, places = zip(*asked, strict=True)
@@ -169,25 +173,22 @@ class HubCatalog(Catalog):
     def _starting(self, prefix: str) -> list[str]:
         return sorted((term for term in self._vocabulary if term.startswith(prefix)), key=len)[:_MOST_ENDINGS]
 
-    def vocabulary(self) -> list[str]:
-        return self._vocabulary
-
-    def gather_vocabulary(self, typed: list[str]) -> None:
-        """The words that a search may mean. A large hub has too many, so there a word's first letter must be right."""
-        if self.meta("count") <= _WHOLE_VOCABULARY:
+    def vocabulary(self, typed: list[str]) -> list[str]:
+        """A large hub has too many words, so there a word's first letter must be right."""
+        if self.live_count() <= _WHOLE_VOCABULARY:
             found = self._run(_EVERY_TERM)
         else:
             known = self.frequencies(typed)
             found = self._run(_STARTING, starts=list({term if term in known else term[0] for term in typed}))
         self._vocabulary = sorted((found[0][0] or "").split())
+        return self._vocabulary
 
 
-def _tells_abroad(kind: str, key: str) -> bool:
+def _tells_abroad(kind: KeyKind, key: str) -> bool:
     """Every repository has a `src`, a `README.md` and a `**`, so such an anchor says nothing about another one."""
     return kind != "anchor" or "/" in key
 
 
-def _row(number: int, view: Json) -> Row:
-    named = {key: view[key] for key in ("path", "id", "role", "status", "title", "summary", "version")}
-    days: Json = {"expires_at": view["expires_at"] or "", "date": view["began_at"] or ""}
-    return Row(number=number, area=KNOWLEDGE, withheld="", kind="", scope=tuple(view["scope"]), **named, **days)
+def _row(number: int, view: ItemView) -> Row:
+    columns: dict[str, Any] = {**columns_of(view), "scope": tuple(view["scope"])}
+    return Row(number, view["path"], KNOWLEDGE, **columns)

@@ -1,6 +1,6 @@
 """An item, alone and in lists. Days and moments are ISO text."""
 
-from typing import NotRequired, TypedDict
+from typing import NotRequired, TypedDict, cast
 
 from forge_tui.core.errors import ProblemView
 from forge_tui.core.model.lifecycle import CandidateKind, Confirmation, DueKind, Status, Withheld
@@ -62,6 +62,13 @@ class CandidacyView(StampView):
     flags: list[str]
 
 
+class HubOrigin(TypedDict):
+    project: str
+    commit: str
+    published_at: str
+    published_by: str
+
+
 class ItemHead(TypedDict):
     """What every answer about an item has, however it is cut."""
 
@@ -76,6 +83,11 @@ class ItemHead(TypedDict):
     related_files: list[str]
     supersedes: list[str]
     superseded_by: list[str]
+    hub: NotRequired[HubOrigin]
+
+
+def head_of(item: ItemHead) -> ItemHead:
+    return cast(ItemHead, {key: value for key, value in item.items() if key in ItemHead.__annotations__})
 
 
 class ItemView(ItemHead):

@@ -1,0 +1,41 @@
+"""How the worktree's code differs from a commit. The store is left out."""
+
+from typing import NamedTuple
+
+from forge_tui.core.format.text import digest
+from forge_tui.core.git.repository import Git
+from forge_tui.core.layout import STORE
+
+_CODE = (".", f":(exclude){STORE}")
+
+
+class Difference(NamedTuple):
+    changed: list[str]
+    untracked: list[str]
+    patch: str
+
+
+def difference_from(git: Git, ref: str) -> Difference:
+    """Since the worktree parted from `ref`. The patch has enough context to show what encloses a change."""
+    if ref == "HEAD" and not git.commit_of(ref):
+        base = git.run("hash-object", "-t", "tree", "--stdin").text  # The empty tree.
+    else:
+        commit = git.require_commit(ref)
+        base = git.attempt("merge-base", commit, "HEAD").text or commit
+    return Difference(
+        git.paths("diff", "--name-only", "--no-renames", "-z", base, "--", *_CODE),
+        git.paths("ls-files", "-z", "--others", "--exclude-standard", "--", *_CODE),
+        git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, "--", *_CODE).text,
+    )
+
+
+def present_files(git: Git) -> list[str]:
+    deleted = set(git.paths("ls-files", "-z", "--deleted"))
+    return [path for path in git.files() if path not in deleted]
+
+
+def worktree_mark(git: Git) -> str:
+    """A text that differs once any file outside the store has been changed, committed or not."""
+    tracked = [entry for entry in git.attempt("ls-tree", "-z", "HEAD").text.split("\0") if not entry.endswith(STORE)]
+    dirty = (git.location.root / path for path in git.status(*_CODE))
+    return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))
