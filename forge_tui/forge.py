@@ -4,14 +4,13 @@ from forge_tui.api.browsing import Browsing
 from forge_tui.api.code import Code
 from forge_tui.api.curating import Curating
 from forge_tui.api.deposit_gate import Gating
-from forge_tui.api.exporting import Exporting
 from forge_tui.api.hub import Hub
 from forge_tui.api.importing import Importing
 from forge_tui.api.memory import Memory
 from forge_tui.api.read_gate import Reading
-from forge_tui.api.sharing import Packing
+from forge_tui.api.sharing import Sharing
 from forge_tui.api.upkeep import Upkeep
 
 
-class Forge(Importing, Exporting, Packing, Hub, Code, Memory, Gating, Curating, Upkeep, Browsing, Reading):
+class Forge(Importing, Sharing, Hub, Code, Memory, Gating, Curating, Upkeep, Browsing, Reading):
     """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""

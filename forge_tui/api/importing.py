@@ -1,24 +1,20 @@
 """Starting a store, and bringing documents into it."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Base
-from forge_tui.core.errors import Json
-
-if TYPE_CHECKING:
-    from forge_tui.sources.discovery import Found
+from forge_tui.core.model.views.import_views import Found, Imported
+from forge_tui.core.model.views.write_views import Initialised
 
 
 class Importing(Base):
-    def init(self) -> Json:
-        from forge_tui.operations.housekeeping import init
-        from forge_tui.sources.skeletons import prefilled
+    def init(self) -> Initialised:
+        from forge_tui.sources.skeletons import start_store
 
-        return self._write("init", lambda store: init(store, prefilled))
+        written, created = self._write_and_report("init", start_store)
+        return {**written, "created": created}
 
-    def discover(self) -> "list[Found]":
+    def discover(self) -> list[Found]:
         """What `import_documents` would read if it were given no path."""
         from forge_tui.sources.discovery import discover
 
@@ -37,24 +33,20 @@ class Importing(Base):
         limit: int | None = None,
         whole: bool = False,
         use_model: bool = True,
-    ) -> Json:
+    ) -> Imported:
         """Import the named paths, or what can be found. With `git`, mine their history instead.
 
         `limit` caps what is compiled from long documents, transcripts and history. `whole` cuts no document.
         """
-        from forge_tui.sources.collecting import Request, collect
+        from forge_tui.sources.collecting import Request, collect, require_status
         from forge_tui.sources.importer import import_batch
 
         self._recover()
         if not dry_run:
             self.location.require_store()
-        request = Request(self._paths(paths), accept, status, git, since, limit, whole)
+        request, forced = Request(self._paths(paths), accept, git, since, limit, whole), require_status(status)
         batch = collect(self._snapshot(), request, lambda: self._model if use_model else None, progress)
-        return self._write("import", lambda s: import_batch(s, batch, accept, status, self._shortlist), dry_run)
-
-    def export_okf(self, folder: Path) -> Json:
-        """Write all but private items and drafts as an Open Knowledge Format bundle: `path`, `items`, `warnings`."""
-        from forge_tui.sharing.okf_export import export_okf
-
-        self.require_person("export")
-        return self._inspect(lambda store: export_okf(store, (self.cwd / folder).resolve()))
+        written, report = self._write_and_report(
+            "import", lambda store: import_batch(store, batch, accept, forced, self._shortlist), dry_run
+        )
+        return {**written, **report}

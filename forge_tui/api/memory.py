@@ -5,48 +5,58 @@ from collections.abc import Sequence
 from forge_tui.api.deposit_gate import Gating
 from forge_tui.api.read_gate import Reading
 from forge_tui.api.upkeep import Upkeep
-from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.layout import LOG, TASKS
+from forge_tui.core.errors import Json
+from forge_tui.core.model.views.memory_views import (
+    Consultation,
+    ContextAnswer,
+    Digest,
+    LogEntry,
+    ResumedTask,
+    SavedTask,
+    SecondOpinion,
+    TaskList,
+)
+from forge_tui.core.model.views.upkeep_views import DueItem
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import SETTINGS
+from forge_tui.memory import listing
 
 
 class Memory(Gating, Upkeep, Reading):
-    def note(self, text: str, task: str = "", failure: bool = False) -> Json:
+    def note(self, text: str, task: str = "", failure: bool = False) -> Written:
         from forge_tui.operations.notes import note
 
         return self._write("note", lambda store: note(store, text, task, failure))
 
-    def log_entry(self, ref: str) -> Json:
+    def log_entry(self, ref: str) -> LogEntry:
         """A note, with the ids of what it `became`."""
-        from forge_tui.memory.promotion import outcomes
+        return self._read(lambda catalog: listing.log_entry(catalog, ref))
 
-        note = self._read(lambda catalog: catalog.view(catalog.find(ref, (LOG,)).number))
-        return note | {"became": self._read(lambda catalog: outcomes(catalog, note["id"]))}
-
-    def promote(self, ref: str, role: str | None = None) -> Json:
+    def promote(self, ref: str, role: str | None = None) -> Written:
         """Make a candidate of a note."""
         from forge_tui.memory.promotion import promote
 
         return self._write("promote", lambda store: self._index.read(lambda c: promote(store, c, ref, role)))
 
-    def digest(self, days: int = 7, due: list[Json] | None = None) -> Json:
+    def digest(self, days: int = 7, due: list[DueItem] | None = None) -> Digest:
         """`due` is the queue, for a caller that has it already."""
         from forge_tui.memory.digest import digest
 
         queue = self.due()["items"] if due is None else due
         return self._read(lambda catalog: digest(self._snapshot(), catalog, queue, days))
 
-    def tasks(self, everything: bool = False) -> Json:
+    def tasks(self, everything: bool = False) -> TaskList:
         """The open tasks, latest first."""
-        found = self._read(lambda c: c.views(row for row in c.rows(TASKS) if everything or row.status == "open"))
-        return {"items": sorted(found, key=lambda task: (task["at"], task["id"]), reverse=True)}
+        return self._read(lambda catalog: listing.task_list(catalog, everything))
 
     def start_task(
         self, goal: str, done: Sequence[str] = (), following: Sequence[str] = (), blockers: Sequence[str] = ()
-    ) -> Json:
+    ) -> SavedTask:
         from forge_tui.memory.tasks import Progress, start
 
-        return self._write("task", lambda store: start(store, goal, Progress(done, following, blockers)))
+        progress = Progress(done, following, blockers)
+        written, report = self._write_and_report("task", lambda store: start(store, goal, progress))
+        return {**written, **report}
 
     def checkpoint_task(
         self,
@@ -55,14 +65,16 @@ class Memory(Gating, Upkeep, Reading):
         following: Sequence[str] | None = None,
         blockers: Sequence[str] | None = None,
         finish: bool = False,
-    ) -> Json:
+    ) -> SavedTask:
         """`done` is added to. `following` and `blockers` are replaced, if given."""
         from forge_tui.memory import tasks
 
         step = tasks.finish if finish else tasks.checkpoint
-        return self._write("task", lambda store: step(store, ref, tasks.Progress(done, following, blockers)))
+        progress = tasks.Progress(done, following, blockers)
+        written, report = self._write_and_report("task", lambda store: step(store, ref, progress))
+        return {**written, **report}
 
-    def resume_task(self, ref: str | None = None) -> Json:
+    def resume_task(self, ref: str | None = None) -> ResumedTask:
         """A `task`, and what has happened to the code `since` its last checkpoint."""
         from forge_tui.memory.tasks import resume
 
@@ -75,16 +87,16 @@ class Memory(Gating, Upkeep, Reading):
         task: str | None = None,
         instructions: Sequence[str] = (),
         tokens: int = 2000,
-    ) -> Json:
+    ) -> ContextAnswer:
         """Lines from four layers, each with its source, and the clashes between them. Nothing is stored."""
-        from forge_tui.memory.context import context
+        from forge_tui.memory.context import Knowledge, context
 
-        def recall(asked: str, is_task: bool) -> Json:
-            # `explain` keeps what was only said in a conversation out of the usage counts.
-            return self.recall(asked, files if is_task else (), explain=not is_task)
-
-        rules = [rule["id"] for rule in self.map()["constraints"]]
-        return self._inspect(lambda store: context(store, self.user, text, task, instructions, recall, rules, tokens))
+        knowledge = Knowledge(
+            for_task=lambda asked: self.recall(asked, files),
+            for_remark=lambda asked: self._recall(self._question(asked, (), (), None), count_use=False),
+            overview=self.map(),
+        )
+        return self._inspect(lambda store: context(store, self.user, text, task, instructions, knowledge, tokens))
 
     def consult(
         self,
@@ -93,21 +105,17 @@ class Memory(Gating, Upkeep, Reading):
         deposit: str | Json | None = None,
         use_model: bool = True,
         tokens: int = 2000,
-    ) -> Json:
+    ) -> Consultation:
         """The `effect` of the store on a task, the result of a `deposit` if one is given, and open `questions`."""
         from forge_tui.memory.consulting import consult
 
         answer = self.recall(text, files)
-        try:
-            model, faults = self._model if use_model else None, []
-        except ForgeError as error:
-            model, faults = None, [f"No model was asked. {error.message} {error.fix}"]
         offered = None if deposit is None else self.deposit(deposit)
-        outcome = offered and {key: offered[key] for key in ("outcome", "reason", "id", "target")}
-        result = self._inspect(lambda store: consult(store, text, answer, outcome, model, tokens))
-        return result | {"warnings": faults + result["warnings"]}
+        return self._inspect(
+            lambda store: consult(store, text, answer, offered, lambda: self._model if use_model else None, tokens)
+        )
 
-    def second_opinion(self, ref: str) -> Json:
+    def second_opinion(self, ref: str) -> SecondOpinion:
         """What the configured model would rule on a conflict. It is advice, and changes nothing."""
         from forge_tui.memory.consulting import second_opinion
 

@@ -1,16 +1,21 @@
 """Keeping knowledge current."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Base, Versions
-from forge_tui.core.errors import Json
 from forge_tui.core.layout import ITEM_AREAS
+from forge_tui.core.model.views.upkeep_views import (
+    CheckReport,
+    Drift,
+    DueItem,
+    DueList,
+    Forgotten,
+    HealthReport,
+    StaleReason,
+)
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
-
-if TYPE_CHECKING:
-    pass
 
 
 class Upkeep(Base):
@@ -20,86 +25,88 @@ class Upkeep(Base):
         reason: str | None = None,
         snoozed: bool = False,
         pace: Callable[[], object] = lambda: None,
-    ) -> Json:
+    ) -> DueList:
         """The items that need a look, most urgent first, each with its `reasons`. `pace` is called before each."""
         from forge_tui.upkeep.due import due, narrowed
 
         index, config, today = self._reader()
         with self._fingerprints() as prints:
-            return {
-                "items": narrowed(index.read(lambda c: due(c, prints, config, today, snoozed, pace)), owner, reason)
-            }
+            items = index.read(lambda catalog: due(catalog, prints, config, today, snoozed, pace))
+        return {"items": narrowed(items, owner, reason)}
 
-    def staleness(self, ref: str) -> list[Json]:
+    def staleness(self, ref: str) -> list[StaleReason]:
         """The reasons for which recall would mark one item stale."""
         index, _, today = self._reader()
         with self._fingerprints() as prints:
             return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today))
 
     def worktree_mark(self) -> str:
-        from forge_tui.gates.recall.diff_question import worktree_mark
+        from forge_tui.core.git.repository import Git
+        from forge_tui.core.git.worktree import worktree_mark
 
-        return worktree_mark(self.location)
+        return worktree_mark(Git(self.location))
 
-    def drift(self, item: Json) -> list[Json]:
+    def drift(self, item: DueItem) -> list[Drift]:
         """For an item that `due` gave: its code then and now, and the commits between."""
         from forge_tui.upkeep.drift import drift
 
         return drift(self.location, item)
 
-    def check(self, base: str | None = None) -> Json:
+    def check(self, base: str | None = None) -> CheckReport:
         """What is wrong with the store. With `base`, also what the branch has done since it left that commit."""
         from forge_tui.upkeep.branch import against_base
         from forge_tui.upkeep.checks import check
         from forge_tui.upkeep.owners import Owners
 
         due, owners = self.due(snoozed=True)["items"], Owners(self.location, self.config)
-        branch = self._inspect(lambda store: against_base(store, base)) if base else {}
+        branch = self._inspect(lambda store: against_base(store, base)) if base else None
         with self._fingerprints() as prints:
             return self._read(lambda catalog: check(catalog, prints, owners, due, branch))
 
-    def health(self, due: list[Json] | None = None) -> Json:
+    def health(self, due: list[DueItem] | None = None) -> HealthReport:
         """`due` is the queue, for a caller that has it already."""
         from forge_tui.upkeep.health import health
 
         queue = self.due()["items"] if due is None else due
         return self._read(lambda catalog: health(catalog, self.location, queue, self.clock().date()))
 
-    def snooze(self, refs: Sequence[str], days: int = 14, why: str = "", versions: Versions = None) -> Json:
+    def snooze(self, refs: Sequence[str], days: int = 14, why: str = "", versions: Versions = None) -> Written:
         from forge_tui.upkeep.tending import snooze
 
         return self._write("snooze", lambda store: snooze(store, refs, days, why, versions))
 
-    def feedback(self, ref: str, verdict: str, why: str = "") -> Json:
+    def feedback(self, ref: str, verdict: str, why: str = "") -> Written:
         from forge_tui.upkeep.feedback import feedback
 
-        return self._write("note", lambda store: feedback(store, ref, verdict, why))
+        written = self._write("note", lambda store: feedback(store, ref, verdict, why))
+        usage.record_feedback(self.location, verdict, written["ids"])
+        return written
 
-    def graduate(self, ref: str, how: str, value: str = "", why: str = "") -> Json:
+    def graduate(self, ref: str, how: str, value: str = "", why: str = "") -> Written:
         """`how` is forbid or require, with a pattern; skill; or to, with the place of a test or a lint rule."""
         from forge_tui.upkeep.graduation import graduate
 
         return self._write("graduate", lambda store: graduate(store, ref, how, value, why))
 
-    def forget(self, ref: str | None, why: str, dry_run: bool = False) -> Json:
+    def forget(self, ref: str | None, why: str, dry_run: bool = False) -> Forgotten:
         """Remove an item and its copies, or with no id, whatever is past its retention."""
         from forge_tui.upkeep.forgetting import forget
 
-        result = self._write("forget", lambda store: forget(store, ref, why), dry_run)
-        if result["removed"] and not dry_run:
+        written, report = self._write_and_report("forget", lambda store: forget(store, ref, why), dry_run)
+        if report["removed"] and not dry_run:
             self._index.discard()
             self._meaning.discard()
-            usage.drop_usage(self.location, set(result["ids"]))
-        return result
+            usage.drop_usage(self.location, set(written["ids"]))
+        return {**written, **report}
 
-    def reanchor(self) -> Json:
+    def reanchor(self) -> Written:
         """Follow every anchor whose file has moved."""
         from forge_tui.upkeep.tending import reanchor
 
         with self._fingerprints() as prints:
             return self._write("reanchor", lambda store: reanchor(store, self.due(snoozed=True)["items"], prints))
 
-    def anchor_mentions(self, refs: Sequence[str], versions: Versions = None) -> Json:
+    def anchor_mentions(self, refs: Sequence[str], versions: Versions = None) -> Written:
         from forge_tui.upkeep.tending import anchor_mentions
 
         with self._fingerprints() as prints:

@@ -21,7 +21,7 @@ INNER_CALL = "FORGE_INNER_CALL"
 """Set for an agent that is run as our model, so that its hooks and tools do not call a model again."""
 _MAX_REPLY = 1024 * 1024
 _TRIES = 3
-_PASSING = (429, 500, 502, 503, 504)
+_WORTH_A_RETRY = (429, 500, 502, 503, 504)
 
 
 def model_error(what: str) -> ForgeError:
@@ -90,10 +90,12 @@ def ask_endpoint(url: str, name: str, key: str, timeout: float, prompt: str) -> 
             with httpx2.stream("POST", address, content=json.dumps(request), headers=headers, timeout=left) as reply:
                 if reply.status_code == httpx2.codes.OK:
                     return _content(reply, deadline)
-                said = next(reply.iter_text(), "").replace(key or "\0", MASK)
+                said = next(reply.iter_text(), "")
+            if key:
+                said = said.replace(key, MASK)
             asked = reply.headers.get("Retry-After", "")
             pause = float(asked) if asked.isdecimal() else attempt / 2
-            if reply.status_code not in _PASSING or attempt == _TRIES or time.monotonic() + pause > deadline:
+            if reply.status_code not in _WORTH_A_RETRY or attempt == _TRIES or time.monotonic() + pause > deadline:
                 break
             time.sleep(pause)
     except (httpx2.TimeoutException, TimeoutError):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from forge_tui.core.format.markdown import mark_code, sections, without_comments
 from forge_tui.core.layout import Location
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.user import User
 
 PREFERENCES = "preferences.md"
@@ -14,7 +15,7 @@ _HOME = re.compile(r"(?i)^(?:~|\$\{?HOME\}?|%USERPROFILE%)[/\\]?")
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)])\s+")
 
 
-def preferences(user: User, location: Location, warnings: list[str]) -> list[tuple[int, str]]:
+def preferences(user: User, location: Location, warnings: list[Notice]) -> list[tuple[int, str]]:
     """Each with its line. What stands under a heading that names a folder is for the repositories there alone.
 
     A project's name would not do: two projects may have the same, and a repository chooses its own.
@@ -25,7 +26,8 @@ def preferences(user: User, location: Location, warnings: list[str]) -> list[tup
         named = _FOLDER.search(section.title)
         folder = _existing(user, named[0]) if named else None
         if named and not folder:
-            warnings.append(f"{PREFERENCES}:{section.start + 1} names no folder that is here, so its part is left out.")
+            why = f"{PREFERENCES}:{section.start + 1} names no folder that is here, so its part is left out."
+            warnings.append(Notice(NoticeKind.LEFT_OUT, why))
         applies = not named or (folder and any(place.is_relative_to(folder) for place in ours))
         last = section.content if applies else section.end
         lines[section.start : last] = [""] * (last - section.start)
@@ -49,14 +51,13 @@ def _entries(lines: list[str]) -> list[tuple[int, str]]:
     for number, (line, is_code) in enumerate(mark_code(lines), 1):
         if line.strip() or is_code:
             bullet = _BULLET.match(line)
-            is_own = not (is_code or line[:1].isspace()) and (
-                (bullet and not is_announced) or (is_apart and not bullet)
-            )
-            if is_own or not entries:
+            continues = is_code or line[:1].isspace() or (is_announced if bullet else not is_apart)
+            if not continues or not entries:
                 entries.append((number, [line[bullet.end() if bullet else 0 :]]))
                 is_announced = not bullet and line.rstrip().endswith(":")
             else:
                 entries[-1][1].append(line)
-        is_announced &= bool(line.strip()) or len(entries[-1][1]) == 1 if entries else False
         is_apart = not line.strip()
+        if is_apart and entries and len(entries[-1][1]) > 1:  # A blank line may follow the colon, but ends its list.
+            is_announced = False
     return [(number, text) for number, parts in entries if (text := without_comments("\n".join(parts)).strip())]

@@ -9,23 +9,20 @@ from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import LOG
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import OBSERVATIONS
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Note
 from forge_tui.core.model.roles import ROLES, Role
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.index.catalog import Catalog
+from forge_tui.memory.listing import outcomes
 from forge_tui.operations.candidates import as_candidate
 
 _ERRNO = "|".join(name for name in errno.errorcode.values() if len(name) > 5)
 _PLACE = re.compile(r"(?<![\w./-])[\w./-]{1,200}\.\w{1,10}(?:::[\w.]+|:\d+)?")
 _ERROR = re.compile(rf"\b\w{{1,60}}(?:Error|Exception): [^\n`(,]{{4,80}}|\b(?:ERR_[A-Z_]{{3,40}}|{_ERRNO})\b")
 _LOOKED_AT = 20_000
-
-
-def outcomes(catalog: Catalog, note_id: str) -> list[str]:
-    """The candidates and items that were made of a note."""
-    return sorted(item_id for item_id, _ in catalog.keyed("from_note", [note_id.casefold()]))
 
 
 def promote(store: Snapshot, catalog: Catalog, ref: str, role_name: str | None) -> Change:
@@ -37,9 +34,8 @@ def promote(store: Snapshot, catalog: Catalog, ref: str, role_name: str | None) 
         raise ForgeError("promoted", f"{note.meta.id} has become {made[0]} already.", "Edit that instead.")
     if role_name and role_name not in ROLES:
         raise ForgeError("invalid", f'"{role_name}" is not a role.', did_you_mean(role_name, ROLES))
-    note = note.with_body(
-        note.body.replace(f"{store.location.root.as_posix()}/", "")
-    )  # A trace has this machine's paths.
+    # A trace has this machine's paths.
+    note = note.with_body(note.body.replace(f"{store.location.root.as_posix()}/", ""))
     role = ROLES[role_name] if role_name else _likely_role(note)
     text = re.sub(r'", line (?=\d)', ":", note.body[:_LOOKED_AT])
     cited = [
@@ -54,14 +50,15 @@ def promote(store: Snapshot, catalog: Catalog, ref: str, role_name: str | None) 
         "status": "proposed",
         "related_files": list(dict.fromkeys(citation.path for citation in cited if citation.path))[:5],
         "evidence": [citation.cited for citation in cited][:5],
-        "triggers": [*dict.fromkeys(map(one_line, _ERROR.findall(text)))][:3] * (role.name == "diagnosis"),
+        "triggers": [*dict.fromkeys(map(one_line, _ERROR.findall(text)))][:3] if role.name == "diagnosis" else [],
         "from_note": note.meta.id,
     }
     item = Item.build(note.path, fields, _body(note, role))
     candidate = as_candidate(store, item, "create", task=note.meta.task, why=f"promoted from the note {note.meta.id}")
     change = Change("promote", f"promote {note.meta.id} to {item.id} {item.title}", [item.id]).put(candidate)
     if item.missing_sections:
-        change.warnings.append(f"{item.id} can be accepted once you fill in {' and '.join(item.missing_sections)}.")
+        missing = " and ".join(item.missing_sections)
+        change.warn(NoticeKind.NEXT_STEP, f"{item.id} can be accepted once you fill in {missing}.")
     return change
 
 

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from forge_tui.core.errors import BadFile, ForgeError, Json
+from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.secrets import mask_values, refuse_secrets
 from forge_tui.core.format.text import encodable, one_line
+from forge_tui.core.git.code_files import CODE, changed_since
+from forge_tui.core.git.history import log
 from forge_tui.core.layout import STORE, TASKS, read_limited
+from forge_tui.core.model.lifecycle import TaskStatus
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.records import Task
+from forge_tui.core.model.views.memory_views import ResumedTask, SinceCheckpoint, TaskReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.store_files import checksum_of
 
-_CODE = (".", f":(exclude){STORE}")
 _REMEMBERED_FILES = 200
 _LISTED = 30
 
@@ -25,7 +29,7 @@ class Progress(NamedTuple):
     """These two replace what was there. None leaves it."""
 
 
-def start(store: Snapshot, goal: str, progress: Progress) -> Change:
+def start(store: Snapshot, goal: str, progress: Progress) -> tuple[Change, TaskReport]:
     if not goal.strip():
         raise ForgeError("empty", "A task needs a goal.", "Say in a line what it is to achieve.")
     refuse_secrets(goal, "The goal")
@@ -34,18 +38,18 @@ def start(store: Snapshot, goal: str, progress: Progress) -> Change:
     return _saved(store, "start", task, progress, "open")
 
 
-def checkpoint(store: Snapshot, ref: str | None, progress: Progress) -> Change:
+def checkpoint(store: Snapshot, ref: str | None, progress: Progress) -> tuple[Change, TaskReport]:
     return _saved(store, "checkpoint", _still_open(find_task(store, ref)), progress, "open")
 
 
-def finish(store: Snapshot, ref: str | None, progress: Progress) -> Change:
+def finish(store: Snapshot, ref: str | None, progress: Progress) -> tuple[Change, TaskReport]:
     task = _still_open(find_task(store, ref))
     return _saved(store, "finish", task, Progress(progress.done, progress.next or [], progress.blockers or []), "done")
 
 
-def resume(store: Snapshot, ref: str | None) -> Json:
+def resume(store: Snapshot, ref: str | None) -> ResumedTask:
     task = find_task(store, ref)
-    return dict(mask_values({"task": task.view(), "since": _since(store, task)}))
+    return mask_values(ResumedTask(task=task.view(), since=_since(store, task)))
 
 
 def open_here(store: Snapshot) -> list[Task]:
@@ -77,19 +81,19 @@ def _lines(texts: Sequence[str]) -> list[str]:
     return [line for line in dict.fromkeys(map(one_line, texts)) if line]
 
 
-def _saved(store: Snapshot, verb: str, task: Task, progress: Progress, status: str) -> Change:
+def _saved(store: Snapshot, verb: str, task: Task, progress: Progress, status: TaskStatus) -> tuple[Change, TaskReport]:
     meta = task.meta
     done = _lines([*meta.done, *progress.done])
     just_done = _lines(progress.done)
     following = [s for s in meta.next if s not in just_done] if progress.next is None else _lines(progress.next)
     blockers = _lines(meta.blockers if progress.blockers is None else progress.blockers)
-    dirty = sorted(store.git.status(*_CODE))[:_REMEMBERED_FILES] if status == "open" else []
+    dirty = sorted(store.git.status(*CODE))[:_REMEMBERED_FILES] if status == "open" else []
     task = task.with_fields(
         status=status, **store.stamp, branch=store.location.branch, commit=store.head,
         done=done or None, next=following or None, blockers=blockers or None,
         uncommitted={encodable(path): _checksum(store, path) for path in dirty} or None,
     )  # fmt: skip
-    return Change("task", f"{verb} {meta.id} {meta.goal}", [meta.id], report={"task": task.view()}).put(task)
+    return Change("task", f"{verb} {meta.id} {meta.goal}", [meta.id]).put(task), {"task": task.view()}
 
 
 def _checksum(store: Snapshot, path: str) -> str:
@@ -100,27 +104,25 @@ def _checksum(store: Snapshot, path: str) -> str:
         return f"size {file.stat().st_size}" if file and file.is_file() else "gone"
 
 
-def _since(store: Snapshot, task: Task) -> Json:
+def _since(store: Snapshot, task: Task) -> SinceCheckpoint:
     """What happened to the code after the checkpoint. Work that was merely uncommitted then is no news."""
     git, meta = store.git, task.meta
     base = git.commit_of(meta.commit) if meta.commit else None
     warnings = []
     if meta.commit and not base:
-        warnings.append(f"Its commit {meta.commit[:7]} is not in this clone, so committed changes cannot be listed.")
+        why = f"Its commit {meta.commit[:7]} is not in this clone, so committed changes cannot be listed."
+        warnings.append(Notice(NoticeKind.NOT_FOUND, why))
     if meta.branch and meta.branch != store.location.branch:
-        warnings.append(f"It was last worked on in {meta.branch}, and this is {store.location.branch}.")
-    paths = {*git.status(*_CODE), *meta.uncommitted}
-    commits: list[Json] = []
+        why = f"It was last worked on in {meta.branch}, and this is {store.location.branch}."
+        warnings.append(Notice(NoticeKind.CAUTION, why))
+    paths = {*git.status(*CODE), *meta.uncommitted}
+    commits = []
     if store.head and (base or not meta.commit):
-        tracked = ("diff", "--name-only", "--no-renames", "-z", base) if base else ("ls-files", "-z")
-        paths.update(git.paths(*tracked, "--", *_CODE))
-        span = f"{base}..HEAD" if base else "HEAD"
-        log = git.run("log", f"-{_LISTED}", "--no-show-signature", "--format=%h%x00%an%x00%s", span, "--", *_CODE).text
-        keys = ("commit", "author", "subject")
-        commits = [dict(zip(keys, line.split("\0"), strict=False)) for line in log.split("\n") if line]
+        paths.update(changed_since(git, base))
+        commits = log(git, f"{base}..HEAD" if base else "HEAD", paths=CODE, limit=_LISTED, strict=True)
     changed = sorted(p for p in paths if p not in meta.uncommitted or meta.uncommitted[p] != _checksum(store, p))
     return {
-        "commits": commits,
+        "commits": [{"commit": c.short, "author": c.author, "subject": c.subject} for c in commits],
         "files": [encodable(path) for path in changed[:_LISTED]],
         "more_files": max(0, len(changed) - _LISTED),
         "warnings": warnings,

@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from forge_tui.core.atomic_files import write_atomically
-from forge_tui.core.errors import Json
 from forge_tui.core.layout import KNOWLEDGE, Location
+from forge_tui.core.model.lifecycle import has_expired
+from forge_tui.core.model.views.memory_views import TourChapter, TourStop, TourView
 from forge_tui.index.catalog import Catalog, Row
 
 CHAPTERS = {
@@ -21,36 +22,37 @@ _SHORT_TOUR = 40
 _FILE = "tour.json"
 
 
-def tour(catalog: Catalog, location: Location, today: str) -> Json:
+def tour(catalog: Catalog, location: Location, today: str) -> TourView:
     """The whole project first, and then the scopes that have most. A long chapter keeps what others build on."""
     scopes: dict[str, list[Row]] = defaultdict(list)
     for row in catalog.rows(KNOWLEDGE):
-        if row.role in CHAPTERS and row.withheld in ("", "unconfirmed") and (row.expires_at or today) >= today:
+        if row.role in CHAPTERS and row.withheld in ("", "unconfirmed") and not has_expired(row.expires_at, today):
             scopes[row.scope[0].partition("/")[0]].append(row)
     order = sorted(scopes, key=lambda scope: (scope != "project", -len(scopes[scope]), scope))
-    weights, read, chapters = _weights(catalog), _read(location), []
+    weight, read, chapters = _weigher(catalog), _read(location), list[TourChapter]()
     is_small = sum(map(len, scopes.values())) <= _SHORT_TOUR
     visited = order if is_small else order[:_SCOPES]
     for scope in visited:
+        most = _STOPS_IN_PROJECT if scope == order[0] else _STOPS_IN_SCOPE
         for role, title in CHAPTERS.items():
             rows = [row for row in scopes[scope] if row.role == role]
-            rows.sort(key=lambda row: (-weights[row.id.casefold()] - weights[row.number], row.date, row.title))
-            kept = rows[: _SHORT_TOUR if is_small else _STOPS_IN_PROJECT if scope == order[0] else _STOPS_IN_SCOPE]
+            rows.sort(key=lambda row: (-weight(row), row.date, row.title))
+            kept = rows[: _SHORT_TOUR if is_small else most]
             kept.sort(key=lambda row: (row.date, row.title))
-            stops = [{"id": r.id, "title": r.title, "path": r.path, "read": r.id in read} for r in kept]
-            chapters += [{"scope": scope, "title": title, "stops": stops, "more": len(rows) - len(kept)}] * bool(rows)
+            stops = [TourStop(id=r.id, title=r.title, path=r.path, read=r.id in read) for r in kept]
+            if stops:
+                chapters.append({"scope": scope, "title": title, "stops": stops, "more": len(rows) - len(kept)})
     return {"chapters": chapters, "more_scopes": order[len(visited) :]}
 
 
-def _weights(catalog: Catalog) -> Counter[str | int]:
-    """By id, how many items point at one. By number, the same through its document, and how much it replaced."""
-    weights = Counter[str | int](
-        key for kind in ("depends_on", "links", "refers") for key, _, _ in catalog.keys_of(kind)
-    )
-    weights.update({number: weights[key] for key, _, number in catalog.keys_of("source")})
-    weights.update(number for _, _, number in catalog.keys_of("supersedes"))
-    weights.update({number for _, _, number in catalog.keys_of("anchor")})
-    return weights
+def _weigher(catalog: Catalog) -> Callable[[Row], int]:
+    """An item gains by each that points at it or at its document, by each that it replaced, and by having anchors."""
+    pointers = [*catalog.keys_of("depends_on"), *catalog.keys_of("links"), *catalog.keys_of("refers")]
+    pointed_at = Counter(key for key, _, _ in pointers)
+    by_number = Counter({number: pointed_at[key] for key, _, number in catalog.keys_of("source")})
+    by_number.update(number for _, _, number in catalog.keys_of("supersedes"))
+    by_number.update({number for _, _, number in catalog.keys_of("anchor")})
+    return lambda row: pointed_at[row.id.casefold()] + by_number[row.number]
 
 
 def _read(location: Location) -> set[str]:

@@ -14,15 +14,19 @@ from forge_tui.core.format.secrets import mask_secrets, mask_values
 from forge_tui.core.format.text import plural, slug
 from forge_tui.core.layout import STORE
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import ID_LISTS
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, ID_LISTS
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.views.sharing_views import Exported
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.sharing.export_folder import write_folder
+from forge_tui.sharing.export_folder import FolderExport
 from forge_tui.sharing.outgoing import outgoing
 from forge_tui.sources.okf.vocabulary import LOCAL, OURS, STANDARD, STATUS_OF, VERSION, listed, stale_after, table
 
+MANIFEST = ".forge-export.json"
 
-def export_okf(store: Snapshot, folder: Path) -> Json:
+
+def export_okf(store: Snapshot, folder: Path) -> Exported:
     for inner in (store.location.root / STORE, store.location.git_dir, store.location.common_dir):
         if folder.is_relative_to(inner):
             raise ForgeError("in_store", f"{folder} is inside {inner.name}.", "Name a folder of its own.")
@@ -34,15 +38,17 @@ def export_okf(store: Snapshot, folder: Path) -> Json:
         is_free = f"{stem}.md" not in concepts and stem.rpartition("/")[2] not in ("index", "log")
         concepts[f"{stem}.md" if is_free else f"{stem}-{len(concepts)}.md"] = item
     texts = {path: _concept(item, store.config.project, ids) for path, item in concepts.items()}
-    kept, notes = write_folder(folder, texts | {"index.md": _index(concepts)})
-    return {"path": str(folder), "items": len(texts.keys() - kept), "warnings": warnings + notes}
+    export = FolderExport(folder, texts | {"index.md": _index(concepts)}, MANIFEST, lambda path: path.endswith(".md"))
+    return {"path": str(folder), "items": len(texts.keys() - export.kept), "warnings": warnings + export.write()}
 
 
-def _shared_items(store: Snapshot) -> tuple[list[Item], list[str]]:
+def _shared_items(store: Snapshot) -> tuple[list[Item], list[Notice]]:
     public, private, warnings = outgoing(store)
     # A draft is not yet offered to anybody, and `init` makes six.
     items = [item for item in public if item.status != "draft" or item.meta.source]
-    return items, warnings + [f"Left out {plural(len(private), 'private item')}."] * bool(private)
+    if private:
+        warnings.append(Notice(NoticeKind.LEFT_OUT, f"Left out {plural(len(private), 'private item')}."))
+    return items, warnings
 
 
 def _concept(item: Item, project: str, exported: Collection[str]) -> str:
@@ -56,7 +62,7 @@ def _concept(item: Item, project: str, exported: Collection[str]) -> str:
     ours |= {"project": project, "knowledge_role": item.role, "status": item.status, "scope": item.scope}
     ours |= {key: [other for other in getattr(meta, key) if other.casefold() in exported] for key in ID_LISTS}
     # A rule that nobody here stands behind must not pass for settled elsewhere.
-    is_unconfirmed = item.confirmation in ("unconfirmed", "voided") and STATUS_OF[item.status] == "stable"
+    is_unconfirmed = item.confirmation in AWAITS_CONFIRMATION and STATUS_OF[item.status] == "stable"
     checks = [check for check in (meta.verified, meta.confirmed) if check and not is_unconfirmed]
     front = {
         "type": meta.type or ROLES[item.role].type,
@@ -95,8 +101,8 @@ def _events(events: list[Json]) -> list[Json]:
 def _index(concepts: dict[str, Item]) -> str:
     lines = [f'---\nokf_version: "{VERSION}"\n---']
     for role in ROLES.values():
-        entries = [_entry(path, item) for path, item in concepts.items() if item.role == role.name]
-        lines += [f"\n# {role.name.capitalize()}: {role.question}\n", *entries] if entries else []
+        if entries := [_entry(path, item) for path, item in concepts.items() if item.role == role.name]:
+            lines += [f"\n# {role.name.capitalize()}: {role.question}\n", *entries]
     return mask_secrets("\n".join(lines if concepts else [*lines, "\n# Knowledge"])) + "\n"
 
 

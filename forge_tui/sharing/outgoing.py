@@ -6,13 +6,14 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.store.snapshot import Snapshot
 
 
 class Outgoing(NamedTuple):
     items: list[Item]
     private: list[Item]
-    warnings: list[str]
+    warnings: list[Notice]
 
 
 def outgoing(store: Snapshot) -> Outgoing:
@@ -23,5 +24,9 @@ def outgoing(store: Snapshot) -> Outgoing:
             item = store.load(Item, path)
             (found.private if item.meta.private else found.items).append(item)
         except ForgeError as error:
-            found.warnings.append(mask_secrets(f"Left out, as it cannot be read: {error.message}"))
+            found.warnings.append(unreadable(error))
     return found
+
+
+def unreadable(error: ForgeError) -> Notice:
+    return Notice(NoticeKind.UNREADABLE, mask_secrets(f"Left out, as it cannot be read: {error.message}"))

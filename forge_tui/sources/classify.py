@@ -3,10 +3,11 @@
 import re
 
 from forge_tui.core.format.markdown import mark_code, paragraphs, plain, sections
+from forge_tui.core.model.roles import RoleName
 from forge_tui.sources.summaries import LIMIT, commands, joined, sentences, titled
 
 # The first row that a heading matches gives its role.
-_HEADINGS = {
+_HEADINGS: dict[RoleName, str] = {
     "diagnosis": r"troubleshoot|debugging|known (?:issues|problems)|common (?:errors|issues|problems)|post-?mortem"
     r"|incident|outage|gotchas|故障|排查|复盘",
     "constraint": r"rules?\b|convention|guideline|style|standards?\b|polic(?:y|ies)|principle|must|never|do not|don'?t"
@@ -21,6 +22,7 @@ _HEADINGS = {
     "runbook": r"\bbuild|\btest(?:s|ing)?\b|releas|deploy|install|set ?up|commands?\b|\brun|workflow|how to|steps|lint"
     r"|quick ?start|getting started|verif|profiling|benchmark|upgrad|构建|测试|发布|部署|安装|命令|步骤",
 }
+_TABLE_HEADER_LINES = 2
 _DEMAND = re.compile(
     r"(?i)\b(?:must|never|always|do not|don'?t|shall|should|avoid|prefer|required?|forbidden|not allowed|make sure"
     r"|ensure|does not accept)\b|必须|禁止|不要|不得|务必"
@@ -31,7 +33,7 @@ _ORDER = re.compile(
 )
 
 
-def role_of(title: str, text: str, default: str = "constraint") -> str:
+def role_of(title: str, text: str, default: RoleName = "constraint") -> RoleName:
     blocks = [plain(paragraph) for paragraph in paragraphs(text)]
     demands = sum(bool(_DEMAND.search(block) or _ORDER.match(block)) for block in blocks)
     steps = len(commands(text))
@@ -44,7 +46,7 @@ def role_of(title: str, text: str, default: str = "constraint") -> str:
         return default
     if (
         role == "rationale"
-        and steps + demands
+        and (steps or demands)
         and not re.search(r"(?i)\b(?:because|why|chose|so that)\b", title + text)
     ):
         return "runbook" if steps >= demands else "constraint"
@@ -55,10 +57,11 @@ def role_of(title: str, text: str, default: str = "constraint") -> str:
     if steps and steps >= demands:
         return "runbook"
     # A constraint asks a person to confirm it, so text that demands nothing is not made one.
-    return "constraint" if demands and demands * (4 if default == "constraint" else 2) >= len(blocks) else "model"
+    share = 0.25 if default == "constraint" else 0.5
+    return "constraint" if demands and demands >= share * len(blocks) else "model"
 
 
-def topic_summary(role: str, title: str, text: str) -> str:
+def topic_summary(role: RoleName, title: str, text: str) -> str:
     said = list(sentences(text))
     demands = [sentence for sentence in said if _DEMAND.search(sentence) or _ORDER.match(sentence)]
     best = {"runbook": commands(text), "constraint": demands}.get(role)
@@ -74,7 +77,7 @@ def _labels(text: str) -> list[str]:
     choices = (
         [plain(paragraph) for paragraph in paragraphs(text)],
         [plain(section.title) for section in sections(text) if section.start > 1],
-        [": ".join(row) for row in rows[2:]],
+        [": ".join(row) for row in rows[_TABLE_HEADER_LINES:]],
         [found[1] for line in code if (found := re.match(r'(?:#|//|""") ?(\w[^"]+)', line))],
         code if len(code) <= 3 else [],
     )

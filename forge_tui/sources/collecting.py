@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from forge_tui.core.errors import ForgeError, did_you_mean
-from forge_tui.core.model.lifecycle import STATUSES
+from forge_tui.core.model.lifecycle import STATUSES, Status
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.store.guard import for_people_only
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.batch_reader import Batch, Progress, read_batch
@@ -12,46 +13,55 @@ from forge_tui.sources.compiling.commit_lessons import history_passages
 from forge_tui.sources.compiling.gathering import add_transcript, choose, cut_long_documents, transcripts_at
 from forge_tui.sources.compiling.passages import LIMIT
 from forge_tui.sources.discovery import Finder
-from forge_tui.sources.repository_tree import Tree
+from forge_tui.sources.repository_tree import RepositoryTree
 
 if TYPE_CHECKING:
-    from forge_tui.language_model.model_client import Model
+    from forge_tui.language_model.model_client import LanguageModel
 
 
 class Request(NamedTuple):
     paths: Sequence[str]
     accept: bool
-    status: str | None
     git: bool
     since: str | None
     limit: int | None
     whole: bool
 
 
-def collect(store: Snapshot, request: Request, model: "Callable[[], Model | None]", progress: Progress | None) -> Batch:
+def require_status(typed: str | None) -> Status | None:
+    status = next((status for status in STATUSES if status == typed), None)
+    if typed and not status:
+        raise ForgeError("invalid", f'"{typed}" is not a status.', did_you_mean(typed, STATUSES))
+    return status
+
+
+def collect(
+    store: Snapshot, request: Request, model: "Callable[[], LanguageModel | None]", progress: Progress | None
+) -> Batch:
     if request.accept and not store.is_human:
         raise for_people_only("accept an import")
-    if request.status and request.status not in STATUSES:
-        raise ForgeError("invalid", f'"{request.status}" is not a status.', did_you_mean(request.status, STATUSES))
     if request.since and not request.git:
         raise ForgeError("usage", "--since is about history.", "Add --git.")
     files = store.git.files()
-    tree = Tree(files)
+    tree = RepositoryTree(files)
     batch = _history(store, request, tree) if request.git else _files(store, request, files, tree, progress)
     choose(store, batch, tree, request.limit or LIMIT, model)
     return batch
 
 
-def _history(store: Snapshot, request: Request, tree: Tree) -> Batch:
+def _history(store: Snapshot, request: Request, tree: RepositoryTree) -> Batch:
     if outside := next((path for path in request.paths if store.location.inside(path) is None), None):
         raise ForgeError("outside", f"{outside} is outside the repository.", "With --git, a path narrows the history.")
     passages, warnings = history_passages(store.git, tree, request.paths, request.since)
     if all(passage.is_hunch for passage in passages):
-        warnings.append("No commit here is a revert, or a fix whose message states what went wrong and why.")
+        why = "No commit here is a revert, or a fix whose message states what went wrong and why."
+        warnings.append(Notice(NoticeKind.NOT_FOUND, why))
     return Batch(passages=passages, warnings=warnings)
 
 
-def _files(store: Snapshot, request: Request, files: list[str], tree: Tree, progress: Progress | None) -> Batch:
+def _files(
+    store: Snapshot, request: Request, files: list[str], tree: RepositoryTree, progress: Progress | None
+) -> Batch:
     transcripts = {path: transcripts_at(store.location, path) for path in request.paths}
     finder, named = Finder(store.location, files), [path for path, found in transcripts.items() if not found]
     batch = read_batch(store.location, finder.named(named) if request.paths else finder.everything(), tree, progress)

@@ -5,7 +5,7 @@ import re
 from forge_tui.core.format.markdown import has_text, plain
 from forge_tui.sources.draft import RECORDS, Draft
 from forge_tui.sources.page import Page
-from forge_tui.sources.statuses import date_of, status_of, unclear_date
+from forge_tui.sources.statuses import date_of, status_of, unclear_date, unknown_status
 from forge_tui.sources.summaries import decision_summary
 
 _NUMBER = re.compile(
@@ -35,6 +35,7 @@ def read_record(page: Page) -> list[Draft]:
     draft = Draft(page, RECORDS, "rationale", title, decision_summary(page, title), body, date=date_of(page))
     draft.status = status or ("proposed" if words else "active")
     if words and not status:
-        draft.warnings.append(f'{page.path}: the status "{words}" is not known, so it counts as proposed.')
-    draft.warnings += [] if draft.date else unclear_date(page)
+        draft.warnings.append(unknown_status(page, words))
+    if not draft.date:
+        draft.warnings += unclear_date(page)
     return [draft]

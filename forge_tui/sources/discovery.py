@@ -5,20 +5,20 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE, Location
+from forge_tui.core.model.views.import_views import Found, SourceKind
 from forge_tui.index.graph.folders import above
 from forge_tui.sources.decision_records import looks_like_record, read_record
 from forge_tui.sources.documents import read_document
-from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Entry
+from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, SourceFile
 from forge_tui.sources.how_tos import GUIDE, RUNNERS, read_guide, read_tasks
 from forge_tui.sources.okf.bundles import bundle_outside, concept_entry, declares_bundle, reads_as_bundle
-from forge_tui.sources.page import DOCUMENT_SUFFIXES, Skip, read_page
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, UnusableSource, read_page
 from forge_tui.sources.rule_files import is_rule_file, read_rules
-from forge_tui.sources.shelves import NUMBERED, Shelves, is_template
+from forge_tui.sources.shelves import NUMBERED, Shelves, is_among_templates, is_template
 from forge_tui.sources.statuses import status_of
 
 _NOT_OURS = re.compile(
@@ -30,15 +30,9 @@ _TEST_INPUT = re.compile(r"(?i)(?:^|/)(?:(?:[\w]+[_-])?tests?|__tests__|e2e)/")
 _SAMPLE = 3
 
 
-class Found(NamedTuple):
-    kind: str
-    label: str
-    paths: list[str]
-
-
 def discover(location: Location) -> list[Found]:
     """What an import with no path would read."""
-    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    groups: dict[tuple[SourceKind, str], list[str]] = defaultdict(list)
     for entry in Finder(location, Git(location).files()).everything():
         if not entry.skip:
             groups[entry.kind, entry.label].append(entry.path)
@@ -52,7 +46,7 @@ class Finder:
         self._shelves = Shelves(location, self._ours)
         self._declared: dict[str, bool] = {}
 
-    def everything(self) -> list[Entry]:
+    def everything(self) -> list[SourceFile]:
         concepts = {path: bundle for path in self._ours if (bundle := self._bundle_of(path))}
         entries = [entry for entry in self._records() if entry.path not in concepts]
         entries += [_rule_file(path) for path in self._ours if is_rule_file(path)]
@@ -60,8 +54,8 @@ class Finder:
         entries = [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
         return entries if any(not entry.skip for entry in entries) else [*entries, *self._how_tos()]
 
-    def named(self, paths: Sequence[str]) -> list[Entry]:
-        entries: dict[str, Entry] = {}
+    def named(self, paths: Sequence[str]) -> list[SourceFile]:
+        entries: dict[str, SourceFile] = {}
         for given in paths:
             if outside := bundle_outside(self._location, given):
                 entries |= {entry.path: entry for entry in outside}
@@ -99,26 +93,26 @@ class Finder:
             raise ForgeError("outside", f"{folder} leads out of the repository.", "Copy it in, then import the copy.")
         prefix = f"{real.relative_to(self._location.root).as_posix()}/".removeprefix("./")
         inside = [path for path in self._files if path.startswith(prefix)]
-        # Naming a folder that Git ignores, or a submodule, is meant.
+        # Git lists nothing in a submodule or an ignored folder, but whoever names one wants it read.
         inside = inside or [file.relative_to(self._location.root).as_posix() for file in real.rglob("*")]
         wanted = (path for path in inside if _is_document(path) or is_rule_file(path))
         return [path for path in wanted if not _NOT_OURS.search(path[len(prefix) :])]
 
-    def _entry(self, path: str, by_name: bool = False) -> Entry:
+    def _entry(self, path: str, by_name: bool = False) -> SourceFile:
         name = posixpath.basename(path).lower()
         if is_rule_file(path):
             return _rule_file(path)
         if bundle := self._bundle_of(path):
             return concept_entry(path, bundle)
         if name in RUNNERS:
-            return Entry(path, HOW_TOS, path, read_tasks)
+            return SourceFile(path, HOW_TOS, path, read_tasks)
         if not _is_document(path) and not name.endswith(".txt"):
-            return Entry(path, DOCUMENTS, path, read_document, "it is not Markdown, reStructuredText or AsciiDoc")
+            return SourceFile(path, DOCUMENTS, path, read_document, "it is not Markdown, reStructuredText or AsciiDoc")
         if self._shelves.folder_of(path):
             entry = self._record(path)
-            return Entry(path, DOCUMENTS, path, read_document) if by_name and entry.skip else entry
+            return SourceFile(path, DOCUMENTS, path, read_document) if by_name and entry.skip else entry
         skip = "it is a template" if is_template(path) and not by_name else ""
-        return Entry(path, DOCUMENTS, path, read_document, skip)
+        return SourceFile(path, DOCUMENTS, path, read_document, skip)
 
     def _bundle_of(self, path: str) -> str | None:
         """The folder above a page whose index says that it is in the Open Knowledge Format."""
@@ -129,16 +123,16 @@ class Finder:
                 return folder or "."
         return None
 
-    def _record(self, path: str, folder: str = "") -> Entry:
+    def _record(self, path: str, folder: str = "") -> SourceFile:
         label = folder or self._shelves.folder_of(path) or "."
         skip = self._shelves.why_no_record(path)
         is_filed = any(NUMBERED.match(part) for part in path.split("/")[-2:])
-        if not is_filed and posixpath.dirname(path) != label and "template" not in skip:
+        if not is_filed and posixpath.dirname(path) != label and not is_among_templates(path):
             # Deeper down, a README may be a record in a folder of its own, and a page may be anything.
             skip = "" if self._reads_as_record(path) else skip or "it does not read as a decision record"
-        return Entry(path, RECORDS, label, read_record, skip)
+        return SourceFile(path, RECORDS, label, read_record, skip)
 
-    def _records(self) -> Iterator[Entry]:
+    def _records(self) -> Iterator[SourceFile]:
         elsewhere: dict[str, list[str]] = defaultdict(list)
         for path in self._ours:
             if not _is_document(path) or is_rule_file(path) or _TEST_INPUT.search(path):
@@ -156,21 +150,22 @@ class Finder:
     def _reads_as_record(self, path: str, strictly: bool = False) -> bool:
         try:
             page = read_page(self._location, path)
-        except (Skip, BadFile):
+        except (UnusableSource, BadFile):
             return False
         decides = any(section.name == "Decision" for section in page.sections)
         return looks_like_record(page) or (not strictly and (decides or status_of(page)[0] is not None))
 
-    def _how_tos(self) -> Iterator[Entry]:
+    def _how_tos(self) -> Iterator[SourceFile]:
         for path in self._ours:
-            if read := read_guide if GUIDE.fullmatch(path) else read_tasks if path.lower() in RUNNERS else None:
+            if GUIDE.fullmatch(path) or path.lower() in RUNNERS:
+                read = read_tasks if path.lower() in RUNNERS else read_guide
                 try:
                     read(read_page(self._location, path))
-                except (Skip, BadFile):
+                except (UnusableSource, BadFile):
                     continue
-                yield Entry(path, HOW_TOS, path, read)
+                yield SourceFile(path, HOW_TOS, path, read)
 
-    def _checked(self, entry: Entry) -> Entry:
+    def _checked(self, entry: SourceFile) -> SourceFile:
         file = self._location.inside(entry.path)
         is_empty = file is not None and file.is_file() and not file.stat().st_size
         return entry._replace(skip="it is empty") if is_empty else entry
@@ -180,6 +175,6 @@ def _is_document(path: str) -> bool:
     return path.lower().endswith(DOCUMENT_SUFFIXES)
 
 
-def _rule_file(path: str) -> Entry:
+def _rule_file(path: str) -> SourceFile:
     folder = re.match(r".*?(?:/rules|\.github/instructions|\.clinerules)(?=/)", path)
-    return Entry(path, RULES, folder[0] if folder else path, read_rules)
+    return SourceFile(path, RULES, folder[0] if folder else path, read_rules)

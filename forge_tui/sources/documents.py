@@ -3,17 +3,18 @@
 import re
 
 from forge_tui.core.format.markdown import has_text, plain
+from forge_tui.core.model.roles import RoleName
 from forge_tui.sources.classify import role_of, topic_summary
 from forge_tui.sources.decision_records import looks_like_record, read_record
 from forge_tui.sources.draft import DOCUMENTS, Draft
-from forge_tui.sources.page import Page, Skip
+from forge_tui.sources.page import Page, UnusableSource
 from forge_tui.sources.statuses import date_of
-from forge_tui.sources.summaries import LIMIT, joined, sentences, titled
+from forge_tui.sources.summaries import LIMIT, enough, joined, sentences, titled
 
 _ALERT = re.compile(r"[A-Za-z][a-z\d]*[A-Z][A-Za-z\d]*")
 _ERROR = re.compile(r"(?i)error|exception|failed|fatal|panic|refused|denied|timed? ?out")
 # A role, and the sections or the folder that give it away.
-_SIGNS = (
+_SIGNS: tuple[tuple[RoleName, set[str], str], ...] = (
     ("diagnosis", {"Symptoms", "Root cause", "How to verify"}, r"post-?mortem|incident|troubleshoot|alerts?/"),
     ("runbook", {"Steps"}, r"run-?book|playbook|how-?to|procedure"),
     ("navigation", {"Start here", "Reading order"}, r"^readme|onboarding"),
@@ -24,7 +25,7 @@ _SUMMARY_SECTIONS = ("Root cause", "summary|abstract|tl;? ?dr|摘要", "Symptoms
 
 def read_document(page: Page) -> list[Draft]:
     if not has_text(page.body):
-        raise Skip("it has no text besides headings")
+        raise UnusableSource("it has no text besides headings")
     role = role_of_page(page)
     if role != "diagnosis" and looks_like_record(page):
         return read_record(page)
@@ -42,7 +43,7 @@ def title_of_page(page: Page) -> str:
     return page.heading or plain(page.field("title")) or re.sub(r"[-_]+", " ", page.stem).strip() or page.stem
 
 
-def role_of_page(page: Page) -> str:
+def role_of_page(page: Page) -> RoleName:
     names = {section.name for section in page.sections}
     for role, sections, place in _SIGNS:
         if names & sections or re.search(place, page.path, re.IGNORECASE):
@@ -50,7 +51,7 @@ def role_of_page(page: Page) -> str:
     return role_of(page.heading or page.stem, page.body, default="model")
 
 
-def summary_of(page: Page, role: str, title: str) -> str:
+def summary_of(page: Page, role: RoleName, title: str) -> str:
     stated = plain(page.field("summary", "description"))
     places = [*(text for name in _SUMMARY_SECTIONS for text in page.under(name)), page.body]
     said = [stated] if stated else next(filter(None, (list(sentences(text)) for text in places)), [])
@@ -60,7 +61,7 @@ def summary_of(page: Page, role: str, title: str) -> str:
     said[0] = re.sub(
         r"(?i)^(?:this|the) alert (?:\w+ )?(?:fires|is (?:triggered|fired|raised)) (?:when|if) ", "", said[0]
     )
-    return titled(title, joined(said[: 1 if len(said[0]) > 50 else 2], LIMIT - len(title)), lead=role == "diagnosis")
+    return titled(title, joined(enough(said), LIMIT - len(title)), lead=role == "diagnosis")
 
 
 def triggers_of(page: Page, title: str) -> list[str]:

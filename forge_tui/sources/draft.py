@@ -3,35 +3,42 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from forge_tui.core.errors import Json
 from forge_tui.core.format.text import digest
+from forge_tui.core.model.lifecycle import Status
+from forge_tui.core.model.notices import Notice
+from forge_tui.core.model.roles import RoleName
+from forge_tui.core.model.views.import_views import SourceKind
 from forge_tui.sources.page import Page
 
 Key = tuple[str, str | None]
 """What makes two imports the same: the source's path, and the topic within it."""
 
-RECORDS, RULES, HOW_TOS, DOCUMENTS = "decision records", "agent rules", "how-tos", "documents"
-CONCEPTS = "concepts"
+RECORDS: Final = "decision records"
+RULES: Final = "agent rules"
+HOW_TOS: Final = "how-tos"
+DOCUMENTS: Final = "documents"
+CONCEPTS: Final = "concepts"
 
 
 @dataclass
 class Draft:
     page: Page
-    kind: str
-    role: str
+    kind: SourceKind
+    role: RoleName
     title: str
     summary: str
     body: str
     part: str | None = None
-    status: str = "active"
+    status: Status = "active"
     date: str = ""
     scope: str = "project"
     anchors: list[str] = field(default_factory=list)
     mentions: list[str] = field(default_factory=list)
     triggers: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     fields: Json = field(default_factory=dict)
     """Keys of the item that the document states outright."""
     id: str = ""
@@ -41,9 +48,9 @@ class Draft:
         return self.page.path, self.part
 
 
-class Entry(NamedTuple):
+class SourceFile(NamedTuple):
     path: str
-    kind: str
+    kind: SourceKind
     label: str
     read: Callable[[Page], list[Draft]]
     skip: str = ""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from forge_tui.core.format.text import one_line
 from forge_tui.sources.classify import topic_summary
 from forge_tui.sources.draft import HOW_TOS, Draft
-from forge_tui.sources.page import Page, Skip
+from forge_tui.sources.page import Page, UnusableSource
 from forge_tui.sources.summaries import commands
 
 GUIDE = re.compile(
@@ -42,7 +42,7 @@ def read_guide(page: Page) -> list[Draft]:
             part = f"{title} ({len(drafts) + 1})" if title in drafts else title
             drafts[part] = Draft(page, HOW_TOS, "runbook", title, topic_summary("runbook", title, text), body, part)
     if not drafts:
-        raise Skip("it has no steps to build, test or release")
+        raise UnusableSource("it has no steps to build, test or release")
     return list(drafts.values())
 
 
@@ -53,16 +53,14 @@ def read_tasks(page: Page) -> list[Draft]:
     tasks, drafts = parse(page.body), []
     for job in _JOBS:
         if names := sorted((name for name in tasks if _job(name) == job), key=len)[:8]:
-            calls, definitions = (
-                "\n".join(f"{runner} {name}" for name in names),
-                "\n".join(map(tasks.__getitem__, names)),
-            )
+            calls = "\n".join(f"{runner} {name}" for name in names)
+            definitions = "\n".join(tasks[name] for name in names)
             body = f"## Steps\n\n```sh\n{calls}\n```\n\nAs `{page.path}` defines them:\n\n````\n{definitions}\n````\n"
             summary = f"{job}: {'; '.join(f'{runner} {name}' for name in names[:3])}"
             title = f"{job} with {runner.split()[0]}"
             drafts.append(Draft(page, HOW_TOS, "runbook", title, summary, body, job, anchors=[page.path]))
     if not drafts:
-        raise Skip("it has no task to build, test or release")
+        raise UnusableSource("it has no task to build, test or release")
     return drafts
 
 
@@ -79,7 +77,7 @@ def _scripts(text: str) -> Tasks:
     try:
         scripts = json.loads(text)["scripts"].items()
     except json.JSONDecodeError as error:
-        raise Skip(f"line {error.lineno} is not valid JSON: {error.msg}") from None
+        raise UnusableSource(f"line {error.lineno} is not valid JSON: {error.msg}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return {}
     return {name: f"{name}: {script}" for name, script in scripts if not re.match(r"pre|post", name)}

@@ -4,7 +4,10 @@ from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import Status
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.views.import_views import ImportReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import check_file
 from forge_tui.core.store.snapshot import Snapshot
@@ -18,7 +21,9 @@ from forge_tui.sources.okf.bundles import assign_ids
 from forge_tui.sources.supersession import Edge, edges_among
 
 
-def import_batch(store: Snapshot, batch: Batch, accept: bool, status: str | None, shortlist: Shortlist) -> Change:
+def import_batch(
+    store: Snapshot, batch: Batch, accept: bool, status: Status | None, shortlist: Shortlist
+) -> tuple[Change, ImportReport]:
     files = store.git.files()
     run = _Import(store, batch)
     run.ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
@@ -41,7 +46,7 @@ class _Import:
         self.fresh: set[Key] = set()
         """The documents that are new, or have changed."""
         self.idle: dict[str, str] = {}
-        """Why a file brings nothing, should that turn out so."""
+        """The reason to give for a file, if it ends up bringing nothing."""
 
     def propose(self, draft: Draft) -> None:
         key, path = draft.key, draft.page.path
@@ -61,19 +66,20 @@ class _Import:
             else:
                 item = new_item(draft, draft.id or self.store.new_id(ROLES[draft.role].letter))
         except BadFile as error:
-            self.idle[path] = f"{error.problem.field}: " * bool(error.problem.field) + error.problem.why
+            self.idle[path] = ": ".join(filter(None, [error.problem.field, error.problem.why]))
             return
         self.proposals[key] = item
         self.fresh.add(key)
         self.change.warnings += draft.warnings
         if earlier and draft.status not in (source_of(earlier)["status"], item.status):
-            self.change.warnings.append(f"{path} now says {draft.status}. {earlier.id} stays {item.status}, as set.")
+            why = f"{path} now says {draft.status}. {earlier.id} stays {item.status}, as set."
+            self.change.warn(NoticeKind.KEPT, why)
 
     def drop_vanished_topics(self) -> None:
         split = {path for path, part in self.drafts if part}
-        for key, pending in list(self.ledger.pending.items()):
-            if key[0] in split and key[1] and key not in self.drafts and not is_edited(pending):
-                self._withdraw(key)
+        for (path, part), pending in list(self.ledger.pending.items()):
+            if path in split and part and (path, part) not in self.drafts and not is_edited(pending):
+                self._withdraw((path, part))
 
     def _withdraw(self, key: Key) -> None:
         """Take back a candidate that its source no longer stands behind."""
@@ -82,15 +88,15 @@ class _Import:
 
     def link_successors(self) -> None:
         known = self.ledger.accepted | self.ledger.pending
-        pages = {key[0]: page_of(item) for key, item in known.items() if item.role == "rationale" and not key[1]}
+        pages = {path: page_of(item) for (path, part), item in known.items() if item.role == "rationale" and not part}
         pages |= {draft.page.path: draft.page for draft in self.batch.drafts if draft.kind == RECORDS}
         edges = edges_among(list(pages.values())) if self.proposals else []
-        partly = {edge[:2] for edge in edges if edge.partly}
+        partly = {(edge.old, edge.new) for edge in edges if edge.partly}
         for edge in edges:
             ends: list[Key] = [(edge.old, None), (edge.new, None)]
             # Between two records that are as they were, a link is already made, or a person has removed it.
             if self.fresh.intersection(ends):
-                self._link(edge._replace(partly=edge[:2] in partly))
+                self._link(edge._replace(partly=(edge.old, edge.new) in partly))
             elif any(end in self.drafts for end in ends):
                 self.proposals |= {end: item for end in ends if (item := self._waiting_link(end))}
 
@@ -125,7 +131,7 @@ class _Import:
         if other not in linked or status != item.status:
             self.proposals[key] = item.with_fields(**{field: list(dict.fromkeys([*linked, other]))}, status=status)
 
-    def finish(self, accept: bool, status: str | None, shortlist: Shortlist) -> Change:
+    def finish(self, accept: bool, status: Status | None, shortlist: Shortlist) -> tuple[Change, ImportReport]:
         arrived: dict[Key, Item] = {}
         for key, proposal in self.proposals.items():
             try:
@@ -136,7 +142,7 @@ class _Import:
         for path in sorted(self.idle.keys() - {path for path, _ in arrived}):
             self.batch.skip(path, self.idle[path])
         change, items = self.change, list(arrived.values())
-        kinds = [self.drafts[key].kind if key in self.drafts else RECORDS for key in arrived]
+        kinds: list[str] = [self.drafts[key].kind if key in self.drafts else RECORDS for key in arrived]
         if self.batch.passages:
             filing = Filing(self.store, self.batch, change, shortlist)
             filing.file(accept, status)
@@ -147,10 +153,9 @@ class _Import:
         change.subject = self._subject(kinds, items)
         change.ids, change.details = [item.id for item in items], [f"{item.id} {item.title}" for item in items]
         change.warnings += [*self.batch.warnings, *unconfirmed_warning(items)]
-        change.report = {"imported": [item.view() for item in items], "skipped": self.batch.skipped}
-        return change
+        return change, {"imported": [item.view() for item in items], "skipped": self.batch.skipped}
 
-    def _file(self, key: Key, proposal: Item, accept: bool, status: str | None) -> Item | None:
+    def _file(self, key: Key, proposal: Item, accept: bool, status: Status | None) -> Item | None:
         """Put a proposal in the inbox or the store. None means that it is in its place already."""
         accepted, pending = self.ledger.accepted.get(key), self.ledger.pending.get(key)
         candidate = proposal.with_fields(status=status) if status else proposal
@@ -169,14 +174,13 @@ class _Import:
 
     def _admitted(self, candidate: Item, accepted: Item | None) -> Item | None:
         if accepted and is_edited(accepted) and source_of(accepted) != source_of(candidate):
-            self.change.warnings.append(
-                f"{accepted.id} was edited here, so its update {candidate.id} waits in the inbox."
-            )
+            why = f"{accepted.id} was edited here, so its update {candidate.id} waits in the inbox."
+            self.change.warn(NoticeKind.NEXT_STEP, why)
             return None
         try:
             return admit(self.store, self.change, candidate)
         except ForgeError as error:
-            self.change.warnings.append(f"{candidate.id} waits in the inbox: {error.message}")
+            self.change.warn(NoticeKind.NEXT_STEP, f"{candidate.id} waits in the inbox: {error.message}")
             return None
 
     def _subject(self, kinds: list[str], items: list[Item]) -> str:
@@ -184,5 +188,6 @@ class _Import:
             verb = "renew" if any(self.change.writes.values()) else "withdraw"
             return f"{verb} {plural(len(self.change.writes), 'outdated import')}" if self.change.writes else ""
         *others, last = (plural(kinds.count(kind), kind.removesuffix("s")) for kind in dict.fromkeys(kinds))
-        waiting = bool(items) and all(item.area == INBOX for item in items)
-        return f"import {', '.join(others)}{' and ' * bool(others)}{last}{' into the inbox' * waiting}"
+        what = f"{', '.join(others)} and {last}" if others else last
+        all_wait = items and all(item.area == INBOX for item in items)
+        return f"import {what} into the inbox" if all_wait else f"import {what}"

@@ -38,7 +38,11 @@ class Ledger:
 
     def follow_moves(self, drafts: Iterable[Draft], files: set[str]) -> None:
         """A document that only moved is still the same item."""
-        gone = {(source_of(item)["hash"], key[1]): key for key, item in self.accepted.items() if key[0] not in files}
+        gone = {
+            (source_of(item)["hash"], part): (path, part)
+            for (path, part), item in self.accepted.items()
+            if path not in files
+        }
         for draft in drafts:
             if draft.key not in self.accepted and (key := gone.pop((draft.page.hash, draft.part), None)):
                 self.accepted[draft.key] = self.accepted.pop(key)
@@ -62,7 +66,7 @@ def holds(item: Item, draft: Draft) -> bool:
     """Whether an item was imported from what the document says now."""
     source = source_of(item)
     same_text = source["imported"] == text_hash(draft.summary, draft.body) and page_of(item).front == draft.page.front
-    # A whole file's hash must follow it, or the source would look changed for ever. A topic outlives its neighbours.
+    # A topic is unchanged while only its neighbours change. A whole file must have the new hash, or it would stay due.
     is_topic = draft.kind == RULES or draft.part is not None
     return bool(source["path"] == draft.page.path and (source["hash"] == draft.page.hash or (is_topic and same_text)))
 
@@ -95,7 +99,8 @@ def updated(item: Item, draft: Draft) -> Item:
     if draft.kind == CONCEPTS:
         was, now = fields_of(before), fields_of(draft.page)
         fields |= {key: draft.fields.get(key) for key in (*was, *now) if was.get(key) != now.get(key)}
-        fields |= {"title": draft.title} if "title" in was.keys() - now.keys() else {}
+        if "title" in was and "title" not in now:
+            fields["title"] = draft.title
     return item.of(item.doc.with_fields({"summary": draft.summary} | fields)).with_body(draft.body)
 
 

@@ -30,7 +30,8 @@ def from_rst(text: str) -> str:
         line = lines[at]
         if heading := _heading(lines, at):
             title, style, length = heading
-            styles += [style] * (style not in styles)
+            if style not in styles:
+                styles.append(style)
             out.append(f"{'#' * min(styles.index(style) + 1, 6)} {_inline(title)}")
             at += length
             continue
@@ -39,7 +40,8 @@ def from_rst(text: str) -> str:
         if code or (line.rstrip().endswith("::") and not line.lstrip().startswith("..")):
             block = _indented(lines, at, len(line) - len(line.lstrip()))
             at += len(block)
-            out += [] if code else [_inline(line.rstrip()[:-1]), ""]
+            if not code:
+                out += [_inline(line.rstrip().removesuffix(":")), ""]
             if content := textwrap.dedent("\n".join(block)).strip("\n"):
                 out += [f"```{code[1] if code else ''}", content, "```", ""]
         elif note := _NOTE.match(line):

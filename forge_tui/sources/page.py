@@ -7,25 +7,22 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
-from forge_tui.core.errors import BadFile, Json
-from forge_tui.core.format.document import Document
+from forge_tui.core.errors import Json
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.format.markdown import Section, mark_code, plain, sections
 from forge_tui.core.format.secrets import MASK, mask_secrets
 from forge_tui.core.format.text import digest, one_line
-from forge_tui.core.format.yaml_text import MAX_SIZE
 from forge_tui.core.layout import Location, read_limited
+from forge_tui.sources.front_matter import split_front_matter
 from forge_tui.sources.markup import from_asciidoc, from_rst
 
 DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
 _CONVERTERS: dict[str, Callable[[str], str]] = {".rst": from_rst, ".adoc": from_asciidoc}
 MAX_HEADINGS = 2_000
 _OWN_START, _OWN_END = (re.compile(rf"<!--\s*forge-memory:{mark}") for mark in (r"start\s*-->", r"end\s*-->\n?"))
-_FRONT = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-_KEY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*(?:\n[ \t]*- .*)*)")
 
 
-class Skip(Exception):
+class UnusableSource(Exception):
     """A file is left out. The message says why."""
 
 
@@ -92,23 +89,23 @@ class Page:
 def read_page(location: Location, path: str) -> Page:
     file = location.inside(path)
     if file is None:
-        raise Skip("it is a link that leads out of the repository")
+        raise UnusableSource("it is a link that leads out of the repository")
     return page_in(file, path)
 
 
 def page_in(file: Path, path: str) -> Page:
     text = foreign_text(read_limited(file, path), path)
     if not text.strip():
-        raise Skip("it is empty")
+        raise UnusableSource("it is empty")
     typed = as_typed(text)
     foreign = _without_own_blocks(typed)
     safe = mask_secrets(foreign)
-    front, body = _split(safe, path)
+    front, body = split_front_matter(safe, path)
     if convert := _CONVERTERS.get(PurePosixPath(path).suffix.lower()):
         body = convert(body)
     page = Page(path, body.strip("\n") + "\n", front, digest(text), safe.count(MASK) - foreign.count(MASK), typed)
     if len(page.sections) > MAX_HEADINGS:
-        raise Skip(f"it has more than {MAX_HEADINGS} headings: split it")
+        raise UnusableSource(f"it has more than {MAX_HEADINGS} headings: split it")
     return page
 
 
@@ -125,17 +122,4 @@ def _without_own_blocks(text: str) -> str:
     return "".join(kept) + text[at:]
 
 
-def _split(text: str, path: str) -> tuple[Json, str]:
-    found = _FRONT.match(text)
-    if not found or not _KEY.search(found[2]):
-        return {}, text
-    if len(found[2].encode()) > MAX_SIZE:
-        raise Skip("its front matter is larger than 256 KiB: move the bulk into the body")
-    try:
-        front = Document.parse(f"---\n{found[2]}---\n", path).data
-        comments = re.findall(r"(?m)^#+ *(\S.*)", found[2])
-        front = {key: value for key, value in front.items() if value} | ({"comments": comments} if comments else {})
-    except BadFile:  # TOML, or YAML as people type it. Read what is plain, and keep the whole.
-        pairs = ((key, re.sub(r"\n[ \t]*- ", ", ", value).strip(" ,\"'")) for key, value in _KEY.findall(found[2]))
-        front = {key: value for key, value in pairs if value} | {"as_written": found[2]}
-    return front, text[found.end() :]
+Skip = UnusableSource  # Its former name.

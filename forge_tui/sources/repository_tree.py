@@ -19,26 +19,15 @@ _COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]")
 _DEFINITION = re.compile(r"\b(?:class|interface|struct|enum|trait|type|def|func|fn|function)\s+(\w{4,80})")
 # Folders that hold packages, and say nothing themselves.
 _CONTAINERS = {
-    "src",
-    "lib",
-    "libs",
-    "pkg",
-    "packages",
-    "apps",
-    "services",
-    "modules",
-    "crates",
-    "internal",
-    "x",
-    "main",
-}
+    "src", "lib", "libs", "pkg", "packages", "apps", "services", "modules", "crates", "internal", "x", "main",
+}  # fmt: skip
 _NOT_A_PACKAGE = re.compile(
     r"(?i)\..*|docs?|documentation|adrs?|architecture|decisions?.*|content|run-?books?|post-?mortems?|incidents|notes"
 )
 _NOT_AN_AREA = re.compile(r"(?i)tests?|specs?|java|kotlin|resources|examples?|plans?")
 
 
-class Tree:
+class RepositoryTree:
     def __init__(self, files: Iterable[str]) -> None:
         self.files = {path for path in files if not path.startswith(f"{STORE}/")}
         self.folders: set[str] = set()

@@ -6,7 +6,7 @@ from forge_tui.core.format.markdown import has_text, paragraphs, plain
 from forge_tui.core.format.text import one_line, split_commas
 from forge_tui.sources.classify import role_of, topic_summary
 from forge_tui.sources.draft import RULES, Draft
-from forge_tui.sources.page import Page, Skip
+from forge_tui.sources.page import Page, UnusableSource
 from forge_tui.sources.repository_tree import area_name, folder_scope
 from forge_tui.sources.topics import Topic, topics_of
 
@@ -24,7 +24,7 @@ def is_rule_file(path: str) -> bool:
 
 def read_rules(page: Page) -> list[Draft]:
     if not has_text(re.sub(r"(?m)^@\S+\s*$", "", page.body)):
-        raise Skip("it holds no rules of its own")
+        raise UnusableSource("it holds no rules of its own")
     anchors, subject = anchors_of(page), _subject(page)
     topics = topics_of(page)
     preface = topics.pop(0).text + "\n" if len(topics) > 1 and _is_preface(topics[0]) else ""
@@ -78,8 +78,9 @@ def _subject(page: Page) -> str:
 
 def _title(topic: Topic, subject: str) -> str:
     """A heading such as "Testing" is too little once it stands alone."""
-    above = topic.part.split(" / ")[-2:-1] if topic.part.removesuffix(topic.title) else []
-    context = subject or (above[0] if above and len(topic.title.split()) < 3 else "")
+    *outer, _ = topic.part.split(" / ")
+    has_parent = outer and topic.part != topic.title
+    context = subject or (outer[-1] if has_parent and len(topic.title.split()) < 3 else "")
     if not topic.title or context.lower() in topic.title.lower():
         return topic.title or context
     return f"{context} – {topic.title}"

@@ -40,7 +40,7 @@ class Shelves:
     def why_no_record(self, path: str) -> str:
         folder, stem = posixpath.dirname(path), _stem(path)
         name = posixpath.basename(folder)
-        if is_template(path) or name.lower() in ("template", "templates"):
+        if is_among_templates(path):
             return "it is a template"
         # A year groups records. Any other number names a folder that is one record.
         is_one_record = bool(NUMBERED.match(name)) and not re.fullmatch(r"(?:19|20)\d\d", name)
@@ -48,6 +48,10 @@ class Shelves:
             is_attachment = folder in self._indexed and stem.lower() not in _INDEXES
             return "it is an attachment of the record in its folder" if is_attachment else ""
         return "it is an index page" if stem.lower() in _ABOUT else ""
+
+
+def is_among_templates(path: str) -> bool:
+    return is_template(path) or posixpath.basename(posixpath.dirname(path)).lower() in ("template", "templates")
 
 
 def is_template(path: str) -> bool:

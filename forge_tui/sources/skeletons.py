@@ -3,14 +3,22 @@
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import one_line, plural
 from forge_tui.core.model.roles import ROLES
+from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.graph.graph import Graph
 from forge_tui.index.graph.survey import Module, Survey, survey
+from forge_tui.operations.housekeeping import init
 
 _ENTRIES, _CENTRAL, _NAMES, _USES = 8, 6, 4, 6
 
 
-def prefilled(store: Snapshot) -> dict[str, str]:
+def start_store(store: Snapshot) -> tuple[Change, bool]:
+    """Also says whether there was no store yet."""
+    change = init(store, _prefilled)
+    return change, bool(change.writes)
+
+
+def _prefilled(store: Snapshot) -> dict[str, str]:
     with Graph(store.location) as graph:
         found = survey(graph, store.git.files())
     if not found.read:

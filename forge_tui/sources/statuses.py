@@ -7,12 +7,14 @@ from itertools import takewhile
 from forge_tui.core.format.dates import parse_date
 from forge_tui.core.format.markdown import plain, without_comments
 from forge_tui.core.format.text import one_line
+from forge_tui.core.model.lifecycle import Status
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.sources.page import Page
 
 PARTLY = r"part(?:ly|ially)|in part|parts? of|部分"
 SUPERSEDED = r"super[sc]ee?ded|replaced|obsoleted by|已?被?(?:取代|替代)"
 # The word that comes first in the text counts. At one place, the first row does.
-_WORDS = {
+_WORDS: dict[Status, str] = {
     "needs-review": rf"(?:{PARTLY})[ -]?(?:{SUPERSEDED}|deprecated)|(?:{SUPERSEDED}) \(?(?:{PARTLY})|needs[ -]review",
     "archived": r"rejected|declined|reverted|withdrawn|abandoned|cancell?ed|dropped|archived|not (?:accepted|approved)"
     r"|won'?t (?:do|fix)|拒绝|否决|驳回|撤回|[未不]通过",
@@ -33,7 +35,7 @@ _UNTICKED = re.compile(rf"(?:\[ \]|☐)(?:(?!{_BOX}).)*")
 _CHECKLIST = re.compile(rf"[\s>*+-]*{_BOX}")
 
 
-def status_of(page: Page) -> tuple[str | None, str]:
+def status_of(page: Page) -> tuple[Status | None, str]:
     """The status, if the record's words for it are known, and those words. No words mean no status."""
     written = status_text(page)
     lines = _worded_lines(standing(written))
@@ -44,9 +46,12 @@ def status_of(page: Page) -> tuple[str | None, str]:
         return status_named(ticked[-1]), one_line(ticked[-1], 60)
     dated = [status for line in lines if re.match(r"\W*\d{4}-\d\d-\d\d", line) and (status := status_named(line))]
     # A dated list is a history, so its last line holds.
-    return dated[-1] if dated else status_named(lines[0]) or status_named(" ".join(lines[:2])[:80]), one_line(
-        lines[0], 60
-    )
+    found = dated[-1] if dated else status_named(lines[0]) or status_named(" ".join(lines[:2])[:80])
+    return found, one_line(lines[0], 60)
+
+
+def unknown_status(page: Page, words: str) -> Notice:
+    return Notice(NoticeKind.UNCLEAR, f'{page.path}: the status "{words}" is not known, so it counts as proposed.')
 
 
 def status_text(page: Page) -> str:
@@ -80,14 +85,14 @@ def _date_places(page: Page) -> list[str]:
     return [page.field("date", "created", "日期"), *_labelled(page, _DATE), *page.under(_DATE), page.stem]
 
 
-def unclear_date(page: Page) -> list[str]:
+def unclear_date(page: Page) -> list[Notice]:
     """A warning for a record that has no date, because the one in it could be either of two."""
     found = (re.match(r"\d\d?[-/.]\d\d?[-/.]\d{4}", plain(text[:200])) for text in _date_places(page))
     try:
         for written in filter(None, found):
             parse_date(written[0])
     except ValueError as error:
-        return [f"{page.path}: its date was left out: {error} Write it as YYYY-MM-DD."]
+        return [Notice(NoticeKind.UNCLEAR, f"{page.path}: its date was left out: {error} Write it as YYYY-MM-DD.")]
     return []
 
 
@@ -132,7 +137,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.strip().strip("|").split("|")] if "|" in line else []
 
 
-def status_named(text: str) -> str | None:
+def status_named(text: str) -> Status | None:
     hits = [(found.start(), status) for status, words in _PATTERNS.items() if (found := words.search(text.lower()))]
     return min(hits, key=lambda hit: hit[0])[1] if hits else None
 

@@ -55,10 +55,8 @@ def decision_summary(page: Page, title: str) -> str:
     # Background must not pass for the decision.
     context = (sentence for text in page.under("Problem") for sentence in sentences(text))
     if background := next(filter(is_news, context), ""):
-        return one_line(
-            f"{one_line(title, 100)}. {'背景：' if re.match(f'[{CJK}]', background) else 'Context: '}{background}",
-            LIMIT,
-        ).rstrip(".。:")
+        label = "背景：" if re.match(f"[{CJK}]", background) else "Context: "
+        return one_line(f"{one_line(title, 100)}. {label}{background}", LIMIT).rstrip(".。:")
     rest = (page.content(section) for section in page.sections[1:] if not _BOOKKEEPING.match(section.name))
     others = (sentence for text in (rest if page.sections[1:] else [page.body]) for sentence in sentences(text))
     return titled(title, next(filter(is_news, others), ""), lead=True)
@@ -155,6 +153,11 @@ def commands(text: str) -> list[str]:
     )
     found = (_COMMAND.fullmatch(span.partition(" #")[0].strip(" \t\\")) for span in spans)
     return list(dict.fromkeys(command[1] for command in found if command))
+
+
+def enough(said: list[str]) -> list[str]:
+    """The first sentence, and the second too if the first is short."""
+    return said[:1] if len(said[0]) > 50 else said[:2]
 
 
 def joined(entries: Iterable[str], room: int) -> str:

@@ -28,7 +28,7 @@ _REFERENCE = re.compile(
     r"|(?P<file>[\w./-]+\.(?:md|rst|adoc)\b|\b\d{3,}-[^\W\d][\w-]+)"
     r"|(?i:\badrs?)[ _#-]*(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
-_MAX_CLAIM, _CLAIMS_A_PARAGRAPH = 2_000, 50
+_MAX_CLAIM, _MAX_CLAUSE, _CLAIMS_A_PARAGRAPH = 2_000, 600, 50
 
 
 class Edge(NamedTuple):
@@ -45,7 +45,8 @@ def edges_among(pages: Sequence[Page]) -> list[Edge]:
         for passive, partly, text in _claims(page):
             for other in shelf.named_in(text, page.path):
                 old, new = (page.path, other) if passive else (other, page.path)
-                edges += [Edge(old, new, partly, page.path)] * (old != new)
+                if old != new:
+                    edges.append(Edge(old, new, partly, page.path))
     return list(dict.fromkeys(edges))
 
 
@@ -72,11 +73,11 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
 
 def _clause(text: str) -> str:
     """Up to where the sentence ends or turns to something else. A full stop inside a link does not end it."""
-    blanked = re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text[:600])
+    blanked = re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text[:_MAX_CLAUSE])
     end = re.search(
         r"(?i)(?<!\d)\. |\d\. (?=[A-Z]\w* )|[;。]|\b(?:see|but|which|amend\w+|extends|relate\w+)\b", blanked
     )
-    return text[: end.start() + 1 if end else 600]
+    return text[: end.start() + 1 if end else _MAX_CLAUSE]
 
 
 class _Shelf:

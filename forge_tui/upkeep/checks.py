@@ -6,31 +6,34 @@ from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from forge_tui.core.errors import BadFile, Json, Problem
+from forge_tui.core.errors import BadFile, Problem, Severity
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.secrets import ALLOW_MARKER, find_secrets
 from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, REJECTED, Location
-from forge_tui.core.model.lifecycle import ID_LISTS, IN_FORCE
+from forge_tui.core.model.lifecycle import ID_LISTS, IN_FORCE, IdListKey
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.upkeep_views import CheckReport, DueItem
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.upkeep.branch import Branch
 from forge_tui.upkeep.graduation import violations
 from forge_tui.upkeep.owners import Owners
 
 
-class Subject(NamedTuple):
-    views: list[Json]
+class _Inspected(NamedTuple):
+    views: list[ItemView]
     """Of the items and the candidates."""
     rejected: list[Row]
-    due: list[Json]
+    due: list[DueItem]
     texts: dict[str, str]
     prints: Fingerprints
 
 
-def _at(view: Json, field: str, why: str, fix: str, severity: str = "error") -> Problem:
+def _at(view: ItemView, field: str, why: str, fix: str, severity: Severity = "error") -> Problem:
     return Problem(view["path"], 0, why, fix, field, severity)
 
 
-def _duplicate_ids(subject: Subject) -> Iterator[Problem]:
+def _duplicate_ids(subject: _Inspected) -> Iterator[Problem]:
     by_id = defaultdict(list)
     for view in subject.views:
         by_id[view["id"].casefold()].append(view)
@@ -40,8 +43,8 @@ def _duplicate_ids(subject: Subject) -> Iterator[Problem]:
             yield _at(view, "id", f"{others} has the id {view['id']} too.", "Give one of them another id.")
 
 
-def _also_rejected(subject: Subject) -> Iterator[Problem]:
-    """As after a merge of two clones that decided otherwise."""
+def _also_rejected(subject: _Inspected) -> Iterator[Problem]:
+    """One clone accepted an item, another rejected it, and the two were merged."""
     rejected = {row.id.casefold(): row.path for row in subject.rejected}
     for view in subject.views:
         if view["status"] in IN_FORCE and view["withheld"] != INBOX and (path := rejected.get(view["id"].casefold())):
@@ -49,24 +52,33 @@ def _also_rejected(subject: Subject) -> Iterator[Problem]:
             yield _at(view, "status", f"It is in force, but {path} says that it was rejected.", fix, "warning")
 
 
-def _broken_links(subject: Subject) -> Iterator[Problem]:
+def _broken_links(subject: _Inspected) -> Iterator[Problem]:
     known = {view["id"].casefold() for view in subject.views}
     for view in (view for view in subject.views if view["withheld"] != INBOX):
         for field in ID_LISTS:
             for name in view[field]:
-                # A pack may have dropped what was replaced here.
-                is_elsewhere = re.search(r"[/.]", name) if field == "links" else field == "supersedes" and ":" in name
-                if name.casefold() not in known and not is_elsewhere:
+                if name.casefold() not in known and not _may_be_elsewhere(field, name):
                     yield _at(view, field, f"No item has the id {name}.", "Correct the id, or remove it.")
 
 
-def _cycles(subject: Subject) -> Iterator[Problem]:
+def _may_be_elsewhere(field: IdListKey, name: str) -> bool:
+    """A link may be a path or a URL, and a pack may have dropped an item that was replaced here."""
+    if field == "links":
+        return "/" in name or "." in name
+    return field == "supersedes" and ":" in name
+
+
+def _cycles(subject: _Inspected) -> Iterator[Problem]:
     by_id = {view["id"].casefold(): view for view in subject.views}
-    for field, inverse in (("supersedes", "superseded_by"), ("depends_on", None)):
-        graph = {key: {name.casefold() for name in view[field]} & by_id.keys() for key, view in by_id.items()}
-        for key, view in by_id.items() if inverse else ():
-            for name in {name.casefold() for name in view[str(inverse)]} & by_id.keys():
-                graph[name].add(key)
+
+    def edges(field: IdListKey) -> dict[str, set[str]]:
+        return {key: {name.casefold() for name in view[field]} & by_id.keys() for key, view in by_id.items()}
+
+    supersedes = edges("supersedes")
+    for old, successors in edges("superseded_by").items():
+        for new in successors:
+            supersedes[new].add(old)
+    for field, graph in (("supersedes", supersedes), ("depends_on", edges("depends_on"))):
         while cycle := _a_cycle(graph):
             chain = " → ".join(by_id[key]["id"] for key in cycle)
             yield _at(by_id[cycle[0]], field, f"This goes in a circle: {chain}.", "Remove one of those links.")
@@ -81,7 +93,7 @@ def _a_cycle(graph: dict[str, set[str]]) -> list[str]:
     return []
 
 
-def _incomplete(subject: Subject) -> Iterator[Problem]:
+def _incomplete(subject: _Inspected) -> Iterator[Problem]:
     for view in subject.views:
         if view["status"] in IN_FORCE and view["withheld"] == "incomplete":
             yield _at(
@@ -89,7 +101,7 @@ def _incomplete(subject: Subject) -> Iterator[Problem]:
             )
 
 
-def _staleness(subject: Subject) -> Iterator[Problem]:
+def _staleness(subject: _Inspected) -> Iterator[Problem]:
     for view in subject.due:
         review = f"`forge-memory review {view['id']}`"
         for entry in view["reasons"]:
@@ -106,48 +118,47 @@ def _staleness(subject: Subject) -> Iterator[Problem]:
             elif entry["kind"] == "changed":
                 yield _at(view, "verified", why, f"If the item still holds, run {review}.", "warning")
             elif entry["kind"] == "unconfirmed":
-                severity = "error" if view["confirmation"] == "voided" else "warning"
+                severity: Severity = "error" if view["confirmation"] == "voided" else "warning"
                 yield _at(view, "confirmed", why.capitalize(), f"Run `forge-memory confirm {view['id']}`.", severity)
 
 
-def _enforced(subject: Subject) -> Iterator[Problem]:
+def _enforced(subject: _Inspected) -> Iterator[Problem]:
     for view in subject.views:
         if view["enforce"] and view["status"] in IN_FORCE and view["withheld"] != INBOX:
-            yield from violations(view, subject.prints)
+            yield from violations(view, view["enforce"], subject.prints)
 
 
-def _secrets(subject: Subject) -> Iterator[Problem]:
+def _secrets(subject: _Inspected) -> Iterator[Problem]:
     for path, text in subject.texts.items():
         for secret in find_secrets(text):
             fix = f"Remove it and revoke it. If it is no secret, add `{ALLOW_MARKER}` to the line."
             yield Problem(path, secret.line, f"This looks like a secret ({secret.kind}).", fix)
 
 
-_CHECKS: tuple[Callable[[Subject], Iterator[Problem]], ...] = (
+_CHECKS: tuple[Callable[[_Inspected], Iterator[Problem]], ...] = (
     _duplicate_ids, _also_rejected, _broken_links, _cycles, _incomplete, _staleness, _enforced, _secrets,
 )  # fmt: skip
 
 
-def check(catalog: Catalog, prints: Fingerprints, owners: Owners, due: list[Json], branch: Json) -> Json:
-    """`branch` is the report of `check --base`, or empty."""
+def check(
+    catalog: Catalog, prints: Fingerprints, owners: Owners, due: list[DueItem], branch: Branch | None
+) -> CheckReport:
     texts = dict(_texts(prints.location))
-    subject = Subject(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), catalog.rows(REJECTED), due, texts, prints)
+    subject = _Inspected(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), catalog.rows(REJECTED), due, texts, prints)
     views = {view["path"]: view for view in subject.views}
-    problems = {
-        (p.file, p.line, p.why): p
-        for p in (*catalog.problems(), *branch.get("problems", ()), *(p for run in _CHECKS for p in run(subject)))
-    }
-    placed = [
-        problem._replace(
-            line=problem.line or _line_of(subject.texts.get(problem.file, ""), problem.field),
-            owner=owners.of(views[problem.file])
-            if problem.file in views
-            else problem.owner or owners.of_path(problem.file),
-        )
-        for problem in problems.values()
-    ]
-    placed.sort(key=lambda problem: (problem.severity, problem.file, problem.line))
-    return branch | {"problems": [problem._asdict() for problem in placed]}
+    branch = branch or Branch([], {})
+    found = (*catalog.problems(), *branch.problems, *(problem for run in _CHECKS for problem in run(subject)))
+    distinct = {(problem.file, problem.line, problem.why): problem for problem in found}
+
+    def placed(problem: Problem) -> Problem:
+        view = views.get(problem.file)
+        owner = owners.of(view) if view else problem.owner or owners.of_path(problem.file)
+        return problem._replace(line=problem.line or _line_of(texts.get(problem.file, ""), problem.field), owner=owner)
+
+    problems = sorted(
+        map(placed, distinct.values()), key=lambda problem: (problem.severity, problem.file, problem.line)
+    )
+    return {"problems": [problem.view() for problem in problems], **branch.report}
 
 
 def _texts(location: Location) -> Iterator[tuple[str, str]]:

@@ -6,18 +6,15 @@ from forge_tui.core.model.lifecycle import FEEDBACK
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.operations.notes import new_note
-from forge_tui.upkeep.usage import record
 
 
 def feedback(store: Snapshot, ref: str, verdict: str, why: str = "") -> Change:
     if verdict not in FEEDBACK:
         raise ForgeError("invalid", f'"{verdict}" is not a verdict.', did_you_mean(verdict, FEEDBACK))
     item = store.item(ref, (KNOWLEDGE,))
-    change = Change(
-        "note", f"record that {item.id} {'helped' if verdict == 'helped' else 'was ' + verdict}", [item.id], why
-    )
-    if verdict != "refuted":
-        record(store.location, {verdict: [item.id]})
+    what = "helped" if verdict == "helped" else f"was {verdict}"
+    change = Change("note", f"record that {item.id} {what}", [item.id], why)
+    if verdict != "refuted":  # Those are only counted, in this clone.
         return change
     # The team must hear of this, so it is a note. It stands until a person next takes a step on the item.
     return change.put(

@@ -1,23 +1,42 @@
 """Removing knowledge for good: one item, or whatever is past its retention."""
 
+import shlex
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.dates import parse_date
-from forge_tui.core.format.text import digest, plural
-from forge_tui.core.layout import CONFLICTS, GOLDEN, INBOX, ITEM_AREAS, KNOWLEDGE, LOG, REJECTED, SKILLS, TASKS, area_of
+from forge_tui.core.format.text import digest, encodable, plural
+from forge_tui.core.git.history import literal, log
+from forge_tui.core.layout import (
+    CONFLICTS,
+    GOLDEN,
+    INBOX,
+    ITEM_AREAS,
+    KNOWLEDGE,
+    LOG,
+    REJECTED,
+    SKILLS,
+    STORE,
+    TASKS,
+    area_of,
+)
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import ID_LISTS, OBSERVATIONS
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict, GoldenCase, Note, Task
+from forge_tui.core.model.views.upkeep_views import ForgetReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import RECORDS
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.operations.notes import new_note
 
+_MAX_PATHSPECS = 600
+"""A command line has a limit."""
 
-def forget(store: Snapshot, ref: str | None, why: str) -> Change:
+
+def forget(store: Snapshot, ref: str | None, why: str) -> tuple[Change, ForgetReport]:
     """With no `ref`, apply the retention of the settings."""
     if not why.strip():
         raise ForgeError("no_reason", "Forgetting needs a reason.", "Say why: it is all that the tombstone keeps.")
@@ -25,22 +44,22 @@ def forget(store: Snapshot, ref: str | None, why: str) -> Change:
     ids = [record.meta.id for record in doomed]
     # The subject names no title: that may be the very thing to be forgotten.
     change = Change("forget", f"forget {ids[0] if len(ids) == 1 else plural(len(ids), 'record')}", ids, why)
-    change.report = {"removed": [], "history": "", "purge": None}
     if not doomed:
-        return change
+        return change, {"removed": [], "history": "", "purge": None}
     change.delete(*doomed, *_copies(store, set(ids)))
     for item in (record for record in doomed if isinstance(record, Item)):
         if area_of(skill := item.meta.graduated_to or "") == SKILLS and store.read(skill) is not None:
             change.writes[skill] = None
         if item.meta.source and (store.location.root / item.meta.source.path).exists():
-            change.warnings.append(f"{item.meta.source.path} still has the text, and `import` would offer it again.")
+            change.warn(
+                NoticeKind.KEPT, f"{item.meta.source.path} still has the text, and `import` would offer it again."
+            )
     removed = sorted(change.writes)
     _unlink(store, change, set(ids))
     hashes = "".join(f"- {record.meta.id} {digest(record.doc.text)}\n" for record in doomed)
     tombstone = new_note(store, hashes, kind="tombstone", why=why)
     change.put(tombstone.with_fields(removed=[path for path in removed if area_of(path) == LOG] or None))
-    change.report = {"removed": removed} | _what_git_keeps(store, ids, removed)
-    return change
+    return change, _report(store, ids, removed)
 
 
 def _named(store: Snapshot, ref: str) -> Record[Any]:
@@ -68,27 +87,21 @@ def _unlink(store: Snapshot, change: Change, ids: set[str]) -> None:
             )
 
 
-def _what_git_keeps(store: Snapshot, ids: list[str], removed: list[str]) -> dict[str, str | None]:
-    from shlex import join
-
+def _report(store: Snapshot, ids: list[str], removed: list[str]) -> ForgetReport:
     # Under every name that it has had: in the inbox, and in the folder of another role.
-    patterns = [f":(literal){path}" for path in removed] + [
-        f":(glob).forge/**/{i}{tail}" for i in ids for tail in (".md", "-*.md")
-    ]
-    log = store.git.attempt(
-        "log", "--all", "--format=%x01", "--name-only", "--no-renames", "-z", "--", *patterns[:600]
-    ).text
-    names = sorted({name.strip("\x01\n") for name in log.split("\0")} - {""})
+    earlier_names = (f":(glob){STORE}/**/{record_id}{tail}" for record_id in ids for tail in (".md", "-*.md"))
+    paths = [*map(literal, removed), *earlier_names]
+    commits = log(store.git, paths=paths[:_MAX_PATHSPECS], changes="files", all_refs=True)
+    names = sorted({encodable(name) for commit in commits for name in commit.files})
     if not names:
-        return {"history": "It was never committed, so Git's history has no copy of its files.", "purge": None}
+        history = "It was never committed, so Git's history has no copy of its files."
+        return {"removed": removed, "history": history, "purge": None}
     history = (
-        f"Git's history still holds the text, in {plural(log.count(chr(1)), 'commit')} whose messages may name its "
+        f"Git's history still holds the text, in {plural(len(commits), 'commit')} whose messages may name its "
         "title, and so does every clone. Purging rewrites history: everyone must then clone again."
     )
-    return {
-        "history": history,
-        "purge": join(["git", "filter-repo", "--invert-paths", *(f"--path={n}" for n in names)]),
-    }
+    purge = shlex.join(["git", "filter-repo", "--invert-paths", *(f"--path={name}" for name in names)])
+    return {"removed": removed, "history": history, "purge": purge}
 
 
 def _past_retention(store: Snapshot) -> Iterator[Record[Any]]:
@@ -102,11 +115,8 @@ def _past_retention(store: Snapshot) -> Iterator[Record[Any]]:
     yield from (t for t in store.all(Task, TASKS) if t.meta.status == "done" and is_past("tasks", t.meta.at))
     yield from (i for i in store.all(Item, REJECTED) if i.meta.rejected and is_past("rejected", i.meta.rejected.at))
     for conflict in store.all(Conflict, CONFLICTS):
-        if (
-            conflict.meta.status == "resolved"
-            and conflict.meta.ruling
-            and is_past("conflicts", conflict.meta.ruling.at)
-        ):
+        ruling = conflict.meta.ruling
+        if conflict.meta.status == "resolved" and ruling and is_past("conflicts", ruling.at):
             yield conflict
     yield from (
         i for i in store.all(Item, KNOWLEDGE) if i.meta.revisions and is_past(i.status, i.meta.revisions[-1].at)

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import regex
 
-from forge_tui.core.errors import BadFile, ForgeError, Json, Problem
+from forge_tui.core.errors import BadFile, ForgeError, Problem
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import one_line, printable, slug
 from forge_tui.core.layout import SKILLS, STORE, read_limited
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import status_after
+from forge_tui.core.model.notices import NoticeKind
+from forge_tui.core.model.views.item_views import EnforcementView, ItemView
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
@@ -51,9 +54,7 @@ def _as_check(store: Snapshot, item: Item, how: str, pattern: str, why: str) -> 
 def _as_skill(store: Snapshot, item: Item, why: str) -> Change:
     if item.role != "runbook":
         raise ForgeError("cannot_graduate", f"{item.id} is a {item.role}.", "Only a runbook becomes a skill.")
-    name = re.sub(r"[^a-z0-9]+", "-", slug(item.title)).strip("-") or re.sub(
-        r"[^a-z0-9]+", "-", f"runbook-{item.id.lower()}"
-    ).strip("-")
+    name = _skill_name(slug(item.title)) or _skill_name(f"runbook-{item.id.lower()}")
     path = f"{STORE}/{SKILLS}/{name}/SKILL.md"
     if store.read(path) is not None:
         raise ForgeError("exists", f"{path} is there already.", "Give the runbook another title, or remove that file.")
@@ -61,10 +62,15 @@ def _as_skill(store: Snapshot, item: Item, why: str) -> Change:
     fields = {"name": name, "description": _inert(one_line(item.meta.summary, 1000))}
     change = change_of("graduate", [moved(store, store.verified(item), "graduate", why, graduated_to=path)], why)
     change.writes[path] = Document.build(fields, _inert(body), path).to_bytes()
-    change.warnings.append(
-        f"Link {path.rpartition('/')[0]} into your agent's folder of skills, such as .claude/skills/."
+    change.warn(
+        NoticeKind.NEXT_STEP,
+        f"Link {path.rpartition('/')[0]} into your agent's folder of skills, such as .claude/skills/.",
     )
     return change
+
+
+def _skill_name(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text).strip("-")
 
 
 def _inert(text: str) -> str:
@@ -73,7 +79,7 @@ def _inert(text: str) -> str:
     return re.sub(r"(?<!\S)@(?=[~/.])", r"\\@", text)
 
 
-def violations(view: Json, prints: Fingerprints) -> Iterator[Problem]:
+def violations(view: ItemView, enforce: EnforcementView, prints: Fingerprints) -> Iterator[Problem]:
     """Where the code breaks a constraint that has become a check."""
     paths = sorted(
         {path for a in view["related_files"] for path in (prints.under(a) if prints.is_many(a) else prints.named_by(a))}
@@ -81,7 +87,7 @@ def violations(view: Json, prints: Fingerprints) -> Iterator[Problem]:
     found: list[Problem] = []
     try:
         for path, text in _texts(prints, [path for path in paths if not path.startswith(f"{STORE}/")]):
-            found += _in_file(view, path, text)
+            found += _in_file(view, enforce, path, text)
     except (regex.error, TimeoutError) as error:
         yield Problem(view["path"], 0, f"The pattern cannot be used: {error}.", "Write a simpler one.", "enforce")
     yield from found[:_REPORTED]
@@ -89,16 +95,13 @@ def violations(view: Json, prints: Fingerprints) -> Iterator[Problem]:
 
 def _texts(prints: Fingerprints, paths: list[str]) -> Iterator[tuple[str, str]]:
     for path in paths:
-        try:
-            data = read_limited(file, path) if (file := prints.location.inside(path)) else b"\0"
-        except BadFile:
-            continue
-        if b"\0" not in data:
-            yield path, data.decode("utf-8", "replace").replace("\r\n", "\n")
+        with suppress(BadFile):
+            if (file := prints.location.inside(path)) and b"\0" not in (data := read_limited(file, path)):
+                yield path, data.decode("utf-8", "replace").replace("\r\n", "\n")
 
 
-def _in_file(view: Json, path: str, text: str) -> Iterator[Problem]:
-    forbid, require = view["enforce"]["forbid"], view["enforce"]["require"]
+def _in_file(view: ItemView, enforce: EnforcementView, path: str, text: str) -> Iterator[Problem]:
+    forbid, require = enforce["forbid"], enforce["require"]
     broken, fix = f"This breaks {view['id']}: {view['summary']}.", f"See `forge-memory show {view['id']}`."
     for found in regex.finditer(forbid, text, regex.MULTILINE, timeout=_SECONDS_A_FILE) if forbid else ():
         yield Problem(path, text.count("\n", 0, found.start()) + 1, broken, fix, owner=view["owner"])

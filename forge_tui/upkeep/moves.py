@@ -3,11 +3,12 @@
 from collections import Counter
 from functools import cached_property
 
+from forge_tui.core.git.history import renames
 from forge_tui.core.git.repository import Git
 from forge_tui.index.anchors import anchor_key, without_extension
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.upkeep.reasons import FILE_SET
-from forge_tui.upkeep.verification import marks
+from forge_tui.upkeep.verification import marks, read_sketch
 
 _COMMITS = 300
 _COMPARED = 200
@@ -19,11 +20,7 @@ class Moves:
 
     @cached_property
     def _renames(self) -> list[tuple[str, str]]:
-        """What Git knows, oldest first."""
-        flags = ("--find-renames", "--diff-filter=R", "--name-status", "-z")
-        log = self.git.attempt("log", f"-{_COMMITS}", "--reverse", "--format=", "--no-show-signature", *flags)
-        fields = f"{log.text}{self.git.attempt('diff', *flags, 'HEAD').text}".split("\0")
-        return list(zip(fields[1::3], fields[2::3], strict=False))
+        return renames(self.git, _COMMITS)
 
     def of(self, anchor: str, recorded: dict[str, str]) -> str | None:
         """The new name of a file or a folder."""
@@ -37,7 +34,7 @@ class Moves:
             value for key, value in recorded.items() if anchor_key(key) == anchor and value.startswith(FILE_SET)
         ]
         if sketches:
-            return self._by_names(anchor, set(sketches[0].split()[2:]), place)
+            return self._by_names(anchor, read_sketch(sketches[0]).sample, place)
         # One file that left a folder for its parent does not make the parent its new name.
         if place != anchor and (
             self.prints.named_by(place) or (self.prints.is_many(place) and not anchor.startswith(f"{place}/"))
@@ -54,8 +51,10 @@ class Moves:
             if path[at] == "/" and not sample.isdisjoint(marks([folder + path[at:]]))
         )
         fitting = [name for name, count in having.items() if count * 2 > len(sample)]
+        if by_git in fitting:
+            return by_git
         # One name alone, such as `__init__.py`, proves nothing without Git's word.
-        return by_git if by_git in fitting else fitting[0] if len(fitting) == 1 and len(sample) > 1 else None
+        return fitting[0] if len(fitting) == 1 and len(sample) > 1 else None
 
     def _by_content(self, anchor: str, recorded: dict[str, str]) -> str | None:
         """With no history to go by, as in a shallow clone: the one file nearby that has the same fingerprints."""

@@ -3,21 +3,24 @@
 from contextlib import suppress
 from functools import cached_property
 
-from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.errors import BadFile
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.layout import Location, read_limited
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.scopes import is_within
+from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.index.anchors import anchor_key, covers
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+_SECTION_MARKS = ("[", "^")
+"""In GitLab's format, these start a heading."""
 
 
 class Owners:
     def __init__(self, location: Location, config: Config) -> None:
         self.location, self.by_scope = location, config.owners
 
-    def of(self, view: Json) -> str | None:
+    def of(self, view: ItemView) -> str | None:
         scopes = [name for name in self.by_scope if any(is_within(own, name) for own in view["scope"])]
         paths = [*filter(None, map(anchor_key, view["related_files"])), view["path"]]
         named = view["owner"] or (self.by_scope[max(scopes, key=len)] if scopes else None)
@@ -32,13 +35,11 @@ class Owners:
         for place in _PLACES:
             with suppress(BadFile):
                 if file := self.location.inside(place):
-                    lines = (
-                        line.partition("#")[0].split()
-                        for line in foreign_text(read_limited(file, place), place).split("\n")
-                    )
+                    text = foreign_text(read_limited(file, place), place)
+                    lines = filter(None, (line.partition("#")[0].split() for line in reversed(text.split("\n"))))
                     return [
-                        (_globs(words[0]), " ".join(words[1:])) for words in lines if words and words[0][0] not in "[^"
-                    ][::-1]
+                        (_globs(path), " ".join(who)) for path, *who in lines if not path.startswith(_SECTION_MARKS)
+                    ]
         return []
 
 

@@ -2,35 +2,51 @@
 
 from collections.abc import Iterator
 
-from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.errors import BadFile
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.layout import KNOWLEDGE, Location, read_limited
-from forge_tui.core.model.lifecycle import IN_FORCE, URGENCY
+from forge_tui.core.model.lifecycle import IN_FORCE, URGENCY, has_expired
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.record_views import NoteView
+from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
 from forge_tui.index.anchors import covers
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 
-SOURCE, FILE_SET = ":source", "files"
+SOURCE = ":source"
+"""Among an item's fingerprints, the key of its imported document."""
+FILE_SET = "files"
+"""What the fingerprint of a folder or a glob starts with."""
+_LATEST_REFUTATIONS = 3
 
 
-def reason(kind: str, detail: str, **more: str) -> Json:
-    return {"kind": kind, "detail": detail, **more}
+def moves_of(item: DueItem) -> dict[str, str]:
+    """Where each anchor that has moved is now."""
+    return {entry["anchor"]: entry["to"] for entry in item["reasons"] if entry["kind"] == "moved"}
 
 
-def recorded_anchors(view: Json) -> dict[str, str]:
+def urgency(entry: StaleReason) -> int:
+    return URGENCY.index(entry["kind"])
+
+
+def recorded_anchors(view: ItemView) -> dict[str, str]:
     """The fingerprints that still count: of this algorithm, and of anchors that the item still has."""
     verified, anchors = view["verified"], view["related_files"]
+    if not verified or verified["algorithm"] != ALGORITHM:
+        return {}
     kept = {}
-    for key, value in verified["anchors"].items() if verified and verified["algorithm"] == ALGORITHM else ():
+    for key, value in verified["anchors"].items():
         path, _, symbol = key.partition("::")
         is_anchored = key in (SOURCE, *anchors) or any(covers(anchor, path) for anchor in anchors)
-        if (symbol in view["symbols"] and (is_anchored or not anchors)) if symbol else is_anchored:
+        if symbol:
+            is_anchored = symbol in view["symbols"] and (is_anchored or not anchors)
+        if is_anchored:
             kept[key] = value
     return kept
 
 
-def reasons_for(catalog: Catalog, prints: Fingerprints, view: Json, today: str) -> list[Json]:
+def reasons_for(catalog: Catalog, prints: Fingerprints, view: ItemView, today: str) -> list[StaleReason]:
     if view["status"] == "graduated" and view["role"] != "runbook":  # A test watches its code now.
         return [*_by_refutation(catalog, view), *_by_artefact(prints.location, view)]
     if view["from_pack"]:  # Its anchors say where it applies, and need not exist here.
@@ -43,45 +59,47 @@ def reasons_for(catalog: Catalog, prints: Fingerprints, view: Json, today: str) 
         *_by_artefact(prints.location, view),
         *_by_source(prints, view),
     ]
-    return sorted(found, key=lambda entry: URGENCY.index(entry["kind"]))
+    return sorted(found, key=urgency)
 
 
-def _by_state(view: Json, today: str) -> Iterator[Json]:
+def _by_state(view: ItemView, today: str) -> Iterator[StaleReason]:
     if view["confirmation"] == "voided":
-        yield reason("unconfirmed", "its wording or anchors changed after it was confirmed")
+        yield StaleReason(kind="unconfirmed", detail="its wording or anchors changed after it was confirmed")
     elif view["confirmation"] == "unconfirmed":
-        yield reason("unconfirmed", "nobody has confirmed it yet")
+        yield StaleReason(kind="unconfirmed", detail="nobody has confirmed it yet")
     if view["status"] == "needs-review":
-        yield reason("flagged", "it is marked as needing review")
-    if view["expires_at"] and view["expires_at"] < today:
-        yield reason("expired", f"it expired on {view['expires_at']}")
+        yield StaleReason(kind="flagged", detail="it is marked as needing review")
+    if has_expired(view["expires_at"], today):
+        yield StaleReason(kind="expired", detail=f"it expired on {view['expires_at']}")
     if view["review_at"] and view["review_at"] <= today:
-        yield reason("date", f"its review was set for {view['review_at']}")
+        yield StaleReason(kind="date", detail=f"its review was set for {view['review_at']}")
 
 
-def _by_code(prints: Fingerprints, view: Json) -> Iterator[Json]:
+def _by_code(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
     gone = [anchor for anchor in view["related_files"] if not prints.is_many(anchor) and not prints.named_by(anchor)]
-    yield from (reason("missing", f"{anchor} is gone", anchor=anchor) for anchor in gone)
+    yield from (StaleReason(kind="missing", detail=f"{anchor} is gone", anchor=anchor) for anchor in gone)
     for key, recorded in recorded_anchors(view).items():
         path, _, symbol = key.partition("::")
         if key == SOURCE or recorded.startswith(FILE_SET) or {path, path.rpartition(".")[0]}.intersection(gone):
             continue
         now, name = prints.of(path, symbol), f"{symbol} in {path}" if symbol else path
-        if now != recorded:
-            yield (
-                reason("changed", f"{name} has changed", anchor=key)
-                if now
-                else reason("missing", f"{name} is gone", anchor=key)
-            )
+        if now != recorded and now:
+            yield StaleReason(kind="changed", detail=f"{name} has changed", anchor=key)
+        elif now != recorded:
+            yield StaleReason(kind="missing", detail=f"{name} is gone", anchor=key)
 
 
-def _by_refutation(catalog: Catalog, view: Json) -> Iterator[Json]:
-    notes = (catalog.view(number) for _, number in catalog.keyed("refuted", [view["id"].casefold()]))
-    for note in [note for note in notes if note["steps"] >= view["steps_taken"]][-3:]:
-        yield reason("refuted", f"{note['by']} refuted it: {one_line(note['body'], 200)}")
+def refutations(catalog: Catalog, item_id: str) -> list[NoteView]:
+    return [catalog.record(number, NoteView) for _, number in catalog.keyed("refuted", [item_id.casefold()])]
 
 
-def _by_artefact(location: Location, view: Json) -> Iterator[Json]:
+def _by_refutation(catalog: Catalog, view: ItemView) -> Iterator[StaleReason]:
+    standing = [note for note in refutations(catalog, view["id"]) if note["steps"] >= view["steps_taken"]]
+    for note in standing[-_LATEST_REFUTATIONS:]:
+        yield StaleReason(kind="refuted", detail=f"{note['by']} refuted it: {one_line(note['body'], 200)}")
+
+
+def _by_artefact(location: Location, view: ItemView) -> Iterator[StaleReason]:
     if artefact := view["graduated_to"]:
         path, _, name = artefact.partition("::")
         file = location.inside(path.partition(":")[0])
@@ -91,17 +109,21 @@ def _by_artefact(location: Location, view: Json) -> Iterator[Json]:
         except BadFile:
             is_there = False
         if not is_there:
-            yield reason(
-                "missing", f"{artefact}, which it graduated to, is gone", anchor=artefact, field="graduated_to"
+            yield StaleReason(
+                kind="missing",
+                detail=f"{artefact}, which it graduated to, is gone",
+                anchor=artefact,
+                field="graduated_to",
             )
 
 
-def _by_dependency(catalog: Catalog, view: Json) -> Iterator[Json]:
+def _by_dependency(catalog: Catalog, view: ItemView) -> Iterator[StaleReason]:
     for other in view["depends_on"]:
         rows = catalog.rows_with_id(other, KNOWLEDGE)
         if not any(row.status in (*IN_FORCE, "graduated") for row in rows):
-            yield reason(
-                "dependency", f"it depends on {other}, which is {rows[0].status if rows else 'not in the store'}"
+            yield StaleReason(
+                kind="dependency",
+                detail=f"it depends on {other}, which is {rows[0].status if rows else 'not in the store'}",
             )
 
 
@@ -113,10 +135,10 @@ def source_hash(location: Location, path: str) -> str:
         return "gone"
 
 
-def _by_source(prints: Fingerprints, view: Json) -> Iterator[Json]:
+def _by_source(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
     # One topic of a rule file is left alone: the hash is the whole file's, and an import tells which topics changed.
-    if view["source_hash"] and not view["source_part"]:
+    if view["source"] and view["source_hash"] and not view["source_part"]:
         now = source_hash(prints.location, view["source"])
         # Teams delete a document once it is imported, and that is no reason to doubt it.
         if now not in ("gone", view["source_hash"], recorded_anchors(view).get(SOURCE)):
-            yield reason("source", f"{view['source']} has changed since it was imported")
+            yield StaleReason(kind="source", detail=f"{view['source']} has changed since it was imported")

@@ -4,28 +4,32 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.anchors import without_extension
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.operations.candidates import unconfirmed_warning
 from forge_tui.operations.transitions import Versions, require_accepted
-from forge_tui.upkeep.reasons import FILE_SET
+from forge_tui.upkeep.reasons import FILE_SET, moves_of
 from forge_tui.upkeep.verification import sketch
+
+_LONGEST_SNOOZE = 3650
+"""In days."""
 
 
 def snooze(store: Snapshot, refs: Sequence[str], days: int, why: str = "", versions: Versions = None) -> Change:
     """Keep items out of the queue for a while. Recall still marks them stale."""
-    until = store.now.date() + timedelta(days=min(days, 3650))
+    until = store.now.date() + timedelta(days=min(days, _LONGEST_SNOOZE))
     items = [require_accepted(item, "snooze") for item in store.items(refs, versions)]
     return change_of("snooze", [store.revised(item, "snooze", why, snoozed_until=until) for item in items], why)
 
 
-def reanchor(store: Snapshot, due: list[Json], prints: Fingerprints) -> Change:
+def reanchor(store: Snapshot, due: list[DueItem], prints: Fingerprints) -> Change:
     """Follow every file that has moved. Fingerprints go with it, so a change on the way still shows."""
     items, voided = [], []
     for view in due:
-        if moves := {entry["anchor"]: entry["to"] for entry in view["reasons"] if entry["kind"] == "moved"}:
+        if moves := moves_of(view):
             old = store.item(view["path"], version=view["version"])
             fields: Json = {
                 key: [_moved(store, entry, moves) for entry in getattr(old.meta, key)]
@@ -43,7 +47,8 @@ def reanchor(store: Snapshot, due: list[Json], prints: Fingerprints) -> Change:
             items.append(
                 store.revised(old, "reanchor", "; ".join(f"{was} is now {now}" for was, now in moves.items()), **fields)
             )
-            voided += [items[-1]] * (old.confirmation == "confirmed")
+            if old.confirmation == "confirmed":
+                voided.append(items[-1])
     change = change_of("reanchor", items) if items else Change("reanchor", "no anchor has moved")
     change.warnings += unconfirmed_warning(voided)
     return change
@@ -51,13 +56,12 @@ def reanchor(store: Snapshot, due: list[Json], prints: Fingerprints) -> Change:
 
 def _moved(store: Snapshot, text: str, moves: dict[str, str]) -> str:
     for was, now in moves.items():
-        # An anchor without its extension takes its file along, and a folder takes no sibling such as `pay.old`.
-        its_file = (
-            without_extension(text.partition(":")[0]) == was
-            and not store.location.root.joinpath(text.partition(":")[0]).exists()
-        )
-        if text.startswith(was) and (text[len(was) : len(was) + 1] in ("", ":", "/", "#") or its_file):
-            return now + text[len(was) :]
+        path, rest = text.partition(":")[0], text.removeprefix(was)
+        # The folder `pay` does not take a sibling such as `pay.old` along, but the anchor `pay` takes its `pay.py`.
+        is_within = not rest or rest.startswith((":", "/", "#"))
+        is_its_file = without_extension(path) == was and not (store.location.root / path).exists()
+        if text.startswith(was) and (is_within or is_its_file):
+            return now + rest
     return text
 
 
@@ -66,9 +70,8 @@ def anchor_mentions(store: Snapshot, refs: Sequence[str], prints: Fingerprints, 
     items = []
     for item in store.items(refs, versions):
         mentions = require_accepted(item, "anchor").meta.mentions
-        paths = [
-            m.strip("/") for m in mentions if (file := store.location.inside(m.strip("/") or ".git")) and file.exists()
-        ]
+        named = filter(None, (mention.strip("/") for mention in mentions))
+        paths = [path for path in named if (file := store.location.inside(path)) and file.exists()]
         symbols = [name for name in mentions if name not in paths and any(prints.of(path, name) for path in paths)]
         if paths:
             fields: Json = {

@@ -8,18 +8,24 @@ from typing import NamedTuple
 
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import Location
+from forge_tui.core.model.views.recall_views import RecallAnswer
 
 _FILE = "usage.jsonl"
 _MAX_BYTES = 2_000_000
+_KEPT_OF_QUESTION, _SEARCHED_FOR_SECRETS = 160, 2000
 
 
 class Usage(NamedTuple):
-    counts: dict[str, Counter[str]]
-    """By event (recalled, helped, irrelevant), then by id."""
+    """How often each happened, by id."""
+
+    recalled: Counter[str]
+    helped: Counter[str]
+    irrelevant: Counter[str]
     unanswered: Counter[str]
+    """By question."""
 
 
-def record(location: Location, event: Json) -> None:
+def _record(location: Location, event: dict[str, str | list[str]]) -> None:
     """Appending one short line needs no lock. If it fails, only a count is lost."""
     file = location.state_dir / _FILE
     with suppress(OSError):
@@ -30,13 +36,19 @@ def record(location: Location, event: Json) -> None:
             os.replace(file, file.with_suffix(".old"))
 
 
-def record_recall(location: Location, text: str, answer: Json) -> None:
+def record_recall(location: Location, text: str, answer: RecallAnswer) -> None:
     if answer["hits"]:
-        record(location, {"recalled": [hit["id"] for hit in answer["hits"]]})
-    elif line := text.strip().partition("\n")[0][:160]:
+        _record(location, {"recalled": [hit["id"] for hit in answer["hits"]]})
+    elif line := text.strip().partition("\n")[0]:
         from forge_tui.core.format.secrets import mask_secrets
 
-        record(location, {"unanswered": mask_secrets(text.strip().partition("\n")[0][:2000])[: len(line)]})
+        masked = mask_secrets(line[:_SEARCHED_FOR_SECRETS])  # Before it is cut, or half a secret would stay.
+        _record(location, {"unanswered": masked[: min(len(line), _KEPT_OF_QUESTION)]})
+
+
+def record_feedback(location: Location, verdict: str, ids: list[str]) -> None:
+    if verdict != "refuted":  # That is a note in the store.
+        _record(location, {verdict: ids})
 
 
 def _events(location: Location) -> list[Json]:
@@ -51,10 +63,12 @@ def _events(location: Location) -> list[Json]:
 
 def read_usage(location: Location) -> Usage:
     events = _events(location)
-    counts = {
-        name: Counter(key for e in events for key in e.get(name, ())) for name in ("recalled", "helped", "irrelevant")
-    }
-    return Usage(counts, Counter(event["unanswered"] for event in events if "unanswered" in event))
+
+    def counted(name: str) -> Counter[str]:
+        return Counter(item_id for event in events for item_id in event.get(name, ()))
+
+    unanswered = Counter(event["unanswered"] for event in events if "unanswered" in event)
+    return Usage(counted("recalled"), counted("helped"), counted("irrelevant"), unanswered)
 
 
 def drop_usage(location: Location, ids: set[str]) -> None:

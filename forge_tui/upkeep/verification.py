@@ -4,8 +4,10 @@ The keys of `verified.anchors` are a file's path, `path::symbol`, a folder or gl
 """
 
 import zlib
+from typing import NamedTuple
 
 from forge_tui.core.errors import Json
+from forge_tui.core.git.code_files import files_with_word
 from forge_tui.core.model.item import Item
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
@@ -13,7 +15,12 @@ from forge_tui.index.terms import symbol_key
 from forge_tui.upkeep.reasons import FILE_SET, SOURCE, recorded_anchors, source_hash
 
 _SAMPLE = 12
-_SEARCHED_FILES = 20
+_SEARCHED_FILES, _DEFINITIONS = 200, 20
+
+
+class Sketch(NamedTuple):
+    files: int | None
+    sample: set[str]
 
 
 def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | None:
@@ -31,7 +38,8 @@ def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | No
     found_symbols = {key.partition("::")[2] for key in anchors}
     for key, value in recorded_anchors(item.view()).items() if meta.verified else ():
         path, _, symbol = key.partition("::")
-        if key != SOURCE and (symbol not in found_symbols if symbol else path not in files and key not in anchors):
+        is_found = symbol in found_symbols if symbol else path in files or key in anchors
+        if key != SOURCE and not is_found:
             anchors[key] = value
     # A review accepts a source as it is now, whether or not its change was imported.
     if meta.source and (now := source_hash(store.location, meta.source.path)) != meta.source.hash:
@@ -45,10 +53,10 @@ def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | No
 def _defining(store: Snapshot, prints: Fingerprints, item: Item, symbol: str) -> list[str]:
     """Where a symbol is defined, within the item's folders and globs, or anywhere if it has none."""
     name = symbol_key(symbol).rpartition(".")[2]
-    listed = store.git.attempt("grep", "-lIwFz", "--untracked", "-e", name, "--", ".", ":!.forge").text if name else ""
+    listed = files_with_word(store.git, name) if name else []
     within = {path for anchor in item.meta.related_files for path in prints.under(anchor)}
-    paths = [path for path in listed.split("\0") if path and (path in within or not item.meta.related_files)]
-    return [path for path in paths[: _SEARCHED_FILES * 10] if prints.of(path, symbol)][:_SEARCHED_FILES]
+    paths = [path for path in listed if path in within or not item.meta.related_files]
+    return [path for path in paths[:_SEARCHED_FILES] if prints.of(path, symbol)][:_DEFINITIONS]
 
 
 def marks(paths: list[str]) -> set[str]:
@@ -60,11 +68,16 @@ def sketch(paths: list[str]) -> str:
     return " ".join([FILE_SET, str(len(paths)), *sorted(marks(paths))[:_SAMPLE]])
 
 
+def read_sketch(recorded: str) -> Sketch:
+    count, *sample = recorded.split()[1:] or ["0"]
+    return Sketch(int(count) if count.isdecimal() else None, set(sample))
+
+
 def reshaped(recorded: str, paths: list[str]) -> str:
     """How a folder has changed, if it is enough to matter. Edits inside its files never are: they happen every day."""
-    count, *sample = recorded.split()[1:] or ["0"]
+    count, sample = read_sketch(recorded)
     if sample and len(marks(paths).intersection(sample)) * 2 < len(sample):
         return "most of its files have been removed or renamed"
-    if count.isdigit() and len(paths) >= 2 * int(count) + 5:
+    if count is not None and len(paths) >= 2 * count + 5:
         return f"it has grown from {count} to {len(paths)} files"
     return ""

@@ -33,6 +33,7 @@ def platform(tmp_path):
 def test_a_pack_holds_the_chosen_scopes_and_nothing_private(platform):
     platform.publish()
     assert platform.pack.git("ls-files").split() == [
+        ".forge-pack.json",
         "knowledge/constraint/C9.md",
         "knowledge/rationale/D8.md",
         "pack.toml",

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from forge_tui.sources.compiling.numbering import source_lines
 from forge_tui.sources.compiling.transcripts import Scrubber, parse_transcript
-from forge_tui.sources.page import Skip
+from forge_tui.sources.page import UnusableSource
 from tests.sources.documents import adr
 from tests.sources.long_sources import FILLER, FIX, HANDBOOK
 from tests.sources.test_okf import ORDERS
@@ -81,7 +81,7 @@ def test_any_commit_message_gives_only_diagnoses(project, edits, subject):
 @seeded(200)
 @given(st.lists(VALUES, max_size=4), st.binary(max_size=8))
 def test_any_json_gives_turns_of_text_or_a_reason(records, tail):
-    with suppress(Skip):
+    with suppress(UnusableSource):
         found = parse_transcript("\n".join(map(json.dumps, records)).encode() + b"\n" + tail)
         assert all(turn.text and "\0" not in Scrubber(found.folders, [])(turn.text) for turn in found.turns)
 

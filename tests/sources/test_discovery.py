@@ -2,7 +2,8 @@ import pytest
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import Location
-from forge_tui.sources.discovery import Found, discover
+from forge_tui.core.model.views.import_views import Found
+from forge_tui.sources.discovery import discover
 from tests.sources.documents import adr, imported, stored, write
 
 

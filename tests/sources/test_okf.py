@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from forge_tui.sharing.export_folder import MANIFEST
+from forge_tui.sharing.okf_export import MANIFEST
 from tests.core.helpers import refused
 from tests.project import Project
 from tests.sources.documents import adr, imported, write

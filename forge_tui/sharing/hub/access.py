@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from importlib.resources import files
 
-from forge_tui.core.errors import ForgeError, Json
-from forge_tui.sharing.hub.connection import LAYOUT, Session
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.model.views.sharing_views import HubGrant, HubGrants, HubSetUp
+from forge_tui.sharing.hub.connection import LAYOUT, HubSession
 
 EVERY = "*"
 MIRRORED = ("projects", "items", "keys", "terms")
@@ -18,7 +19,7 @@ def require_name(project: str) -> str:
     return project
 
 
-def set_up(hub: Session) -> Json:
+def set_up(hub: HubSession) -> HubSetUp:
     hub.run("SELECT pg_advisory_xact_lock(hashtext('forge_hub'))")
     exists = hub.value("SELECT count(*) FROM pg_tables WHERE schemaname = 'forge_hub' AND tablename = 'hub'")
     if not exists:
@@ -31,7 +32,7 @@ def set_up(hub: Session) -> Json:
     return {"hub": str(hub.address), "created": not exists}
 
 
-def grant(hub: Session, role: str, projects: Sequence[str], publishes: bool) -> Json:
+def grant(hub: HubSession, role: str, projects: Sequence[str], publishes: bool) -> HubGrants:
     """Set what a role, and so each of its members, may do with some projects."""
     quoted = _role_to_change(hub, role)
     hub.run(f"GRANT USAGE ON SCHEMA forge_hub TO {quoted}; GRANT SELECT ON ALL TABLES IN SCHEMA forge_hub TO {quoted}")
@@ -46,28 +47,28 @@ def grant(hub: Session, role: str, projects: Sequence[str], publishes: bool) -> 
     return {"grants": grants(hub)}
 
 
-def revoke(hub: Session, role: str, projects: Sequence[str]) -> Json:
+def revoke(hub: HubSession, role: str, projects: Sequence[str]) -> HubGrants:
     quoted = _role_to_change(hub, role)
     for project in dict.fromkeys(projects):
         removal = "DELETE FROM forge_hub.grants WHERE project = :project AND role = :role::text::regrole RETURNING 1"
         if not hub.run(removal, project=project, role=quoted):
             raise ForgeError("not_found", f'{role} has no grant on "{project}".', "`forge-memory hub list` shows them.")
-    left = hub.value("SELECT bool_or(publishes) FROM forge_hub.grants WHERE role = :role::text::regrole", role=quoted)
-    if not left:
+    left = hub.run("SELECT publishes FROM forge_hub.grants WHERE role = :role::text::regrole", role=quoted)
+    if not any(publishes for (publishes,) in left):
         hub.run(f"REVOKE INSERT, DELETE ON ALL TABLES IN SCHEMA forge_hub FROM {quoted}")
-    if left is None:  # Or else the role could not be dropped.
+    if not left:  # Or else the role could not be dropped.
         hub.run(f"REVOKE ALL ON ALL TABLES IN SCHEMA forge_hub FROM {quoted}")
         hub.run(f"REVOKE ALL ON SCHEMA forge_hub FROM {quoted}")
     return {"grants": grants(hub)}
 
 
-def grants(hub: Session) -> list[Json]:
+def grants(hub: HubSession) -> list[HubGrant]:
     """All of them for the owner, and their own for anybody else."""
     rows = hub.run("SELECT pg_get_userbyid(role::oid), project, publishes FROM forge_hub.grants ORDER BY 1, 2")
-    return [dict(zip(("role", "project", "publishes"), row, strict=True)) for row in rows]
+    return [{"role": role, "project": project, "publishes": publishes} for role, project, publishes in rows]
 
 
-def require_publisher(hub: Session, project: str) -> None:
+def require_publisher(hub: HubSession, project: str) -> None:
     """For a clear refusal. The policies would refuse without it."""
     granted = any(entry["publishes"] and entry["project"] in (project, EVERY) for entry in grants(hub))
     if not granted and not hub.value(_OWNS):
@@ -76,7 +77,7 @@ def require_publisher(hub: Session, project: str) -> None:
         raise ForgeError("hub_denied", f'{user} may not publish "{project}".', fix)
 
 
-def _role_to_change(hub: Session, role: str) -> str:
+def _role_to_change(hub: HubSession, role: str) -> str:
     """The role's name as PostgreSQL itself quotes it, since GRANT takes no parameter."""
     if not hub.value(_OWNS):
         raise ForgeError("hub_denied", f"{hub.address.user} does not own the hub.", "Ask the role that set it up.")
@@ -87,8 +88,9 @@ def _role_to_change(hub: Session, role: str) -> str:
     )
     if not found:
         raise ForgeError("not_found", f'The database has no role "{role}".', "Create it first, with CREATE ROLE.")
-    if found[0][1]:
+    quoted, is_owner = found[0]
+    if is_owner:
         raise ForgeError(
             "invalid", f"{role} owns the hub, and so reads and publishes everything.", "Name another role."
         )
-    return str(found[0][0])
+    return str(quoted)

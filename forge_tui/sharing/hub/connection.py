@@ -36,7 +36,7 @@ def storable(value: Any) -> Any:
     return encodable(value).replace("\0", "?") if isinstance(value, str) else value
 
 
-class Session:
+class HubSession:
     def __init__(self, connection: Any, address: Address) -> None:
         self._connection, self.address = connection, address
 
@@ -55,13 +55,13 @@ class Session:
 
 
 @contextmanager
-def transaction(address: Address, writes: bool = False, is_set_up: bool = True) -> Iterator[Session]:
+def transaction(address: Address, writes: bool = False, is_set_up: bool = True) -> Iterator[HubSession]:
     """A read sees one state of the hub throughout, whatever is published meanwhile."""
     seconds = max(address.timeout, _WRITE_SECONDS) if writes else address.timeout
     connection = None
     try:
         connection = _connect(address, seconds)
-        session = Session(connection, address)
+        session = HubSession(connection, address)
         session.run(
             f"BEGIN ISOLATION LEVEL {'READ COMMITTED' if writes else 'REPEATABLE READ READ ONLY'};"
             f"SET LOCAL statement_timeout = {int(seconds * 1000)}; SET LOCAL search_path = pg_catalog;"
@@ -106,3 +106,6 @@ def _unreachable(address: Address, error: Exception) -> ForgeError:
     why = one_line(getattr(cause, "strerror", None) or str(cause), 200).rstrip(".")
     fix = "Check its sslmode and sslrootcert." if "SSL" in why else "Check the address and the server."
     return ForgeError("hub_down", f"The hub at {address} cannot be reached: {why}.", fix)
+
+
+Session = HubSession  # Its former name.

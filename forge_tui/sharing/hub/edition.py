@@ -11,10 +11,13 @@ from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import digest
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, area_of
-from forge_tui.core.model.lifecycle import ID_LISTS
-from forge_tui.index.indexing import Entry, entry_of
+from forge_tui.core.model.lifecycle import ID_LISTS, has_expired
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.index.indexing import Indexed, entry_of, item_entry_of
 from forge_tui.index.store_files import CommittedFiles
 from forge_tui.sharing.hub.hub_ids import hub_id
+from forge_tui.sharing.outgoing import unreadable
 
 _LONGEST_KEY = 600
 """In characters. A B-tree holds 2,700 bytes."""
@@ -23,7 +26,7 @@ _LONGEST_KEY = 600
 class Mirrored(NamedTuple):
     path: str
     document: str
-    entry: Entry
+    entry: Indexed[ItemView]
 
 
 class Edition(NamedTuple):
@@ -31,7 +34,7 @@ class Edition(NamedTuple):
     conflicts: dict[str, list[str]]
     """The open ones, by the folded id of each side."""
     private: int
-    warnings: list[str]
+    warnings: list[Notice]
 
     @property
     def digest(self) -> str:
@@ -54,7 +57,8 @@ class Edition(NamedTuple):
         for number, item in enumerate(self.items):
             head = set(item.entry.head.split())
             for term, count in item.entry.profile.counts.items() if item.entry.profile else ():
-                postings[term].append((term not in head, number, round(1000 * count / (count + 4))))
+                weight = round(1000 * count / (count + 4))  # Each further use of a term adds less.
+                postings[term].append((term not in head, number, weight))
         for term, found in postings.items():
             if len(term) <= _LONGEST_KEY:
                 in_body, numbers, weights = zip(*sorted(found), strict=True)
@@ -66,20 +70,21 @@ def edition_of(files: CommittedFiles, today: str) -> Edition:
         raise ForgeError(
             "no_store", f"Commit {files.commit[:7]} has no store.", "Commit .forge/, or name another --ref."
         )
-    items, private, warnings = list[Mirrored](), list[str](), list[str]()
+    items, private, warnings = list[Mirrored](), list[str](), list[Notice]()
     for path in sorted(path for path in files.listing() if area_of(path) == KNOWLEDGE):
         data = files.read(path) or b""
         try:
-            entry, document = entry_of(path, data), plain_text(data, path)
+            entry, document = item_entry_of(path, data), plain_text(data, path)
         except BadFile as error:
-            warnings.append(mask_secrets(f"Left out, as it cannot be read: {error.message}"))
+            warnings.append(unreadable(error))
             continue
         if entry.view["private"]:
             private.append(entry.view["id"].casefold())
-        elif entry.view["withheld"] or (entry.view["expires_at"] or today) < today:
+        elif entry.view["withheld"] or has_expired(entry.view["expires_at"], today):
             continue
         elif mask_secrets(document) != document:
-            warnings.append(f"Left out, as it holds a secret: {path}. `forge-memory check` names the line.")
+            why = f"Left out, as it holds a secret: {path}. `forge-memory check` names the line."
+            warnings.append(Notice(NoticeKind.LEFT_OUT, why))
         else:
             items.append(Mirrored(path, document, entry))
     return Edition([_unlinked(item, set(private)) for item in items], _open_conflicts(files), len(private), warnings)
@@ -91,7 +96,7 @@ def _unlinked(item: Mirrored, private: set[str]) -> Mirrored:
     if kept == links:
         return item
     doc = Document.parse(item.document, item.path).with_fields({key: names or None for key, names in kept.items()})
-    return Mirrored(item.path, doc.text, entry_of(item.path, doc.to_bytes()))
+    return Mirrored(item.path, doc.text, item_entry_of(item.path, doc.to_bytes()))
 
 
 def _open_conflicts(files: CommittedFiles) -> dict[str, list[str]]:

@@ -3,58 +3,72 @@
 import json
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.toml_text import parse_toml
+from forge_tui.core.git.ancestry import is_ancestor, is_shallow
+from forge_tui.core.git.history import commit_at
 from forge_tui.core.git.repository import Git
-from forge_tui.core.layout import CONFIG, Location
-from forge_tui.core.model.config import parse_toml
+from forge_tui.core.layout import CONFIG, KNOWLEDGE, STORE, Location
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.views.sharing_views import HubPublication, HubRemoval
 from forge_tui.index.store_files import CommittedFiles
 from forge_tui.sharing.hub.access import MIRRORED, require_name, require_publisher
 from forge_tui.sharing.hub.address import Address
-from forge_tui.sharing.hub.connection import Session, storable, transaction
+from forge_tui.sharing.hub.connection import HubSession, storable, transaction
 from forge_tui.sharing.hub.edition import Edition, edition_of
 
 _BATCH = 2_000
 
 
+class _Earlier(NamedTuple):
+    """What the hub has of a project."""
+
+    commit: str | None = None
+    committed_at: int = 0
+    digest: str | None = None
+
+
 def publish(
     address: Address, location: Location, ref: str, name: str | None, today: str, force: bool, dry_run: bool
-) -> Json:
+) -> HubPublication:
     git, files = Git(location), CommittedFiles(location, ref)
     edition = edition_of(files, today)
     settings = parse_toml(plain_text(files.read(CONFIG) or b"", CONFIG), CONFIG)
     project = require_name(name or str(settings.get("project") or location.root.name))
-    committed_at = int(git.run("show", "-s", "--no-show-signature", "--format=%ct", files.commit).text)
+    committed_at = commit_at(git, files.commit).committed_at
     with transaction(address, writes=True) as hub:
         _take(hub, project)
-        before = hub.run("SELECT commit, committed_at, digest FROM forge_hub.projects WHERE project = :p", p=project)
-        commit, at, digest = before[0] if before else (None, 0, None)
-        if commit and not force:
-            _require_successor(git, project, (commit, at), (files.commit, committed_at))
-        changed = (commit, digest) != (files.commit, edition.digest)
+        rows = hub.run("SELECT commit, committed_at, digest FROM forge_hub.projects WHERE project = :p", p=project)
+        before = _Earlier(*rows[0]) if rows else _Earlier()
+        if not force:
+            _require_successor(git, project, before, files.commit, committed_at)
+        changed = (before.commit, before.digest) != (files.commit, edition.digest)
         if changed and not dry_run:
-            if digest != edition.digest:
+            if before.digest != edition.digest:
                 _replace_items(hub, project, edition)
             hub.run("DELETE FROM forge_hub.projects WHERE project = :p", p=project)
             hub.run(
                 "INSERT INTO forge_hub.projects VALUES (:p, :commit, :at, :digest, :items)",
                 p=project, commit=files.commit, at=committed_at, digest=edition.digest, items=len(edition.items),
             )  # fmt: skip
-    waiting = ref == "HEAD" and git.status(".forge/knowledge")
+    warnings = list(edition.warnings)
+    if ref == "HEAD" and git.status(f"{STORE}/{KNOWLEDGE}"):
+        warnings.append(Notice(NoticeKind.UNCOMMITTED, "Changes that are not committed were not published."))
     return {
         "project": project,
         "commit": files.commit,
-        "previous": commit,
+        "previous": before.commit,
         "changed": changed,
         "items": len(edition.items),
         "private": edition.private,
-        "warnings": edition.warnings + ["Changes that are not committed were not published."] * bool(waiting),
+        "warnings": warnings,
     }
 
 
-def remove(hub: Session, project: str) -> Json:
+def remove(hub: HubSession, project: str) -> HubRemoval:
     _take(hub, project)
     items = hub.value("SELECT items FROM forge_hub.projects WHERE project = :p", p=project)
     if items is None:
@@ -64,24 +78,24 @@ def remove(hub: Session, project: str) -> Json:
     return {"project": project, "items": items}
 
 
-def _take(hub: Session, project: str) -> None:
+def _take(hub: HubSession, project: str) -> None:
     """One writer a project. Readers do not wait."""
     require_publisher(hub, project)
     hub.run("SELECT pg_advisory_xact_lock(hashtext('forge_hub'), hashtext(:p))", p=project)
 
 
-def _require_successor(git: Git, project: str, old: tuple[str, int], new: tuple[str, int]) -> None:
+def _require_successor(git: Git, project: str, before: _Earlier, commit: str, committed_at: int) -> None:
     """A slow CI job, a side branch or a namesake must not replace what is there by accident."""
-    if git.commit_of(old[0]) and not git.attempt("merge-base", "--is-ancestor", old[0], new[0]).code:
+    if not before.commit or is_ancestor(git, before.commit, commit):
         return
     # A shallow clone cannot see its ancestors, so the dates must do.
-    if git.run("rev-parse", "--is-shallow-repository").text == "true" and new[1] >= old[1]:
+    if is_shallow(git) and committed_at >= before.committed_at:
         return
-    why = f'The hub has "{project}" at {old[0][:7]}, and {new[0][:7]} does not descend from that.'
+    why = f'The hub has "{project}" at {before.commit[:7]}, and {commit[:7]} does not descend from that.'
     raise ForgeError("hub_ahead", why, "Pull first, choose another name with --as, or replace it with --force.")
 
 
-def _replace_items(hub: Session, project: str, edition: Edition) -> None:
+def _replace_items(hub: HubSession, project: str, edition: Edition) -> None:
     tables: dict[str, tuple[str, Iterator[tuple[Any, ...]]]] = {
         "items": ("number id path words document", edition.item_rows()),
         "keys": ("kind key written number", edition.key_rows(project)),

@@ -1,7 +1,8 @@
 """What follows for the store when a pack's pin moves or goes."""
 
-from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, pack_of
+from forge_tui.core.layout import CONFLICTS, KNOWLEDGE
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict, Side
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.pack_overlay import copy_of
@@ -25,8 +26,9 @@ def with_consequences(store: Snapshot, change: Change) -> Change:
     store.assume(step)
     clashes = scan(store, known)
     change.absorb(clashes)
-    change.warnings += [f"It clashes with knowledge here: see {', '.join(clashes.ids)}."] * bool(clashes.ids)
-    change.warnings += unconfirmed_warning([item for item in store.all(Item, KNOWLEDGE) if pack_of(item.path) in known])
+    if clashes.ids:
+        change.warn(NoticeKind.CONFLICT, f"It clashes with knowledge here: see {', '.join(clashes.ids)}.")
+    change.warnings += unconfirmed_warning([item for item in store.all(Item, KNOWLEDGE) if item.pack in known])
     return change
 
 
@@ -44,14 +46,16 @@ def _withdraw_conflicts(store: Snapshot, step: Change, packs: set[str]) -> None:
 
     for conflict in store.all(Conflict, CONFLICTS):
         if conflict.meta.status != "resolved" and any(map(is_outdated, conflict.meta.sides.values())):
-            step.delete(conflict).warnings.append(f"{conflict.meta.id} is withdrawn: the pack no longer says that.")
+            step.delete(conflict).warn(
+                NoticeKind.SIDE_EFFECT, f"{conflict.meta.id} is withdrawn: the pack no longer says that."
+            )
             deposits = (name for name, side in conflict.meta.sides.items() if side.layer == "deposit")
             step.put(*filter(None, (side_item(store, conflict, name) for name in deposits)))  # Into the inbox.
 
 
 def _unlink(store: Snapshot, step: Change, packs: set[str]) -> None:
     """An item of ours whose only successor has gone is in force again, for a person to look at."""
-    for item in (item for item in store.all(Item, KNOWLEDGE) if not pack_of(item.path)):
+    for item in (item for item in store.all(Item, KNOWLEDGE) if not item.pack):
         links = {key: getattr(item.meta, key) for key in ("superseded_by", "depends_on", "links")}
         gone = [other for others in links.values() for other in others if _is_gone(store, other, packs)]
         if not gone:
@@ -64,4 +68,5 @@ def _unlink(store: Snapshot, step: Change, packs: set[str]) -> None:
         why = f"{', '.join(gone)} is no longer in its pack"
         step.put(store.revised(item, "rollback", why, **fields, status="needs-review" if doubted else item.status))
         step.imported.add(item.path)
-        step.warnings += [f"{item.id} needs review: {why}."] * bool(doubted)
+        if doubted:
+            step.warn(NoticeKind.SIDE_EFFECT, f"{item.id} needs review: {why}.")

@@ -9,10 +9,12 @@ from forge_tui.core.format.document import Document
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.secrets import mask_secrets, mask_values
 from forge_tui.core.format.text import one_line
+from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import KNOWLEDGE, SKILLS, is_record
-from forge_tui.core.model.config import FORMAT, PACK_NAME, parse_toml
+from forge_tui.core.model.config import FORMAT, PACK_NAME
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.notices import Notice, NoticeKind
 
 MANIFEST = "pack.toml"
 FILE_ID = re.compile(r"(?i)(?!(?:con|prn|aux|nul|com\d|lpt\d|readme)(?:\.|$))[a-z0-9][a-z0-9_.-]{0,57}", re.ASCII)
@@ -67,7 +69,9 @@ def shared_fields(item: Item, ids: Collection[str], prefix: str = "") -> Json:
     return {"id": prefix + item.id} | {key: known[key] for key in _SHARED.split() if key in known} | links
 
 
-def as_used(contents: Contents, name: str, commit: str, warnings: list[str]) -> tuple[dict[str, Item], dict[str, str]]:
+def as_used(
+    contents: Contents, name: str, commit: str, warnings: list[Notice]
+) -> tuple[dict[str, Item], dict[str, str]]:
     """The items by their own id, and the skills by name, as this project reads them."""
     items: dict[str, Item] = {}
     skills: dict[str, str] = {}
@@ -83,7 +87,7 @@ def as_used(contents: Contents, name: str, commit: str, warnings: list[str]) -> 
                 items[item.id] = item
                 folded.add(item.id.casefold())
         except BadFile as error:
-            warnings.append(f"Left out of {name}: {mask_secrets(error.message)}")
+            warnings.append(Notice(NoticeKind.UNREADABLE, f"Left out of {name}: {mask_secrets(error.message)}"))
     used = {}
     for key, item in items.items():
         fields = shared_fields(item, items, f"{name}:")
@@ -91,7 +95,7 @@ def as_used(contents: Contents, name: str, commit: str, warnings: list[str]) -> 
         fields["links"] += fields.pop("depends_on")  # Upkeep is the pack's own affair.
         fields["from_pack"] = {"name": name, "version": contents.version, "commit": commit}
         used[key] = Item.build(item.path, mask_values(fields), mask_secrets(item.body))
-        warnings += [f"{name}:{key}: {caution}" for caution in item.cautions]
+        warnings += [Notice(NoticeKind.CAUTION, f"{name}:{key}: {caution}") for caution in item.cautions]
     return used, skills
 
 

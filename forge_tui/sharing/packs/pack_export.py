@@ -5,14 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from forge_tui.core.atomic_files import write_atomically
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.document import Document
+from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.secrets import mask_secrets
+from forge_tui.core.format.toml_text import parse_toml, with_setting
 from forge_tui.core.layout import KNOWLEDGE, SKILLS, STORE, read_limited
 from forge_tui.core.model.config import FORMAT
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.scopes import is_within
+from forge_tui.core.model.views.sharing_views import ExportedPack
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.sharing.export_folder import FolderExport
 from forge_tui.sharing.outgoing import outgoing
 from forge_tui.sharing.packs.contents import (
     FILE_ID,
@@ -25,14 +31,17 @@ from forge_tui.sharing.packs.contents import (
     shared_fields,
 )
 
+_HASHES = ".forge-pack.json"
+_HASHES_KEY = "hashes"
+"""In pack.toml, it names that file. An earlier release drops it, which shows that the hashes are out of date."""
 
-def export(store: Snapshot, folder: Path, name: str, scopes: Sequence[str], version: str | None) -> Json:
-    """Again into the same folder, it replaces the items and skills, and leaves everything else."""
+
+def export(store: Snapshot, folder: Path, name: str, scopes: Sequence[str], version: str | None) -> ExportedPack:
     was = _earlier_version(store, folder, require_name(name))
     version = version and require_version(version)
     everything, private, warnings = outgoing(store)
     public = [item for item in everything if _is_in(item, scopes)]
-    eligible = [i for i in public if not i.withheld and (i.meta.expires_at or store.now.date()) >= store.now.date()]
+    eligible = [i for i in public if not i.withheld and not has_expired(i.meta.expires_at, store.now.date())]
     kept = {item.id: item for item in eligible if FILE_ID.fullmatch(item.id)}
     files = {
         f"{KNOWLEDGE}/{item.role}/{item.id}.md": Document.build(shared_fields(item, kept), item.body, item.path).text
@@ -46,25 +55,34 @@ def export(store: Snapshot, folder: Path, name: str, scopes: Sequence[str], vers
         raise ForgeError(
             "empty", "Those scopes hold nothing that is in force and public.", "`forge-memory map` lists them."
         )
-    new = {path: mask_secrets(text).encode() for path, text in files.items()}
-    old = _earlier_files(folder) if was else {}
-    version = version or ("0.1.0" if not was else was if old == new else _next(was))
-    write_atomically(folder / MANIFEST, f'format = {FORMAT}\nname = "{name}"\nversion = "{version}"\n'.encode())
-    for path in old.keys() - new.keys():
-        (folder / path).unlink()
-    for path, data in new.items():
-        if old.get(path) != data:
-            write_atomically(folder / path, data, durable=False)
-    warnings += [f"{i.id} is left out: its id cannot be a file's name." for i in eligible if i.id not in kept]
-    warnings += [
-        f"{i.id} is left out until it is confirmed." for i in public if i.withheld in ("unconfirmed", "voided")
-    ]
-    warnings += [
+    settings = _settings(folder, name)
+    is_recorded = _HASHES_KEY in parse_toml(plain_text(settings, MANIFEST), MANIFEST) and (folder / _HASHES).exists()
+    texts = {path: mask_secrets(text) for path, text in files.items()}
+    writer = FolderExport(folder, texts, _HASHES, _is_content, [] if is_recorded else _contents_of(folder))
+    version = version or _next_version(was, bool(writer.changed))
+    settings = with_setting(settings, MANIFEST, ["version"], version)
+    write_atomically(
+        folder / MANIFEST, settings
+    )  # First, so that an export that is cut short still raises the version.
+    warnings += writer.write()
+    write_atomically(folder / MANIFEST, with_setting(settings, MANIFEST, [_HASHES_KEY], _HASHES))
+    left_out = [f"{i.id} is left out: its id cannot be a file's name." for i in eligible if i.id not in kept]
+    left_out += [f"{i.id} is left out until it is confirmed." for i in public if i.withheld in AWAITS_CONFIRMATION]
+    left_out += [
         f"{i.id} is left out: it lacks {', '.join(i.missing_sections)}." for i in public if i.withheld == "incomplete"
     ]
-    warnings += [f'No item has the scope "{scope}".' for scope in scopes if not any(_is_in(i, [scope]) for i in public)]
-    counts = {"items": len(kept), "skills": len(new) - len(kept), "private": sum(_is_in(i, scopes) for i in private)}
-    return {"path": str(folder), "name": name, "version": version, **counts, "warnings": warnings}
+    warnings += [Notice(NoticeKind.LEFT_OUT, why) for why in left_out]
+    unused = (scope for scope in scopes if not any(_is_in(item, [scope]) for item in public))
+    warnings += [Notice(NoticeKind.NOT_FOUND, f'No item has the scope "{scope}".') for scope in unused]
+    return {
+        "path": str(folder),
+        "name": name,
+        "version": version,
+        "items": len(kept),
+        "skills": len(files) - len(kept),
+        "private": sum(_is_in(item, scopes) for item in private),
+        "warnings": warnings,
+    }
 
 
 def _is_in(item: Item, scopes: Sequence[str]) -> bool:
@@ -88,10 +106,23 @@ def _earlier_version(store: Snapshot, folder: Path, name: str) -> str | None:
     return None
 
 
-def _earlier_files(folder: Path) -> dict[str, bytes]:
-    paths = (file.relative_to(folder).as_posix() for file in folder.glob("*/**/*.md"))
-    return {path: (folder / path).read_bytes() for path in paths if is_wanted(path)}
+def _settings(folder: Path, name: str) -> bytes:
+    if (folder / MANIFEST).exists():
+        return read_limited(folder / MANIFEST, MANIFEST)
+    return f'format = {FORMAT}\nname = "{name}"\n'.encode()
 
 
-def _next(version: str) -> str:
-    return re.sub(r"\d+(?=\D*$)", lambda number: str(int(number[0]) + 1), version)
+def _is_content(path: str) -> bool:
+    return path != MANIFEST and is_wanted(path)
+
+
+def _contents_of(folder: Path) -> list[str]:
+    return list(filter(_is_content, (file.relative_to(folder).as_posix() for file in folder.glob("*/**/*.md"))))
+
+
+def _next_version(was: str | None, has_changed: bool) -> str:
+    if not was:
+        return "0.1.0"
+    if not has_changed:
+        return was
+    return re.sub(r"\d+(?=\D*$)", lambda number: str(int(number[0]) + 1), was)

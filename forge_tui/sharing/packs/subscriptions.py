@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forge_tui.core.atomic_files import write_atomically
-from forge_tui.core.errors import ForgeError, Json, did_you_mean
+from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, PACKS, SKILLS, STORE, Location
 from forge_tui.core.model.config import Pin
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.views.sharing_views import PackFacts, PackView
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.pack_overlay import copy_of
 from forge_tui.core.store.snapshot import Snapshot
@@ -22,12 +24,13 @@ from forge_tui.sharing.packs.contents import require_name, skill_mark
 from forge_tui.sharing.packs.pack_cache import Remote, about
 
 _LONGEST_DIFF = 1_000_000
+_DIFF_HEADER_LINES = 2
 
 
-class Fetched(NamedTuple):
+class FetchedPack(NamedTuple):
     name: str
     pin: Pin
-    warnings: list[str]
+    warnings: list[Notice]
 
 
 def chosen(pins: dict[str, Pin], name: str | None) -> dict[str, Pin]:
@@ -37,26 +40,33 @@ def chosen(pins: dict[str, Pin], name: str | None) -> dict[str, Pin]:
     return {name: pins[name]} if name else pins
 
 
-def latest(location: Location, url: str, ref: str, name: str | None) -> Fetched:
+def latest(location: Location, url: str, ref: str, name: str | None) -> FetchedPack:
     remote = Remote(location, url)
     remote.fetch()
     commit = remote.commit(ref)
     name = require_name(name or remote.contents(commit).name)
-    return Fetched(name, Pin(url, commit, ref), remote.unpack(name, commit))
+    return FetchedPack(name, Pin(url, commit, ref), remote.unpack(name, commit))
 
 
-def newest(location: Location, name: str, pinned: Pin, ref: str) -> Fetched:
+def fetch_updates(location: Location, pins: dict[str, Pin], wanted: str) -> list[FetchedPack]:
+    """`wanted` is `[NAME][@ref]`."""
+    name, at, ref = wanted.partition("@")
+    return [_newest(location, key, pinned, ref if at else pinned.ref) for key, pinned in chosen(pins, name).items()]
+
+
+def _newest(location: Location, name: str, pinned: Pin, ref: str) -> FetchedPack:
     """With the pinned commit too, to compare with, unless the pack's history was rewritten."""
     found = latest(location, pinned.url, ref, name)
     remote = Remote(location, pinned.url)
     if remote.git.commit_of(pinned.commit):
         remote.unpack(name, pinned.commit)
     elif not about(location, name, pinned.commit):
-        found.warnings.append(f"{name} no longer has the pinned commit, so the update shows all of it as new.")
+        why = f"{name} no longer has the pinned commit, so the update shows all of it as new."
+        found.warnings.append(Notice(NoticeKind.NOT_FOUND, why))
     return found
 
 
-def sync(location: Location, pins: dict[str, Pin]) -> list[str]:
+def sync(location: Location, pins: dict[str, Pin]) -> list[Notice]:
     """Fetch what the cache lacks, and nothing else."""
     warnings = []
     for name, pinned in pins.items():
@@ -70,15 +80,16 @@ def sync(location: Location, pins: dict[str, Pin]) -> list[str]:
     return warnings
 
 
-def listing(location: Location, pins: dict[str, Pin]) -> list[Json]:
-    found = {name: about(location, name, pinned.commit) for name, pinned in pins.items()}
-    unknown: Json = {"version": None, "items": 0, "skills": []}
-    return [
-        {"name": n, **pins[n]._asdict(), "fetched": bool(facts), **(facts or unknown)} for n, facts in found.items()
-    ]
+def listing(location: Location, pins: dict[str, Pin]) -> list[PackView]:
+    views: list[PackView] = []
+    for name, (url, commit, ref) in pins.items():
+        cached = about(location, name, commit)
+        facts = cached or PackFacts(version=None, items=0, skills=[])
+        views.append({"name": name, "url": url, "commit": commit, "ref": ref, "fetched": bool(cached), **facts})
+    return views
 
 
-def copy_skills(location: Location, pins: dict[str, Pin], folder: Path) -> list[str]:
+def copy_skills(location: Location, pins: dict[str, Pin], folder: Path) -> list[Notice]:
     """Into an agent's folder of skills. One of the same name that is not this pack's is left as it is."""
     warnings = []
     for name, pinned in pins.items():
@@ -86,21 +97,25 @@ def copy_skills(location: Location, pins: dict[str, Pin], folder: Path) -> list[
         for old in folder.glob("*/SKILL.md"):
             if old.parent.name not in sources and skill_mark(name).encode() in old.read_bytes():
                 old.unlink()
-                warnings.append(f"{old} is removed, as the pack {name} no longer has it.")
+                warnings.append(
+                    Notice(NoticeKind.SIDE_EFFECT, f"{old} is removed, as the pack {name} no longer has it.")
+                )
         for source in sources.values():
             target = folder / source.stem / "SKILL.md"
             if target.exists() and skill_mark(name).encode() not in target.read_bytes():
-                warnings.append(f"{target} is not from the pack {name}, so it was left as it is.")
+                why = f"{target} is not from the pack {name}, so it was left as it is."
+                warnings.append(Notice(NoticeKind.KEPT, why))
             else:
                 write_atomically(target, source.read_bytes())
     return warnings
 
 
-def add(store: Snapshot, fetched: Fetched) -> Change:
+def add(store: Snapshot, fetched: FetchedPack) -> Change:
     if fetched.name in store.packs.pins:
         fix = "Use `pack update`, or give this one another --name."
         raise ForgeError("duplicate_id", f"There is a pack called {fetched.name} here already.", fix)
-    change = Change("pack", f"add the pack {_named(store, fetched.name, fetched.pin)}", warnings=fetched.warnings)
+    subject = f"add the pack {fetched.name} {_release(store, fetched.name, fetched.pin)}"
+    change = Change("pack", subject, warnings=fetched.warnings)
     pin(store, change, fetched.name, fetched.pin)
     return with_consequences(store, change)
 
@@ -111,13 +126,13 @@ def remove(store: Snapshot, name: str) -> Change:
     for path, _ in store.location.walk(PACKS):
         if path.startswith(f"{STORE}/{PACKS}/{name}/") and store.read(path) is not None:
             change.writes[path] = None
-    if (about(store.location, name, store.packs.pins[name].commit) or {}).get("skills"):
-        change.warnings.append("Skills that were copied out of it stay where they are.")
+    if (facts := about(store.location, name, store.packs.pins[name].commit)) and facts["skills"]:
+        change.warn(NoticeKind.KEPT, "Skills that were copied out of it stay where they are.")
     pin(store, change, name, None)
     return with_consequences(store, change)
 
 
-def propose_updates(store: Snapshot, found: list[Fetched]) -> Change:
+def propose_updates(store: Snapshot, found: list[FetchedPack]) -> Change:
     change, said = Change("pack"), []
     for name, new, warnings in found:
         old, waiting = chosen(store.packs.pins, name)[name], _updates(store, name)
@@ -127,7 +142,7 @@ def propose_updates(store: Snapshot, found: list[Fetched]) -> Change:
                 f"{name} is up to date" if old == new else f"the update of {name} waits in the inbox as {known}"
             )
             continue
-        title = f"Update the pack {_named(store, name, old)} to {_named(store, name, new).partition(' ')[2]}"
+        title = f"Update the pack {name} {_release(store, name, old)} to {_release(store, name, new)}"
         fields = {"id": store.new_id("P"), "knowledge_role": "model", "type": "pack-update", "summary": title}
         item = Item.build(name, fields, _difference(*(copy_of(store.location, name, p.commit) for p in (old, new))))
         update = {"name": name, "was": old.commit, "commit": new.commit} | ({"ref": new.ref} if new.ref else {})
@@ -138,8 +153,9 @@ def propose_updates(store: Snapshot, found: list[Fetched]) -> Change:
     return change
 
 
-def _named(store: Snapshot, name: str, pinned: Pin) -> str:
-    return f"{name} {(about(store.location, name, pinned.commit) or {}).get('version', '?')} ({pinned.commit[:7]})"
+def _release(store: Snapshot, name: str, pinned: Pin) -> str:
+    facts = about(store.location, name, pinned.commit)
+    return f"{facts['version'] if facts else '?'} ({pinned.commit[:7]})"
 
 
 def _updates(store: Snapshot, name: str) -> list[Item]:
@@ -159,13 +175,14 @@ def _difference(old_copy: Path, new_copy: Path) -> str:
     )
     changed, parts = sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path)), []
     for path in changed:
-        lines = unified_diff(old.get(path, []), new.get(path, []), n=2, lineterm="")
-        diff = "\n".join(line for line in list(lines)[2:] if not line.startswith("@@"))
+        lines = list(unified_diff(old.get(path, []), new.get(path, []), n=2, lineterm=""))[_DIFF_HEADER_LINES:]
+        diff = "\n".join(line for line in lines if not line.startswith("@@"))
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", diff))])
-        verb = "Added" if path not in old else "Removed" if path not in new else "Changed"
-        parts.append(
-            f"## {verb}: {'the skill ' * path.startswith(SKILLS)}{Path(path).stem}\n\n{fence}diff\n{diff}\n{fence}\n"
-        )
+        verb = "Removed"
+        if path in new:
+            verb = "Changed" if path in old else "Added"
+        what = f"the skill {Path(path).stem}" if path.startswith(SKILLS) else Path(path).stem
+        parts.append(f"## {verb}: {what}\n\n{fence}diff\n{diff}\n{fence}\n")
     text = "\n".join(parts)
     if len(text.encode()) > _LONGEST_DIFF:
         raise ForgeError("too_large", "This update is too large to review here.", "Remove the pack, and add it again.")

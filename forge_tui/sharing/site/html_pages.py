@@ -1,13 +1,12 @@
-"""The site's pages. Every text of an item passes `_text` or `prose` on its way in."""
+"""The site's pages. Every text of an item passes `_text` or `as_html` on its way in."""
 
 import posixpath
 from collections import defaultdict
 from html import escape
 
-from forge_tui.core.errors import Json
 from forge_tui.core.format.text import plural, printable
-from forge_tui.core.model.lifecycle import IN_FORCE
-from forge_tui.sharing.site.safe_html import as_html
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, IN_FORCE, IdListKey
+from forge_tui.sharing.site.safe_html import SiteItem, as_html
 
 _POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'"
 _KINDS = {
@@ -18,9 +17,13 @@ _KINDS = {
     "model": "Models",
     "navigation": "Where to start",
 }
-_RELATIONS = {"superseded_by": "Replaced by", "supersedes": "Replaces", "depends_on": "Depends on", "links": "See also"}
-_FACTS = {"invalid_when": "Invalid when", "owner": "Owner", "review_at": "Review on", "expires_at": "Expires on"}
-_CODE_FACTS = {"related_files": "Code", "symbols": "Symbols", "evidence": "Evidence", "triggers": "Triggers"}
+_RELATIONS: dict[IdListKey, str] = {
+    "superseded_by": "Replaced by",
+    "supersedes": "Replaces",
+    "depends_on": "Depends on",
+    "links": "See also",
+}
+_INVERSES: dict[IdListKey, IdListKey] = {"supersedes": "superseded_by", "superseded_by": "supersedes"}
 _CAUTIONS = {
     "superseded": "This is no longer in force.",
     "expired": "This has expired.",
@@ -32,22 +35,22 @@ _CAUTIONS = {
 
 
 class Site:
-    def __init__(self, project: str, today: str, views: list[Json]) -> None:
+    def __init__(self, project: str, today: str, views: list[SiteItem]) -> None:
         self.project, self.today, self.views = project, today, views
         self._by_id = {view["id"].casefold(): view for view in views}
         self._by_path = {path: view for view in views for path in (view["source"], view["path"]) if path}
         self._claimed: dict[tuple[str, str], list[str]] = defaultdict(list)
         for view in views:  # Either side may be the one that records a supersession.
-            for key, inverse in (("supersedes", "superseded_by"), ("superseded_by", "supersedes")):
+            for key, inverse in _INVERSES.items():
                 for other in view[key] if view["status"] != "proposed" else ():
                     self._claimed[other.casefold(), inverse].append(view["id"])
 
-    def related(self, view: Json, key: str) -> list[Json]:
+    def related(self, view: SiteItem, key: IdListKey) -> list[SiteItem]:
         """Those that the site has. Of the others, not even the id is shown."""
         ids = dict.fromkeys(other.casefold() for other in (*view[key], *self._claimed[view["id"].casefold(), key]))
         return [self._by_id[other] for other in ids if other in self._by_id]
 
-    def page_of(self, view: Json, target: str) -> str | None:
+    def page_of(self, view: SiteItem, target: str) -> str | None:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(view["source"] or view["path"]), target))
         found = self._by_path.get(path.lstrip("/")) or self._by_id.get(target.casefold())
         return found["page"] if found else None
@@ -78,14 +81,26 @@ def index_page(site: Site) -> str:
     return _page(site, "Decisions", body)
 
 
-def item_page(site: Site, view: Json) -> str:
+def item_page(site: Site, view: SiteItem) -> str:
     successors = site.related(view, "superseded_by") if view["status"] == "superseded" else []
     replaced = f" It was replaced by {', '.join(map(_link, successors))}." if successors else ""
     caution = f'<p class="caution">{_CAUTIONS[_state(view)]}{replaced}</p>' if _state(view) in _CAUTIONS else ""
     facts = [(label, [_link(other) for other in site.related(view, key)]) for key, label in _RELATIONS.items()]
     facts += [("Applies when", [_text(f"{key} {value}") for key, value in view["applies_when"].items()])]
-    facts += [(label, [_text(view[key])]) for key, label in _FACTS.items() if view[key]]
-    facts += [(label, [_code(entry) for entry in view[key]]) for key, label in _CODE_FACTS.items()]
+    texts = {
+        "Invalid when": view["invalid_when"],
+        "Owner": view["owner"],
+        "Review on": view["review_at"],
+        "Expires on": view["expires_at"],
+    }
+    facts += [(label, [_text(text)]) for label, text in texts.items() if text]
+    code = {
+        "Code": view["related_files"],
+        "Symbols": view["symbols"],
+        "Evidence": view["evidence"],
+        "Triggers": view["triggers"],
+    }
+    facts += [(label, [_code(entry) for entry in entries]) for label, entries in code.items()]
     facts += [("File", [_code(view["source"] or view["path"])])]
     rows = "".join(f"<dt>{label}</dt><dd>{'</dd><dd>'.join(values)}</dd>" for label, values in facts if values)
     body = f"""{_about(view)}<h1>{_text(view["title"])}</h1>{_summary(view)}{caution}
@@ -114,33 +129,33 @@ def _page(site: Site, title: str, body: str) -> str:
 """
 
 
-def _card(view: Json) -> str:
+def _card(view: SiteItem) -> str:
     scopes = _text("\n".join(scope.partition("/")[0] for scope in view["scope"]))
     current = "current" if _state(view) in IN_FORCE else "past"
     attributes = f'class="card {current}" data-page="{view["page"]}" data-role="{view["role"]}" data-scopes="{scopes}"'
     return f"<li {attributes}>{_link(view)}{_summary(view)}{_about(view)}</li>\n"
 
 
-def _about(view: Json) -> str:
+def _about(view: SiteItem) -> str:
     about = " · ".join(filter(None, [view["id"], view["role"], ", ".join(view["scope"]), view["began_at"]]))
     return f'<p class="about"><span class="status {_state(view)}">{_state(view)}</span> {_text(about)}</p>'
 
 
-def _summary(view: Json) -> str:
+def _summary(view: SiteItem) -> str:
     gist = view["summary"].removeprefix(f"{view['title']}: ").removeprefix(f"{view['title']}. ")
     return "" if gist == view["title"] else f'<p class="summary">{_text(gist)}</p>'
 
 
-def _state(view: Json) -> str:
-    waits = view["status"] in IN_FORCE and view["confirmation"] in ("unconfirmed", "voided")
-    return "unconfirmed" if waits else str(view["status"])
+def _state(view: SiteItem) -> str:
+    waits = view["status"] in IN_FORCE and view["confirmation"] in AWAITS_CONFIRMATION
+    return "unconfirmed" if waits else view["status"]
 
 
-def _order(view: Json) -> tuple[bool, str]:
+def _order(view: SiteItem) -> tuple[bool, str]:
     return _state(view) not in IN_FORCE, view["title"].casefold()
 
 
-def _link(view: Json) -> str:
+def _link(view: SiteItem) -> str:
     return f'<a href="{view["page"]}">{_text(view["title"])}</a>'
 
 

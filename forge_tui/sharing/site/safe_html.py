@@ -7,20 +7,26 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from forge_tui.core.errors import Json
 from forge_tui.core.format.markdown import mark_code
 from forge_tui.core.format.text import printable
+from forge_tui.core.model.views.item_views import ItemView
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 _OUTSIDE = re.compile(r"(?i)https?://|mailto:")
 _COMMENT_LINE = re.compile(r"\s*<!--.*-->\s*")
-_SEARCHED = ("id", "title", "summary", "scope", "concepts", "related_files", "symbols", "triggers")
+_TOKENS_OF_HEADING = 3
 
 PageOf = Callable[[str], str | None]
 """The site's page for a relative link, if it has one."""
 
 
-def as_html(view: Json, page_of: PageOf) -> str:
+class SiteItem(ItemView):
+    body: str
+    page: str
+    """The name of its file."""
+
+
+def as_html(view: SiteItem, page_of: PageOf) -> str:
     tokens = _tokens(view)
     for token in tokens:
         if token.tag == "h1":
@@ -32,21 +38,22 @@ def as_html(view: Json, page_of: PageOf) -> str:
     return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
 
 
-def plain_words(view: Json) -> list[str]:
+def plain_words(view: SiteItem) -> list[str]:
     """What search reads: the fields, and the body without its markup."""
-    fields = (view[key] if isinstance(view[key], str) else " ".join(view[key]) for key in _SEARCHED)
+    lists = (view["scope"], view["concepts"], view["related_files"], view["symbols"], view["triggers"])
+    fields = [view["id"], view["title"], view["summary"], *map(" ".join, lists)]
     body = ""
     for token in _tokens(view):
-        text = "".join(child.content or " " * child.type.endswith("break") for child in token.children or [token])
+        text = "".join(" " if child.type.endswith("break") else child.content for child in token.children or [token])
         body += ": " if token.type == "heading_close" else text or " "
     return [" ".join(fields), " ".join(body.split())]
 
 
-def _tokens(view: Json) -> list[Token]:
+def _tokens(view: SiteItem) -> list[Token]:
     lines = mark_code(printable(view["body"]).split("\n"))
     tokens = _MARKDOWN.parse("\n".join(line for line, is_code in lines if is_code or not _COMMENT_LINE.fullmatch(line)))
     repeats_title = tokens and tokens[0].tag == "h1" and view["title"] in tokens[1].content
-    return tokens[3:] if repeats_title else tokens
+    return tokens[_TOKENS_OF_HEADING:] if repeats_title else tokens
 
 
 def _harmless(children: list[Token], page_of: PageOf) -> Iterator[Token]:
@@ -61,8 +68,10 @@ def _harmless(children: list[Token], page_of: PageOf) -> Iterator[Token]:
             if link := _link(str(token.attrs["href"]), page_of):
                 in_link = True
                 yield link
-        elif token.type != "link_close" or in_link:
-            in_link &= token.type != "link_close"
+        elif token.type != "link_close":
+            yield token
+        elif in_link:
+            in_link = False
             yield token
 
 

@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from forge_tui.core.format.markdown import plain
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import one_line, unix_lines
+from forge_tui.core.git.ancestry import is_shallow
+from forge_tui.core.git.history import Commit, literal, log
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.sources.compiling.cues import CAUSE, FIX, STATED_CAUSE, TROUBLE, statements
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
 from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.page import DOCUMENT_SUFFIXES
-from forge_tui.sources.repository_tree import Tree
+from forge_tui.sources.repository_tree import RepositoryTree
 from forge_tui.sources.summaries import LIMIT
 
 MAX_COMMITS = 2_000
 _MAX_MESSAGE, _MAX_ANCHORS, _MAX_FILES, _FEWEST_CHARACTERS = 6_000, 3, 40, 70
 _REVERTS = re.compile(r"(?i)This reverts commit ([0-9a-f]{7,64})(?:, reversing\s+changes made to \w+)?\.?")
 _IS_REVERT = re.compile(r"(?i)(?:[\w/()-]{1,30}: )?(?:revert|back out|roll ?back)\b")
+_REAPPLIES = re.compile('Reapply "|Revert "Revert')
 _IS_FIX = re.compile(
     r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|crash|regression|prevent|avoid|stop|correct|resolve|work ?around|race|leak"
     r"|deadlock|panic)\b|修复"
@@ -36,29 +39,22 @@ _NOISE = re.compile(
 _TEST = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|testdata|changelog|\.changelog)(?:[/_.-]|$)|\.(?:lock|sum)$")
 
 
-class Commit(NamedTuple):
-    hash: str
-    date: str
-    subject: str
-    message: str
-    files: list[str]
-
-
-def history_passages(git: Git, tree: Tree, paths: Sequence[str], since: str | None) -> tuple[list[Passage], list[str]]:
+def history_passages(
+    git: Git, tree: RepositoryTree, paths: Sequence[str], since: str | None
+) -> tuple[list[Passage], list[Notice]]:
     """The newest first, and reverts that give no reason last. Also gives warnings."""
-    span = [f"{git.require_commit(since)}..HEAD"] if since else [f"--max-count={MAX_COMMITS}", "HEAD"]
-    commits = _log(git, *span, "--", *paths) if git.commit_of("HEAD") else []
+    span = f"{git.require_commit(since)}..HEAD" if since else "HEAD"
+    commits = _log(git, span, None if since else MAX_COMMITS, paths) if git.commit_of("HEAD") else []
     explained, bare, undone = list[Passage](), list[Passage](), set[str]()
     for commit in commits:
         # A squashed branch lists its steps, and a revert among those never reached this history.
         is_revert = bool(_IS_REVERT.match(commit.subject))
-        reverted = _REVERTS.search(commit.message) if is_revert or '* Revert "' not in commit.message else None
+        reverted = _REVERTS.search(commit.body) if is_revert or '* Revert "' not in commit.body else None
         if commit.hash[:7] in undone:
             continue
-        undone.update([reverted[1][:7].lower()] if reverted else [])
-        if all(path.startswith(f"{STORE}/") for path in commit.files) or re.match(
-            'Reapply "|Revert "Revert', commit.subject
-        ):
+        if reverted:
+            undone.add(reverted[1][:7].lower())
+        if all(path.startswith(f"{STORE}/") for path in commit.files) or _REAPPLIES.match(commit.subject):
             continue
         if reverted or is_revert:
             passage, has_reason = _revert(git, tree, commit, reverted[1] if reverted else "")
@@ -66,29 +62,22 @@ def history_passages(git: Git, tree: Tree, paths: Sequence[str], since: str | No
                 (explained if has_reason else bare).append(passage)
         elif fix := _fix(tree, commit):
             explained.append(fix)
-    warnings = [f"Read the last {MAX_COMMITS} commits. `--since REF` reads back to any other."]
-    shallow = ["This clone is shallow, so older commits were not read. `git fetch --unshallow` gets them."]
-    is_shallow = (git.location.common_dir / "shallow").exists()
-    return explained + bare, warnings * (not since and len(commits) == MAX_COMMITS) + shallow * is_shallow
+    unread = []
+    if not since and len(commits) == MAX_COMMITS:
+        unread.append(f"Read the last {MAX_COMMITS} commits. `--since REF` reads back to any other.")
+    if is_shallow(git):
+        unread.append("This clone is shallow, so older commits were not read. `git fetch --unshallow` gets them.")
+    return explained + bare, [Notice(NoticeKind.CUT, why) for why in unread]
 
 
-def _log(git: Git, *span: str) -> list[Commit]:
-    settings = ("--literal-pathspecs", "-c", "log.follow=false", "-c", "log.showRoot=true")
-    flags = ("--no-merges", "--no-renames", "--no-show-signature", "--encoding=UTF-8", "--name-only", "-z")
-    data = git.run(*settings, "log", *flags, "--format=%x00%x00%H %as %s%n%b", *span).data
-    # No message holds a NUL, and no path is empty.
-    entries = (entry.strip("\0").split("\0") for entry in data.decode("utf-8", "replace").split("\0\0"))
-    commits = []
-    for head, *files in (entry for entry in entries if entry[0]):
-        first, _, message = unix_lines(head).partition("\n")
-        commit, date, subject = first.split(" ", 2)
-        commits.append(Commit(commit, date, subject, message, [path.removeprefix("\n") for path in files]))
-    return commits
+def _log(git: Git, span: str, limit: int | None, paths: Sequence[str] = ()) -> list[Commit]:
+    commits = log(git, span, paths=[*map(literal, paths)], limit=limit, changes="files", merges=False, strict=True)
+    return [commit._replace(body=unix_lines(commit.body)) for commit in commits]
 
 
 def _explanation(commit: Commit) -> str:
     """The message without trailers and a pull request's boilerplate. Its headings would upset the item's own."""
-    text = mask_secrets(commit.message[: _MAX_MESSAGE * 2])[:_MAX_MESSAGE]
+    text = mask_secrets(commit.body[: _MAX_MESSAGE * 2])[:_MAX_MESSAGE]
     text = _NOISE.sub("", _REVERTS.sub("", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text)))
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)^#+ (.+)", r"\n**\1**\n", text)).strip()
 
@@ -98,7 +87,7 @@ def _title(subject: str) -> str:
     return title[0].upper() + title[1:] if re.match("[a-z]+ ", title) else title or "A fix"
 
 
-def _fix(tree: Tree, commit: Commit) -> Passage | None:
+def _fix(tree: RepositoryTree, commit: Commit) -> Passage | None:
     if not _IS_FIX.search(commit.subject) or _CHORE.search(commit.subject) or len(commit.files) > _MAX_FILES:
         return None
     text, title = _explanation(commit), _title(commit.subject)
@@ -121,7 +110,7 @@ def _fix(tree: Tree, commit: Commit) -> Passage | None:
     return passage
 
 
-def _revert(git: Git, tree: Tree, commit: Commit, named: str) -> tuple[Passage, bool]:
+def _revert(git: Git, tree: RepositoryTree, commit: Commit, named: str) -> tuple[Passage, bool]:
     text = _explanation(commit)
     said = [sentence for sentence in statements(text) if not sentence.startswith('Revert "')]
     quoted = re.match(r'Revert "(.+)"', commit.subject)
@@ -130,7 +119,7 @@ def _revert(git: Git, tree: Tree, commit: Commit, named: str) -> tuple[Passage, 
     symptom = next((s for s in said if TROUBLE.search(s)), f"{title}.")
     body = f"## Symptoms\n\n{symptom}\n\n## Root cause\n\n{text if said else 'The revert does not say why.'}"
     found = git.commit_of(named) if named else None
-    tried = [old for old in (_log(git, "--max-count=1", found, "--") if found else []) if old.hash == found]
+    tried = [old for old in (_log(git, found, 1) if found else []) if old.hash == found]
     for old in tried:
         body += f"\n\n## What was tried\n\n{_title(old.subject)}\n\n{_explanation(old)}"
     passage = _passage(tree, commit, title, f"{title}. {reason}" if reason else title, body, text)
@@ -140,10 +129,12 @@ def _revert(git: Git, tree: Tree, commit: Commit, named: str) -> tuple[Passage, 
     return passage, bool(said)
 
 
-def _passage(tree: Tree, commit: Commit, title: str, summary: str, body: str, text: str) -> Passage:
+def _passage(tree: RepositoryTree, commit: Commit, title: str, summary: str, body: str, text: str) -> Passage:
     cited, summary = f"commit {commit.hash[:12]}", one_line(plain(summary), LIMIT).rstrip(".:")
     lines = list(enumerate([title, *text.split("\n")], 1)) if text else []
-    passage = Passage(cited, "message", "diagnosis", title, summary, body, cited, lines, date=commit.date)
+    passage = Passage(
+        cited, "message", "diagnosis", title, summary, body, cited, lines, date=commit.day, origin="commit"
+    )
     present = [path for path in commit.files if path in tree.files and path.isprintable()]
     code = [path for path in present if not _TEST.search(path) and not path.endswith(DOCUMENT_SUFFIXES)] or present
     # An anchor always brings an item up, so only a narrow change earns them.

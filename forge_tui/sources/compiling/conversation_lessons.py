@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from forge_tui.core.format.markdown import mark_code
 from forge_tui.core.format.text import one_line
+from forge_tui.core.model.roles import RoleName
 from forge_tui.sources.compiling.cues import REASON, STATED_CAUSE, TROUBLE, statements
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
-from forge_tui.sources.compiling.passages import Passage
+from forge_tui.sources.compiling.passages import Passage, closing_fence
 from forge_tui.sources.compiling.transcripts import AGENT, EDIT, OUTPUT, USER, Scrubber, Transcript, Turn
 from forge_tui.sources.page import as_typed
-from forge_tui.sources.repository_tree import Tree
+from forge_tui.sources.repository_tree import RepositoryTree
 from forge_tui.sources.summaries import LIMIT, commands, joined
 
 _MAX_EXCHANGES, _MAX_REPLIES, _MAX_QUOTE, _WORTH_ASKING = 500, 12, 2_500, 200
+_REASON_WITHIN = 300
+"""How many characters after a choice its reason may stand."""
 _LABELS = {"diagnosis": "Cause", "constraint": "Rule", "rationale": "Decision", "runbook": "Steps", "model": "Answer"}
 _GUESS = re.compile(
     r"(?i)\b(?:let me|let's (?:check|see|look)|i'll (?:check|look|investigate|find)|might|may be|maybe|perhaps|possibly"
@@ -39,11 +43,15 @@ _LEAD_IN = re.compile(
     r"| was):? (?:that )?"
 )
 
-Lesson = tuple[str, str, str, list[Turn]]
-"""A role, a summary, a body, and the turns that it quotes."""
+
+class Lesson(NamedTuple):
+    role: RoleName
+    summary: str
+    body: str
+    quoted: list[Turn]
 
 
-def transcript_passages(name: str, transcript: Transcript, scrub: Scrubber, tree: Tree) -> list[Passage]:
+def transcript_passages(name: str, transcript: Transcript, scrub: Scrubber, tree: RepositoryTree) -> list[Passage]:
     """Causes first, and of each kind the latest, since a conversation corrects itself."""
     found = []
     for exchange in list(_exchanges(transcript.turns))[-_MAX_EXCHANGES:]:
@@ -56,7 +64,7 @@ def transcript_passages(name: str, transcript: Transcript, scrub: Scrubber, tree
         for role, summary, text, turns in filter(None, [_rule(asked), lesson or _hunch(asked, replies)]):
             first, last = turns[0].line, turns[-1].line
             title = one_line(f"{_LABELS[role]}: {summary}", 90)
-            pointer = f"{name}:{first}" + f"-{last}" * (last > first)
+            pointer = f"{name}:{first}-{last}" if last > first else f"{name}:{first}"
             lines = [(turn.line, line) for turn in turns for line in _quoted(turn.text).split("\n")]
             passage = Passage(name, f"{role} at line {first}", role, title, summary, text, pointer, lines)
             passage.where, passage.mentions = [f"Edited `{path}`" for path in edited[:8]], edited[:8]
@@ -76,9 +84,10 @@ def _exchanges(turns: list[Turn]) -> Iterator[list[Turn]]:
 def _quoted(text: str, limit: int = _MAX_QUOTE) -> str:
     """A message as a section's text: cut between lines, with its code closed and no heading of its own."""
     kept = text if len(text) <= limit else text[:limit].rpartition("\n")[0] or one_line(text, limit)
-    *lines, (_, is_open) = mark_code([*kept.split("\n"), ""])
-    flat = (line if is_code else re.sub(r"^#+ (.+)", r"**\1**\n", line) for line, is_code in lines)
-    return "\n".join(flat).strip() + "\n```" * is_open
+    flat = (
+        line if is_code else re.sub(r"^#+ (.+)", r"**\1**\n", line) for line, is_code in mark_code(kept.split("\n"))
+    )
+    return "\n".join(flat).strip() + closing_fence(kept)
 
 
 def _summary(sentence: str) -> str:
@@ -103,24 +112,21 @@ def _cause(asked: Turn, replies: list[Turn], exchange: list[Turn], scrub: Scrubb
             if errors or TROUBLE.search(f"{asked.text} {claim}"):
                 symptoms = "\n\n".join(filter(None, [_quoted(asked.text, 600), *(f"`{error}`" for error in errors)]))
                 body = f"## Symptoms\n\n{symptoms or claim}\n\n## Root cause\n\n{_quoted(reply.text)}"
-                return "diagnosis", _summary(claim), body, [asked, reply]
+                return Lesson("diagnosis", _summary(claim), body, [asked, reply])
     return None
 
 
 def _choice(asked: Turn, replies: list[Turn]) -> Lesson | None:
     is_why = re.match(r"(?i)\W*(?:why|为什么)", asked.text)
-    for turn in [*replies, *[asked] * (not _rule(asked))]:
+    for turn in replies if _rule(asked) else [*replies, asked]:
         claim = _claim(turn.text, _CHOICE) or (_claim(turn.text, REASON) if is_why and turn is not asked else "")
-        if claim and REASON.search(turn.text[max(0, turn.text.find(claim[:20])) :][: len(claim) + 300]):
+        start = max(0, turn.text.find(claim[:20]))
+        if claim and REASON.search(turn.text[start : start + len(claim) + _REASON_WITHIN]):
             problem = f"## Problem\n\n{_quoted(asked.text, 600)}\n\n" if asked.text and turn is not asked else ""
             question = f"{one_line(asked.text, 70)} " if is_why and not _CHOICE.search(claim) else ""
             summary = one_line(question + _summary(claim), LIMIT)
-            return (
-                "rationale",
-                summary,
-                f"{problem}## Decision\n\n{_quoted(turn.text)}",
-                [*dict.fromkeys([asked, turn])],
-            )
+            body = f"{problem}## Decision\n\n{_quoted(turn.text)}"
+            return Lesson("rationale", summary, body, [*dict.fromkeys([asked, turn])])
     return None
 
 
@@ -131,17 +137,17 @@ def _rule(asked: Turn) -> Lesson | None:
     if not rules:
         return None
     basis = f"\n\n## Basis\n\n{_quoted(asked.text)}" if len(asked.text) > len(" ".join(rules)) + 20 else ""
-    return "constraint", _summary(rules[0]), f"## Rule\n\n{' '.join(rules)}{basis}", [asked]
+    return Lesson("constraint", _summary(rules[0]), f"## Rule\n\n{' '.join(rules)}{basis}", [asked])
 
 
 def _steps(asked: Turn, replies: list[Turn]) -> Lesson | None:
-    for reply in (
-        replies if re.search(r"(?i)\bhow (?:do|can|should|to)\b|\bsteps to\b|如何|怎么", asked.text[:300]) else ()
-    ):
+    if not re.search(r"(?i)\bhow (?:do|can|should|to)\b|\bsteps to\b|如何|怎么", asked.text[:300]):
+        return None
+    for reply in replies:
         if len(steps := commands(reply.text)) > 1:
             summary = one_line(f"{one_line(asked.text, 80)} {joined(steps[:3], 100)}", LIMIT)
             body = f"## When\n\n{_quoted(asked.text, 600)}\n\n## Steps\n\n{_quoted(reply.text)}"
-            return "runbook", summary, body, [asked, reply]
+            return Lesson("runbook", summary, body, [asked, reply])
     return None
 
 
@@ -149,4 +155,4 @@ def _hunch(asked: Turn, replies: list[Turn]) -> Lesson | None:
     if not replies or len(replies[0].text) < _WORTH_ASKING:
         return None
     body = f"## Question\n\n{_quoted(asked.text, 600)}\n\n## Answer\n\n{_quoted(replies[0].text)}"
-    return "model", one_line(replies[0].text, LIMIT), body, [asked, replies[0]]
+    return Lesson("model", one_line(replies[0].text, LIMIT), body, [asked, replies[0]])

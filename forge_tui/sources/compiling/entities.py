@@ -21,7 +21,9 @@ _PARTICULAR = re.compile(r"\S*(?:/|…|\d{3}|0x|\[secret)")
 def concepts_in(text: str) -> list[str]:
     prose = re.sub(r"`[^`\n]{0,200}`|\]\([^)\s]{0,500}\)", "`", "\n".join(paragraphs(text)))
     counts = Counter(_NAME.findall(prose))
-    counts.update(name for name in _STRESSED.findall(prose) * 2 if prose.count(name) > 1)
+    for name in _STRESSED.findall(prose):
+        if prose.count(name) > 1:
+            counts[name] += 2  # Bold type counts double.
     return [name for name, count in counts.most_common() if count > 1 and name.upper() not in _SHOUTED][:MAX_CONCEPTS]
 
 

@@ -7,6 +7,8 @@ from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE, area_of
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import Status
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.gate import judge
@@ -61,7 +63,7 @@ class Filing:
         self.conflicts: list[str] = []
         self._compiled = Compiled(store)
 
-    def file(self, accept: bool, status: str | None) -> None:
+    def file(self, accept: bool, status: Status | None) -> None:
         for passage in self.batch.passages:
             self.batch.quiet.pop(passage.source, None)
             held = self._compiled.holding(passage)
@@ -93,12 +95,12 @@ class Filing:
     def _offer(self, passage: Passage) -> Item | None:
         accepted = next(iter(self._compiled.within(KNOWLEDGE, passage)), None)
         kin = {item.path for item in self.arrived if source_of(item).get("path") == passage.source}
-        kin |= {i.path for key, items in self._compiled.items.items() if key[0] == passage.source for i in items}
+        kin |= {i.path for (path, _), items in self._compiled.items.items() if path == passage.source for i in items}
 
         def others(item: Item) -> list[str]:
             """The index has not seen this batch. And the parts of one document are not each other's repeats."""
             paths = [*self._shortlist(item), *(arrived.path for arrived in self.arrived[-_RECENT:])]
-            return [path for path in dict.fromkeys(paths) if not (passage.is_of_document and path in kin)]
+            return [path for path in dict.fromkeys(paths) if not (passage.origin == "document" and path in kin)]
 
         # An agent's own update carries the accepted item's source, and stays.
         settled = source_of(accepted)["hash"] if accepted else None
@@ -112,8 +114,8 @@ class Filing:
             self.batch.skip(passage.pointer, step.report["reason"])
         elif step.report["outcome"] == "conflict":
             self.conflicts.append(step.report["id"])
-            self.change.warnings.append(
-                f"{passage.pointer} is in conflict {step.report['id']}. {step.report['reason']}"
+            self.change.warn(
+                NoticeKind.CONFLICT, f"{passage.pointer} is in conflict {step.report['id']}. {step.report['reason']}"
             )
         else:
             return self.store.load(Item, f"{STORE}/{INBOX}/{step.report['id']}.md")
@@ -126,7 +128,7 @@ class Filing:
             if self.store.read_on_disk(path) is None:  # It never waited there.
                 del self.change.writes[path]
 
-    def _admitted(self, item: Item, status: str | None) -> Item | None:
+    def _admitted(self, item: Item, status: Status | None) -> Item | None:
         step = Change("import")
         try:
             if not (why := _needs_a_look(self.store, item)):
@@ -135,7 +137,7 @@ class Filing:
                 return admitted
         except ForgeError as error:
             why = error.message
-        self.change.warnings.append(f"{item.id} waits in the inbox: {why}")
+        self.change.warn(NoticeKind.NEXT_STEP, f"{item.id} waits in the inbox: {why}")
         return None
 
 
@@ -154,9 +156,10 @@ def _proposal(passage: Passage, accepted: Item | None) -> Proposal:
         fields |= {"knowledge_role": passage.role, "scope": passage.scope, "invalid_when": passage.invalid_when}
         fields |= {"related_files": passage.anchors, "concepts": passage.concepts, "triggers": passage.triggers}
     judgement = {"recurs": True, "standalone": True, "task": f"import {passage.pointer} ({passage.hash})"}
-    judgement |= {"target": accepted.id, "relation": "corrects"} if accepted else {}
+    if accepted:
+        judgement |= {"target": accepted.id, "relation": "corrects"}
     given = mask_values(fields | judgement | {"body": passage.text.strip()})
     proposal = read_proposal(given, passage.pointer)
-    source, appendix = mask_values([{"path": passage.source, "part": passage.part}, passage.appendix])
-    source |= {"hash": passage.hash, "imported": text_hash(given["summary"], proposal.body + appendix)}
+    source, appendix = mask_values({"path": passage.source, "part": passage.part}), mask_values(passage.appendix)
+    source |= {"hash": passage.hash, "imported": text_hash(str(given["summary"]), proposal.body + appendix)}
     return proposal._replace(source=source, appendix=appendix)

@@ -10,6 +10,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import one_line, plural, printable
 from forge_tui.core.layout import STORE, Location
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.batch_reader import Batch
 from forge_tui.sources.compiling.conversation_lessons import transcript_passages
@@ -20,11 +21,11 @@ from forge_tui.sources.compiling.polishing import Polisher
 from forge_tui.sources.compiling.transcripts import Scrubber, read_transcript
 from forge_tui.sources.draft import DOCUMENTS
 from forge_tui.sources.ledger import Ledger
-from forge_tui.sources.page import DOCUMENT_SUFFIXES, Skip
-from forge_tui.sources.repository_tree import Tree
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, UnusableSource
+from forge_tui.sources.repository_tree import RepositoryTree
 
 if TYPE_CHECKING:
-    from forge_tui.language_model.model_client import Model
+    from forge_tui.language_model.model_client import LanguageModel
 
 _SUFFIXES = (".jsonl", ".ndjson")
 
@@ -44,15 +45,15 @@ def transcripts_at(location: Location, given: str) -> list[Path]:
     return []
 
 
-def add_transcript(batch: Batch, location: Location, file: Path, tree: Tree) -> None:
+def add_transcript(batch: Batch, location: Location, file: Path, tree: RepositoryTree) -> None:
     path = location.relative(str(file), location.root)
     is_ours = location.inside(path) is not None and not path.startswith(f"{STORE}/")
     name = one_line(printable(mask_secrets(path if is_ours else f"transcript {file.name}")))
     try:
         if not is_ours and Path(os.path.normpath(file)).is_relative_to(location.root):
-            raise Skip("it is a link that leads out of the repository, or is not part of the worktree")
+            raise UnusableSource("it is a link that leads out of the repository, or is not part of the worktree")
         transcript = read_transcript(file)
-    except Skip as error:
+    except UnusableSource as error:
         return batch.skip(name, str(error))
     scrub = Scrubber(
         [*transcript.folders[:1], str(location.root)], [*transcript.folders[:20], file.resolve().as_posix()]
@@ -60,9 +61,8 @@ def add_transcript(batch: Batch, location: Location, file: Path, tree: Tree) -> 
     batch.passages += transcript_passages(name, transcript, scrub, tree)
     batch.quiet[name] = "it states no new cause, decision, rule or procedure"
     if broken := transcript.broken:
-        batch.warnings.append(
-            f"{name}: passed over {plural(len(broken), 'line')} of broken JSON, from line {broken[0]}."
-        )
+        why = f"{name}: passed over {plural(len(broken), 'line')} of broken JSON, from line {broken[0]}."
+        batch.warnings.append(Notice(NoticeKind.UNREADABLE, why))
     return None
 
 
@@ -74,17 +74,17 @@ def cut_long_documents(store: Snapshot, batch: Batch) -> None:
             batch.drafts.remove(draft)
             batch.warnings += draft.warnings
             for passage in document_passages(draft):
-                passage.scope, passage.is_of_document = draft.scope, True
+                passage.scope, passage.origin = draft.scope, "document"
                 batch.passages.append(passage)
 
 
-def choose(store: Snapshot, batch: Batch, tree: Tree, limit: int, model: "Callable[[], Model | None]") -> None:
+def choose(
+    store: Snapshot, batch: Batch, tree: RepositoryTree, limit: int, model: "Callable[[], LanguageModel | None]"
+) -> None:
     """Keep the best passages that no import has brought yet, and have a model word them if there is one."""
     offered, rest = capped(distinct(batch.passages), limit)
     batch.warnings += left_out_warning(rest, limit)
-    batch.quiet |= {
-        passage.source: "it is past the limit" for passage in rest if not passage.source.startswith("commit ")
-    }
+    batch.quiet |= {passage.source: "it is past the limit" for passage in rest if passage.origin != "commit"}
     batch.passages = offered
     compiled = Compiled(store) if offered else None
     fresh = [passage for passage in offered if compiled and not compiled.holding(passage)]
@@ -96,7 +96,7 @@ def choose(store: Snapshot, batch: Batch, tree: Tree, limit: int, model: "Callab
             for passage in (passage for passage in polisher.declined if not passage.is_hunch):
                 batch.skip(passage.pointer, "the model found nothing lasting in it, and `--no-model` offers it anyway")
     except ForgeError as error:
-        batch.warnings.append(f"{error.message} No model was used. {error.fix}")
+        batch.warnings.append(Notice(NoticeKind.FALLBACK, f"{error.message} No model was used. {error.fix}"))
     batch.passages = [passage for passage in batch.passages if not (passage.is_hunch and passage in fresh)]
     for passage in batch.passages:
         passage.mentions = list(dict.fromkeys([*passage.mentions, *tree.mentions(passage.text, passage.source)]))

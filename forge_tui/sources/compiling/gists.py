@@ -4,9 +4,10 @@ import re
 
 from forge_tui.core.format.markdown import paragraphs
 from forge_tui.core.format.text import CJK
+from forge_tui.core.model.roles import RoleName
 from forge_tui.index.terms import terms
 from forge_tui.sources.classify import role_of, topic_summary
-from forge_tui.sources.summaries import LIMIT, commands, joined, sentences, titled
+from forge_tui.sources.summaries import LIMIT, commands, enough, joined, sentences, titled
 
 _FEWEST_WORDS, _OPENING = 15, 30
 _REASONING = re.compile(
@@ -25,7 +26,7 @@ _CUES = {
 _LEANS_ON_ANOTHER = re.compile(r"(?i)(?:it|its|this|that|these|those|they|for this|only then|also|however|skip)\b")
 
 
-def role_and_summary(heading: str, text: str) -> tuple[str, str]:
+def role_and_summary(heading: str, text: str) -> tuple[RoleName, str]:
     said = list(sentences(text))[:_OPENING]
     role = role_of(heading, text, default="model")
     # A constraint asks a person to confirm it, and a passing "should" in an explanation does not earn that.
@@ -39,13 +40,19 @@ def role_and_summary(heading: str, text: str) -> tuple[str, str]:
 
     def merit(at: int) -> float:
         sentence = said[at]
-        fit = 4 * bool(cue and cue.search(sentence)) + bool(subject.intersection(terms(sentence)))
-        form = (40 < len(sentence.encode()) < LIMIT) - 2 * bool(_LEANS_ON_ANOTHER.match(sentence))
-        return fit + form + 2 / (1 + at)
+        score = 2 / (1 + at)  # The earlier, the better.
+        if cue and cue.search(sentence):
+            score += 4
+        if subject.intersection(terms(sentence)):
+            score += 1
+        if 40 < len(sentence.encode()) < LIMIT:
+            score += 1
+        if _LEANS_ON_ANOTHER.match(sentence):
+            score -= 2
+        return score
 
     best = max(range(len(said)), key=merit)
-    chosen = said[best : best + (1 if len(said[best]) > 50 else 2)]
-    return role, titled(heading, joined(chosen, LIMIT - len(heading) - 2), lead=True)
+    return role, titled(heading, joined(enough(said[best:]), LIMIT - len(heading) - 2), lead=True)
 
 
 def worth(text: str) -> float:

@@ -10,7 +10,7 @@ from forge_tui.core.format.text import one_line
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
 from forge_tui.sources.compiling.gists import role_and_summary, worth
 from forge_tui.sources.compiling.numbering import source_lines
-from forge_tui.sources.compiling.passages import Passage
+from forge_tui.sources.compiling.passages import Passage, closing_fence
 from forge_tui.sources.draft import Draft
 from forge_tui.sources.page import Page
 from forge_tui.sources.summaries import LIMIT, joined
@@ -43,11 +43,13 @@ def document_passages(whole: Draft) -> list[Passage]:
     """The guide first, then the parts that explain or demand the most."""
     page, seen = whole.page, Counter[str]()
     numbers = source_lines(page.lines, page.original.split("\n"))
-    parts = []
+    parts, openings = [], set()
     for topic in _topics(page):
         name = " / ".join(topic.headings) or "Opening"
         seen[name] += 1
         parts.append(_passage(whole, topic, name if seen[name] == 1 else f"{name} ({seen[name]})", numbers))
+        if not topic.headings:
+            openings.add(parts[-1].part)
     parts = [part for part in parts if not _BOOKKEEPING.fullmatch(part.part.rpartition(" / ")[2])]
     for before, part, after in zip([None, *parts], parts, [*parts[1:], None], strict=False):
         sides = (("after", before), ("before", after))
@@ -55,7 +57,7 @@ def document_passages(whole: Draft) -> list[Passage]:
         part.where = [", ".join([f'In "{whole.title}"', *near])]
     merit = {part.part: worth(part.text) for part in parts}
     best = sorted((part for part in parts if merit[part.part]), key=lambda part: -merit[part.part])
-    return [_guide(whole, parts, numbers[-1]), *best]
+    return [_guide(whole, parts, openings, numbers[-1]), *best]
 
 
 def _topics(page: Page) -> list[_Topic]:
@@ -63,7 +65,7 @@ def _topics(page: Page) -> list[_Topic]:
     has_title = bool(page.heading) and page.sections[0].end == len(page.lines)
     above: list[tuple[int, str]] = []
     reached = 0
-    for section in page.sections[has_title:]:
+    for section in page.sections[1:] if has_title else page.sections:
         if section.start >= reached and len(cuts) < _MAX_TOPICS:
             above = [*(entry for entry in above if entry[0] > section.start), (section.end, _heading(section.title))]
             cuts.append((section.start, tuple(title for _, title in above)))
@@ -110,7 +112,8 @@ def _passage(whole: Draft, topic: _Topic, part: str, numbers: list[int]) -> Pass
     context = outer[-1] if outer and (len(subject) > 40 or len(heading.split()) < 2) else subject
     title = heading if context.lower() in heading.lower() else f"{one_line(context, 50)} – {heading}"
     role, summary = role_and_summary(heading, text)
-    pointer = f"{page.path}:{lines[0][0]}-{max(lines[0][0], lines[-1][0])}"
+    first, last = numbers[topic.start], numbers[topic.end - 1]
+    pointer = f"{page.path}:{first}-{max(first, last)}"
     passage = Passage(page.path, part, role, title, summary, text, pointer, lines, concepts=concepts_in(text))
     passage.triggers = errors_in(text) if role == "diagnosis" else []
     passage.date, passage.invalid_when = whole.date, f"{page.path} no longer says this"
@@ -123,19 +126,21 @@ def _shortened(lines: list[str]) -> str:
     if len(text) <= _TOPIC_CHARACTERS * 2:
         return text
     kept = text[: _TOPIC_CHARACTERS * 2].rpartition("\n")[0] or one_line(text, _TOPIC_CHARACTERS)
-    *_, (_, is_open) = mark_code([*kept.split("\n"), ""])
-    return kept + "\n```" * is_open + "\n\n(The source goes on.)"
+    return kept + closing_fence(kept) + "\n\n(The source goes on.)"
 
 
-def _guide(whole: Draft, parts: list[Passage], last_line: int) -> Passage:
+def _guide(whole: Draft, parts: list[Passage], openings: set[str], last_line: int) -> Passage:
+    """`openings` are the parts that stand before the first heading."""
     page = whole.page
     shown = parts if len(parts) <= _GUIDE_ENTRIES else [part for part in parts if " / " not in part.part] or parts
     entries = [f"- {part.part} (`{part.pointer}`){_gist(part)}" for part in shown[:_GUIDE_ENTRIES]]
-    entries += [f"- and {len(parts) - len(entries)} more parts"] * (len(parts) > len(entries))
+    if more := len(parts) - len(entries):
+        entries.append(f"- and {more} more parts")
     text = f"## Start here\n\n{whole.summary}\n\n## Reading order\n\n" + "\n".join(entries)
-    subjects = dict.fromkeys(part.part.partition(" / ")[0] for part in parts if not part.part.startswith("Opening"))
+    subjects = dict.fromkeys(part.part.partition(" / ")[0] for part in parts if part.part not in openings)
     summary = one_line(f"{page.path} covers {joined(list(subjects), LIMIT)}", LIMIT) if subjects else whole.summary
-    pointer = f"{page.path}:1-{min(last_line, page.original.rstrip().count(chr(10)) + 1)}"
+    lines_in_file = page.original.rstrip().count("\n") + 1
+    pointer = f"{page.path}:1-{min(last_line, lines_in_file)}"
     guide = Passage(page.path, "(guide)", "navigation", f"Guide to {whole.title}", summary, text, pointer)
     guide.concepts, guide.date = concepts_in(page.body[:200_000]), whole.date
     guide.invalid_when = f"{page.path} is reorganised or removed"

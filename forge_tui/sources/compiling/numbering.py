@@ -16,16 +16,13 @@ def source_lines(lines: Sequence[str], original: Sequence[str]) -> list[int]:
         places[letters].append(number)
     # The text may be all there, below the front matter.
     spare = sum(map(bool, theirs)) - sum(map(bool, ours))
-    if spare >= 0 and [*filter(None, theirs)][spare:] == [*filter(None, ours)]:
-        reached = [0, *(number for number, letters in enumerate(theirs, 1) if letters)][spare]
-        counts.clear()
-    else:
-        reached = 0
+    is_all_there = spare >= 0 and [*filter(None, theirs)][spare:] == [*filter(None, ours)]
+    reached = [0, *(number for number, letters in enumerate(theirs, 1) if letters)][spare] if is_all_there else 0
     numbers, since = list[int](), 0
     for letters in ours:
         found = places.get(letters, []) if letters else []
         at, since = bisect_right(found, reached), since + 1
-        is_sure = not counts or len(found) == counts[letters] == 1
+        is_sure = is_all_there or len(found) == counts[letters] == 1
         if at < len(found) and (is_sure or found[at] <= reached + since + _REACH):
             reached, since = found[at], 0
         numbers.append(min(reached + since, len(original)))

@@ -12,13 +12,14 @@ from pydantic import BaseModel, Field
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.markdown import plain
 from forge_tui.core.format.text import one_line, plural
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.roles import ROLES
 from forge_tui.sources.compiling.entities import MAX_CONCEPTS
 from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.summaries import LIMIT
 
 if TYPE_CHECKING:
-    from forge_tui.language_model.model_client import Model
+    from forge_tui.language_model.model_client import LanguageModel
 
 DECLINED = "declined-passages"
 _AT_ONCE, _MAX_CHARACTERS, _SHORTEST_QUOTE = 5, 8_000, 12
@@ -32,7 +33,7 @@ _REQUEST = (
 )
 
 
-class Reading(BaseModel):
+class PassageVerdict(BaseModel):
     passage: int
     keep: bool
     role: str = ""
@@ -43,16 +44,16 @@ class Reading(BaseModel):
     line: int = 0
 
 
-class Readings(BaseModel):
-    readings: list[Reading]
+class PassageVerdicts(BaseModel):
+    readings: list[PassageVerdict]
 
 
 class Polisher:
     """It remembers what the model declined, by hash alone, so that asking again cannot bring a different answer."""
 
-    def __init__(self, model: "Model", state_dir: Path) -> None:
+    def __init__(self, model: "LanguageModel", state_dir: Path) -> None:
         self.model, self.file = model, state_dir / DECLINED
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
         self.declined: list[Passage] = []
         self._unfounded = 0
 
@@ -67,11 +68,12 @@ class Polisher:
             for start in range(0, len(asked), _AT_ONCE):
                 worded |= {passage.key: passage for passage in self._ask(asked[start : start + _AT_ONCE])}
         except ForgeError as error:
-            self.warnings.append(f"{error.message} The source's own words were used instead. {error.fix}")
+            why = f"{error.message} The source's own words were used instead. {error.fix}"
+            self.warnings.append(Notice(NoticeKind.FALLBACK, why))
         if self._unfounded:
-            self.warnings.append(
-                f"The source does not bear the model out on {plural(self._unfounded, 'passage')}, which keep its words."
-            )
+            count = plural(self._unfounded, "passage")
+            why = f"The source does not bear the model out on {count}, which keep its words."
+            self.warnings.append(Notice(NoticeKind.FALLBACK, why))
         gone = {passage.hash for passage in self.declined}
         with suppress(OSError):
             self.file.write_text("\n".join(sorted(before | gone)), encoding="ascii")
@@ -79,7 +81,7 @@ class Polisher:
 
     def _ask(self, passages: Sequence[Passage]) -> list[Passage]:
         material = [{"passage": at, "title": p.title, "lines": _numbered(p)} for at, p in enumerate(passages, 1)]
-        answer = self.model.ask(_REQUEST, {"passages": material}, Readings)
+        answer = self.model.ask(_REQUEST, {"passages": material}, PassageVerdicts)
         readings, worded = {reading.passage: reading for reading in answer.readings}, []
         for at, passage in enumerate(passages, 1):
             reading = readings.get(at)
@@ -101,7 +103,7 @@ def _flat(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
-def _is_founded(reading: Reading, passage: Passage) -> bool:
+def _is_founded(reading: PassageVerdict, passage: Passage) -> bool:
     """The quote starts on the line that was named, and the summary's numbers and code names are the source's."""
     quote, whole = _flat(reading.quote), _flat(" ".join([passage.title, *(line for _, line in passage.lines)]))
     on_line = _flat(" ".join(line for number, line in passage.lines if number == reading.line))
@@ -117,13 +119,13 @@ def _is_founded(reading: Reading, passage: Passage) -> bool:
     )
 
 
-def _reworded(passage: Passage, reading: Reading, model: str) -> Passage:
+def _reworded(passage: Passage, reading: PassageVerdict, model: str) -> Passage:
     whole = _flat(passage.text)
     entities = [one_line(name, 60) for name in reading.entities[:50] if _flat(name) and _flat(name) in whole]
     summary = one_line(plain(reading.summary[:2000].replace("\0", "")), LIMIT)
     return replace(
         passage,
-        role=reading.role.lower(),
+        role=ROLES[reading.role.lower()].name,
         title=one_line(plain(reading.title[:2000].replace("\0", "")), 120) or one_line(summary, 90),
         summary=summary,
         concepts=list(dict.fromkeys(entities or passage.concepts))[:MAX_CONCEPTS],

@@ -10,7 +10,7 @@ from forge_tui.core.errors import Json
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import encodable, unix_lines
 from forge_tui.sources.okf.vocabulary import listed
-from forge_tui.sources.page import Skip, as_typed
+from forge_tui.sources.page import UnusableSource, as_typed
 
 MAX_BYTES = 64 * 1024 * 1024
 """Tool output makes transcripts far larger than documents."""
@@ -42,12 +42,12 @@ class Transcript(NamedTuple):
 def read_transcript(file: Path) -> Transcript:
     try:
         if not file.is_file():
-            raise Skip("it is not a regular file")
+            raise UnusableSource("it is not a regular file")
         if file.stat().st_size > MAX_BYTES:
-            raise Skip(f"it is larger than {MAX_BYTES >> 20} MiB: split it at a line")
+            raise UnusableSource(f"it is larger than {MAX_BYTES >> 20} MiB: split it at a line")
         data = file.read_bytes()
     except OSError as error:
-        raise Skip(f"it cannot be read: {error.strerror}") from None
+        raise UnusableSource(f"it cannot be read: {error.strerror}") from None
     return parse_transcript(data)
 
 
@@ -69,7 +69,7 @@ def parse_transcript(data: bytes) -> Transcript:
                 _add(found.turns, Turn(number, speaker, said, date if re.fullmatch(r"\d{4}-\d\d-\d\d", date) else ""))
     if not any(turn.speaker in (USER, AGENT) for turn in found.turns):
         cause = f"line {found.broken[0]} is not JSON" if found.broken else "it has no user or assistant message"
-        raise Skip(f"it is not a transcript of Claude Code or Codex: {cause}")
+        raise UnusableSource(f"it is not a transcript of Claude Code or Codex: {cause}")
     return found
 
 
@@ -109,7 +109,8 @@ def _add(turns: list[Turn], turn: Turn) -> None:
     else:
         text = _INJECTED.sub("", turn.text).strip()[: _MAX_TEXT * 2]
     # Codex writes each message twice: as an event, and as an item.
-    if text and not text.startswith(_NOT_SAID) and all((turn.speaker, text) != last[1:3] for last in turns[-2:]):
+    is_repeat = any(last.speaker == turn.speaker and last.text == text for last in turns[-2:])
+    if text and not text.startswith(_NOT_SAID) and not is_repeat:
         turns.append(turn._replace(text=text))
 
 

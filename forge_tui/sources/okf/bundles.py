@@ -11,22 +11,22 @@ from forge_tui.core.layout import ITEM_AREAS, Location
 from forge_tui.core.model.lifecycle import ID_LISTS
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.sources.draft import CONCEPTS, Draft, Entry
+from forge_tui.sources.draft import CONCEPTS, Draft, SourceFile
 from forge_tui.sources.ledger import Ledger
 from forge_tui.sources.okf.concepts import read_concept
 from forge_tui.sources.okf.vocabulary import OURS, RESERVED, listed, table
-from forge_tui.sources.page import Skip, page_in
+from forge_tui.sources.page import UnusableSource, page_in
 
 _SAMPLE = 20
 _MAX_OUTSIDE = 20_000
 
 
-def concept_entry(path: str, bundle: str, outside: Path | None = None) -> Entry:
+def concept_entry(path: str, bundle: str, outside: Path | None = None) -> SourceFile:
     skip = "it is a bundle's index or log" if path.rpartition("/")[2].lower() in RESERVED else ""
-    return Entry(path, CONCEPTS, bundle, read_concept, skip, outside)
+    return SourceFile(path, CONCEPTS, bundle, read_concept, skip, outside)
 
 
-def bundle_outside(location: Location, given: str) -> list[Entry]:
+def bundle_outside(location: Location, given: str) -> list[SourceFile]:
     """The concepts of a bundle that is not in the repository. They are known by its folder's name, not its path."""
     folder = (location.root / given).resolve()
     if folder.is_relative_to(location.root) or not folder.is_dir():
@@ -61,7 +61,7 @@ def reads_as_bundle(files: Sequence[Path | None]) -> bool:
 def _has_key(file: Path | None, key: str) -> bool:
     try:
         return bool(file and file.suffix.lower() == ".md" and page_in(file, file.name).field(key))
-    except (Skip, BadFile):
+    except (UnusableSource, BadFile):
         return False
 
 

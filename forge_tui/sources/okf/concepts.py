@@ -8,15 +8,17 @@ from forge_tui.core.errors import Json
 from forge_tui.core.format.dates import parse_date
 from forge_tui.core.format.markdown import has_text
 from forge_tui.core.format.text import split_commas
-from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.lifecycle import STATUSES, Status
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.roles import ROLES, RoleName
 from forge_tui.sources.documents import role_of_page, summary_of, title_of_page, triggers_of
 from forge_tui.sources.draft import CONCEPTS, Draft
 from forge_tui.sources.okf.vocabulary import LOCAL, OURS, STANDARD, STATUS_OF, listed, stale_after, table
-from forge_tui.sources.page import Page, Skip
-from forge_tui.sources.statuses import status_named
+from forge_tui.sources.page import Page, UnusableSource
+from forge_tui.sources.statuses import status_named, unknown_status
 
 # Types are free text. The first row that one matches gives its role.
-_TYPES = {
+_TYPES: dict[RoleName, str] = {
     "diagnosis": r"lesson|diagnos|incident|post-?mortem|troubleshoot|known issue",
     "rationale": r"decision|rationale|\badr\b",
     "constraint": r"\brule|constraint|polic(?:y|ies)|convention|invariant|guideline",
@@ -25,12 +27,12 @@ _TYPES = {
     "model": r"architecture|model|table|dataset|metric|endpoint|service|component|computation|reference",
 }
 _READ_APART = ("id", "knowledge_role", "status", "project", "unconfirmed")
-_STATUSES = {"": "active", "stable": "active", "draft": "draft", "deprecated": "expired"}
+_STATUSES: dict[str, Status] = {"": "active", "stable": "active", "draft": "draft", "deprecated": "expired"}
 
 
 def read_concept(page: Page) -> list[Draft]:
     if not page.field("type"):
-        raise Skip("it has no `type` in its front matter, which the Open Knowledge Format requires")
+        raise UnusableSource("it has no `type` in its front matter, which the Open Knowledge Format requires")
     ours, title, role = table(page.front.get(OURS)), page.field("title") or title_of_page(page), _role(page)
     summary = page.field("description") or summary_of(page, role, title)
     body = page.body if has_text(page.body) else f"{page.body}\n{summary}\n".lstrip()
@@ -40,12 +42,14 @@ def read_concept(page: Page) -> list[Draft]:
     made = _day(table(page.front.get("generated")).get("at") or page.field("timestamp"))
     draft.date = made.isoformat() if made and not ours else ""
     if "as_written" in page.front:
-        draft.warnings.append(f"{page.path}: its front matter is not valid YAML, so only its plain keys were read.")
+        why = f"{page.path}: its front matter is not valid YAML, so only its plain keys were read."
+        draft.warnings.append(Notice(NoticeKind.UNREADABLE, why))
     if written := page.field("staleafter"):
         try:
             parse_date(written)
         except ValueError as error:
-            draft.warnings.append(f"{page.path}: `stale_after` was left out: {error} Write it as YYYY-MM-DD.")
+            why = f"{page.path}: `stale_after` was left out: {error} Write it as YYYY-MM-DD."
+            draft.warnings.append(Notice(NoticeKind.UNCLEAR, why))
     return [draft]
 
 
@@ -77,17 +81,21 @@ def _day(value: object) -> date | None:
     return None
 
 
-def _role(page: Page) -> str:
+def _role(page: Page) -> RoleName:
     stated = str(table(page.front.get(OURS)).get("knowledge_role") or page.field("knowledgerole")).lower()
-    typed = (role for role, words in _TYPES.items() if re.search(words, page.field("type"), re.IGNORECASE))
-    return stated if stated in ROLES else next(typed, None) or role_of_page(page)
+    if stated in ROLES:
+        return ROLES[stated].name
+    typed = [role for role, words in _TYPES.items() if re.search(words, page.field("type"), re.IGNORECASE)]
+    return typed[0] if typed else role_of_page(page)
 
 
-def _status(page: Page, ours: Json, warnings: list[str]) -> str:
-    written, exact = page.field("status").lower(), str(ours.get("status")).lower()
-    if exact in STATUS_OF and (written or "stable") == ("draft" if ours.get("unconfirmed") else STATUS_OF[exact]):
+def _status(page: Page, ours: Json, warnings: list[Notice]) -> Status:
+    written = page.field("status").lower()
+    exact = next((status for status in STATUSES if status == str(ours.get("status")).lower()), None)
+    # Our own status holds unless another tool has changed the standard one since the export.
+    if exact and (written or "stable") == ("draft" if ours.get("unconfirmed") else STATUS_OF[exact]):
         return exact
     if status := _STATUSES.get(written) or status_named(written):
         return status
-    warnings.append(f'{page.path}: the status "{written[:40]}" is not known, so it counts as proposed.')
+    warnings.append(unknown_status(page, written[:40]))
     return "proposed"

@@ -21,7 +21,7 @@ STATUS_OF = {
 
 def stale_after(review_at: date | None, expires_at: date | None) -> date | None:
     """The first day on which an item is due. It still holds on the day that it expires."""
-    expired = expires_at + timedelta(days=expires_at < date.max) if expires_at else None
+    expired = expires_at + timedelta(days=1) if expires_at and expires_at < date.max else expires_at
     return min(filter(None, [review_at, expired]), default=None)
 
 

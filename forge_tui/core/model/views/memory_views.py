@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 from forge_tui.core.model.lifecycle import Status
 from forge_tui.core.model.notices import Notice
 from forge_tui.core.model.roles import RoleName
+from forge_tui.core.model.views.deposit_views import Outcome
 from forge_tui.core.model.views.item_views import PackOriginView
 from forge_tui.core.model.views.record_views import NoteView, TaskView
 from forge_tui.core.model.views.write_views import Written
@@ -107,7 +108,7 @@ class ItemEffect(TypedDict):
 
 
 class DepositOutcome(TypedDict):
-    outcome: str
+    outcome: Outcome
     reason: str
     id: str | None
     target: str | None

@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from forge_tui.core.model.notices import Notice
+from forge_tui.core.model.views.item_views import HubOrigin
 
 
 class Exported(TypedDict):
@@ -45,11 +46,7 @@ class SyncedPacks(PackList):
     warnings: list[Notice]
 
 
-class HubProject(TypedDict):
-    project: str
-    commit: str
-    published_at: str
-    published_by: str
+class HubProject(HubOrigin):
     items: int
 
 

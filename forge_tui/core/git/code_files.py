@@ -1,0 +1,18 @@
+"""Finding files outside the store."""
+
+from forge_tui.core.git.repository import Git
+from forge_tui.core.layout import STORE
+
+CODE = (".", f":(exclude){STORE}")
+"""Pathspecs for everything but the store."""
+
+
+def files_with_word(git: Git, word: str) -> list[str]:
+    listed = git.attempt("grep", "-lIwFz", "--untracked", "-e", word, "--", *CODE).text
+    return [path for path in listed.split("\0") if path]
+
+
+def changed_since(git: Git, commit: str | None) -> list[str]:
+    """The tracked files that differ from a commit. With no commit, all of them."""
+    command = ("diff", "--name-only", "--no-renames", "-z", commit) if commit else ("ls-files", "-z")
+    return git.paths(*command, "--", *CODE)
