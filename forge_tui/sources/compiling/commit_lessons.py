@@ -43,8 +43,8 @@ def history_passages(
     git: Git, tree: RepositoryTree, paths: Sequence[str], since: str | None
 ) -> tuple[list[Passage], list[Notice]]:
     """The newest first, and reverts that give no reason last. Also gives warnings."""
-    span = f"{git.require_commit(since)}..HEAD" if since else "HEAD"
-    commits = _log(git, span, None if since else MAX_COMMITS, paths) if git.commit_of("HEAD") else []
+    span, limit = (f"{git.require_commit(since)}..HEAD", None) if since else ("HEAD", MAX_COMMITS)
+    commits = _log(git, span, limit, paths) if git.commit_of("HEAD") else []
     explained, bare, undone = list[Passage](), list[Passage](), set[str]()
     for commit in commits:
         # A squashed branch lists its steps, and a revert among those never reached this history.
@@ -63,7 +63,7 @@ def history_passages(
         elif fix := _fix(tree, commit):
             explained.append(fix)
     unread = []
-    if not since and len(commits) == MAX_COMMITS:
+    if len(commits) == limit:
         unread.append(f"Read the last {MAX_COMMITS} commits. `--since REF` reads back to any other.")
     if is_shallow(git):
         unread.append("This clone is shallow, so older commits were not read. `git fetch --unshallow` gets them.")
