@@ -24,18 +24,24 @@ def stress(script, *args, fault="pass", wrapper=()):
 @needs_fork
 def test_a_killed_write_of_each_kind_is_whole_or_absent():
     code, said = stress("crashes", "--kills=9")
-    assert code == 0 and "9  kills" in said, said
+    assert code == 0, said
+    assert "9  kills" in said, said
 
 
 @needs_fork
 def test_the_kills_show_a_recovery_that_does_not_roll_back():
-    code, said = stress("crashes", "--kills=4", fault=NO_ROLLBACK)
-    assert code == 1 and ("disagree" in said or "half a change" in said), said
+    code, said = stress("crashes", "--kills=2", "--before-commit")
+    assert code == 0, said
+    assert "2  the change is absent" in said, said
+    code, said = stress("crashes", "--kills=2", "--before-commit", fault=NO_ROLLBACK)
+    assert code == 1, said
+    assert said.count("the files, the index and HEAD disagree") == 2, said
 
 
 def test_writers_beside_the_users_commits_all_arrive():
     code, said = stress("crowd", "--writers=3", "--writes=5")
-    assert code == 0 and "15  writes in HEAD" in said, said
+    assert code == 0, said
+    assert "15  writes in HEAD" in said, said
 
 
 def test_a_write_on_a_full_disk_is_whole_or_refused(tmp_path):
@@ -43,4 +49,6 @@ def test_a_write_on_a_full_disk_is_whole_or_refused(tmp_path):
     if not shutil.which("unshare") or subprocess.run([*mount, "true"], capture_output=True).returncode:
         pytest.skip("cannot mount a small disk here")
     code, said = stress("full_disk", str(tmp_path), "--writes=edit", "--step=4", wrapper=mount)
-    assert code == 0 and "refused" in said and "1  done" in said, said
+    assert code == 0, said
+    assert "refused" in said, said
+    assert "1  done" in said, said

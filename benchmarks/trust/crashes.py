@@ -1,7 +1,8 @@
 """Kill writes with SIGKILL, and see what the next command makes of it. It needs `fork`.
 
 Half the kills come just before a random one of the write's steps (a file opened, renamed or removed, or a program
-started). The others come after a random time, and so fall inside Git too.
+started). The others come after a random time, and so fall inside Git too. With --before-commit, nothing is left to
+chance: each comes when the files are written and `git commit` is about to start.
 """
 
 import argparse
@@ -24,6 +25,9 @@ from forge_tui.core.store.write_lock import write_lock
 
 _STEPS = ("open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "subprocess.Popen")
 
+AtStep = Callable[[int, bool], None]
+"""Given a step's number, and whether it starts `git commit`."""
+
 
 class Rehearsal(NamedTuple):
     steps: int
@@ -31,7 +35,7 @@ class Rehearsal(NamedTuple):
     result: dict[str, bytes]
 
 
-def _in_child(root: Path, kind: str, at_step: Callable[[int], None]) -> bool:
+def _in_child(root: Path, kind: str, at_step: AtStep) -> bool:
     """Run a write in a process group of its own, and say whether it was killed. Steps count from its first file."""
     if child := os.fork():
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -44,7 +48,7 @@ def _in_child(root: Path, kind: str, at_step: Callable[[int], None]) -> bool:
         nonlocal steps
         if event in _STEPS and (steps or (event == "os.mkdir" and str(args[0]).endswith("pending"))):
             steps += 1
-            at_step(steps)
+            at_step(steps, event == "subprocess.Popen" and isinstance(args[1], list) and "commit" in args[1])
 
     try:
         os.setsid()
@@ -61,7 +65,7 @@ def _rehearse(template: Path, root: Path, kind: str, hooks: bool) -> Rehearsal:
     scene.copy(template, root, hooks)
     with tempfile.TemporaryFile(buffering=0) as log:
 
-        def record(step: int) -> None:
+        def record(step: int, starts_commit: bool) -> None:
             log.write(b"%f\n" % time.monotonic())
 
         _in_child(root, kind, record)
@@ -70,14 +74,17 @@ def _rehearse(template: Path, root: Path, kind: str, hooks: bool) -> Rehearsal:
     return Rehearsal(len(moments), moments[-1] - moments[0], scene.stored(root))
 
 
-def _killer(chance: random.Random, rehearsal: Rehearsal, group: bool) -> Callable[[int], None]:
+def _killer(chance: random.Random, rehearsal: Rehearsal, group: bool, before_commit: bool) -> AtStep:
     by_time, last, delay = chance.random() < 0.5, chance.randint(1, rehearsal.steps), chance.random()
 
     def kill() -> None:
         (os.killpg if group else os.kill)(os.getpid(), signal.SIGKILL)
 
-    def at_step(step: int) -> None:
-        if by_time and step == 1:
+    def at_step(step: int, starts_commit: bool) -> None:
+        if before_commit:
+            if starts_commit or step == rehearsal.steps:  # A note makes no commit.
+                kill()
+        elif by_time and step == 1:
             threading.Timer(delay * rehearsal.seconds, kill).start()
         elif not by_time and step == last:
             kill()
@@ -96,7 +103,7 @@ def _landing(root: Path) -> str:
     return "opening or closing the journal" if (state / "pending").exists() else "just outside the journal"
 
 
-def run(folder: Path, kills: int, seed: int) -> tuple[Counter[str], list[str]]:
+def run(folder: Path, kills: int, seed: int, before_commit: bool) -> tuple[Counter[str], list[str]]:
     scene.isolate(folder)
     template, root, chance = folder / "template/shop", folder / "shop", random.Random(seed)
     scene.build(template)
@@ -108,7 +115,7 @@ def run(folder: Path, kills: int, seed: int) -> tuple[Counter[str], list[str]]:
         if (kind, hooks) not in rehearsals:
             rehearsals[kind, hooks] = _rehearse(template, root, kind, hooks)
         scene.copy(template, root, hooks)
-        if not _in_child(root, kind, _killer(chance, rehearsals[kind, hooks], group)):
+        if not _in_child(root, kind, _killer(chance, rehearsals[kind, hooks], group, before_commit)):
             continue
         case = [f"landed {_landing(root)}", f"with hooks: {hooks}", f"whole group: {group}"]
         counts.update(["kills", *case])
@@ -127,9 +134,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--before-commit", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        return scene.report(*run(Path(folder), args.kills, args.seed))
+        return scene.report(*run(Path(folder), args.kills, args.seed, args.before_commit))
 
 
 if __name__ == "__main__":

@@ -166,7 +166,7 @@ def _preferences(root: Path, text: str) -> None:
 
 def _merge(root: Path, text: str) -> None:
     if "\0" not in text and _bytes(text) == text.encode("utf-8", "replace"):  # It is given files that were decoded.
-        merge_records(_store(root).git, _ITEM, text, _ITEM.replace("[a, b]", "[a, c]"))
+        merge_records(_store(root).git.merge_text, _ITEM, text, _ITEM.replace("[a, b]", "[a, c]"))
 
 
 def _secrets(root: Path, text: str) -> None:

@@ -13,9 +13,16 @@ from forge_tui.core.store.write_lock import write_lock
 from tests.core.helpers import commits, hook, refused, state, status
 
 
+def heed_hangups():
+    """Under `nohup`, a child would inherit that SIGHUP is ignored."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
 def start(project, *args):
     command = [sys.executable, "-m", "forge_tui", *args]
-    return subprocess.Popen(command, cwd=project.root, start_new_session=True, stdout=subprocess.DEVNULL)
+    return subprocess.Popen(
+        command, cwd=project.root, start_new_session=True, stdout=subprocess.DEVNULL, preexec_fn=heed_hangups
+    )
 
 
 def killed_in(project, name, script="kill -9 0"):
