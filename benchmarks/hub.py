@@ -17,7 +17,7 @@ from benchmarks.processes import PROGRAM, Failed, Sandbox
 from benchmarks.questions import Question, as_agents_ask
 from benchmarks.store import generate, write_store
 from forge_tui.core.actor import Actor
-from forge_tui.core.errors import Json
+from forge_tui.core.model.views.recall_views import RecallAnswer
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
 
@@ -48,7 +48,9 @@ def reads(box: Sandbox, forge: Forge, questions: list[list[Question]], rounds: i
         item, text, files, symbols = questions[number][turn]
         options = [*(f"--file={file}" for file in files), *(f"--symbol={symbol}" for symbol in symbols)]
         start = time.perf_counter()
-        answer: Json = json.loads(box.run(PROGRAM, "recall", text, *options, "--json", "--hub", ",".join(names)))
+        answer: RecallAnswer = json.loads(
+            box.run(PROGRAM, "recall", text, *options, "--json", "--hub", ",".join(names))
+        )
         cold.append(time.perf_counter() - start)
         if failures := [warning for warning in answer["warnings"] if warning.startswith("Only local")]:
             raise Failed(failures[0])

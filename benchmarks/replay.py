@@ -16,8 +16,9 @@ from benchmarks.history import scratch_copy, steps
 from benchmarks.processes import Failed
 from benchmarks.store import write_files
 from forge_tui.core.actor import Actor
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import CONFIG
+from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.forge import Forge
 from forge_tui.index.syntax import prints_of
 
@@ -60,7 +61,9 @@ def replay(repository: Path, folder: Path, seed: int, shares: dict[str, float] =
                 is_touched = any(f"{other}/".startswith(f"{path}/") for other in touched)
                 counts[kind].update({"item-commits": 1, "naive": int(is_touched)})
                 if found := due.get(item["id"]):
-                    counts[kind].update(["due", *_reasons(found), *["due, not naive"] * (not is_touched)])
+                    counts[kind].update(["due", *_reasons(found)])
+                    if not is_touched:
+                        counts[kind]["due, not naive"] += 1
                     cases.append(_case(forge, label, kind, found))
             _tend(forge, list(due.values()))
             # Code that an item has followed to a new name is not new.
@@ -96,11 +99,11 @@ def _add(forge: Forge, anchor: Anchor) -> str | None:
         return None
 
 
-def _reasons(item: Json) -> set[str]:
+def _reasons(item: DueItem) -> set[str]:
     return {entry["kind"] for entry in item["reasons"]}
 
 
-def _tend(forge: Forge, due: list[Json]) -> None:
+def _tend(forge: Forge, due: list[DueItem]) -> None:
     """Empty the queue as a person would, so that no change is counted twice."""
     if any("moved" in _reasons(item) for item in due):
         forge.reanchor()
@@ -110,7 +113,7 @@ def _tend(forge: Forge, due: list[Json]) -> None:
         forge.review(rest)
 
 
-def _case(forge: Forge, commit: str, kind: str, item: Json) -> Case:
+def _case(forge: Forge, commit: str, kind: str, item: DueItem) -> Case:
     diff = [
         line
         for code in (forge.drift(item) if kind != "folder" else ())

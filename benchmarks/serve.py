@@ -104,7 +104,7 @@ def measure(folder: Path, clients: int, deposits: int, size: int) -> Tally:
     # A write counts only if a fresh clone has it, under its sender's name.
     box.run("git", "clone", "-q", ".", str(folder / "clone"))
     with closing(Forge(folder / "clone", Actor.agent())) as forge:
-        kept = [(item["summary"], item["candidate"]["by"]) for item in forge.inbox()["items"]]
+        kept = [(item["summary"], item["candidate"]["by"]) for item in forge.inbox()["items"] if item["candidate"]]
     tally.lost = sum(kept.count(sent) != 1 for sent in tally.sent)
     tally.errors += box.run("git", "status", "--porcelain").splitlines()
     return tally

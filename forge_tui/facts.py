@@ -1,61 +1,89 @@
 """An item's fields in words, as both the command line and the workbench show them."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from math import ceil
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
+from forge_tui.core.layout import area_of
+from forge_tui.core.model.views.conflict_views import RuleRecord, UnmergedFile
+from forge_tui.core.model.views.item_views import CutItem, ItemHead, ItemView, PackOriginView, ShownItem
+from forge_tui.core.model.views.memory_views import Digest, DigestEntry, SecondOpinion, SinceCheckpoint
+from forge_tui.core.model.views.record_views import TaskView
 
 _NOT_RECALLED = {
     "unconfirmed": "Recall withholds this rule until a person confirms it.",
     "voided": "Reworded since it was confirmed. Recall withholds it until a person confirms it again.",
     "unindexed": "Kept out of recall by `index: false`.",
 }
-_ID_LISTS = {"supersedes": "Replaces", "superseded_by": "Replaced by", "depends_on": "Depends on", "links": "Links"}
+MENTIONS = "Mentions"
 _MENTIONS_SHOWN = 6
+_SPARKS = "·▁▂▃▄▅▆▇"
+_NOUNS = ("note", "failure", "skip", "tombstone", "conflict")
 
 
-def gist_of(item: Json) -> str:
+def gist_of(item: ItemHead) -> str:
     """What the summary adds to the title, for where both are shown."""
-    summary, title = str(item["summary"]), item["title"]
+    summary, title = item["summary"], item["title"]
     return "" if summary == title else summary.removeprefix(f"{title}: ").removeprefix(f"{title}. ")
 
 
-def origin_of(item: Json) -> str:
-    origin = item.get("from_pack")
-    return f"{origin['name']} {origin['version']} ({origin['commit'][:7]})" if origin else ""
+def origin_of(pack: PackOriginView) -> str:
+    return f"{pack['name']} {pack['version']} ({pack['commit'][:7]})"
 
 
-def facts_of(item: Json, name: Callable[[str], str] = str) -> list[tuple[str, str]]:
+def conditions_of(applies_when: Mapping[str, str]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in applies_when.items())
+
+
+def facts_of(item: ShownItem | CutItem, name: Callable[[str], str] = str) -> list[tuple[str, str]]:
     """A label and a text for each field that has a value. `name` says how another item is shown."""
-    confirmed = item.get("confirmed") if item.get("confirmation") == "confirmed" else None
-    mentions, rejected = item.get("mentions") or [], item.get("rejected")
-    more = f" and {len(mentions) - _MENTIONS_SHOWN} more" if len(mentions) > _MENTIONS_SHOWN else ""
-    facts = [
-        ("Note", _NOT_RECALLED.get(item.get("withheld") or "")),
-        ("From pack", origin_of(item)),
-        ("Lacks", ", ".join(item.get("missing") or [])),
-        ("Rejected", rejected and f"{rejected['why']} ({rejected['by']})"),
-        ("Confirmed", confirmed and f"{confirmed['at'][:10]} by {confirmed['by']}"),
-        *((label, name(other)) for key, label in _ID_LISTS.items() for other in item.get(key) or []),
-        ("Source", item["source"] and item["source"] + (f" · {item['date']}" if item.get("date") else "")),
-        ("Code", "  ".join([*item["related_files"], *item.get("symbols", [])])),
-        *(("Evidence", entry) for entry in item.get("evidence") or []),
-        *(("Trigger", entry) for entry in item.get("triggers") or []),
-        ("Applies when", ", ".join(f"{key} {value}" for key, value in (item.get("applies_when") or {}).items())),
-        ("Invalid when", item.get("invalid_when")),
-        ("Mentions", "  ".join(mentions[:_MENTIONS_SHOWN]) + more),
-        *((f"Check {how}s", pattern) for how, pattern in (item.get("enforce") or {}).items()),
-        ("Graduated to", item.get("graduated_to")),
-        ("Owner", item.get("owner")),
-        ("Review on", item.get("review_at")),
-        ("Expires on", item.get("expires_at")),
-    ]
+    successions = [("Replaces", name(other)) for other in item["supersedes"]]
+    successions += [("Replaced by", name(other)) for other in item["superseded_by"]]
+    facts = [("Note", _NOT_RECALLED.get(item["withheld"] or ""))]
+    if "truncated" in item:
+        facts += [*successions, ("Source", item["source"]), ("Code", "  ".join(item["related_files"]))]
+    else:
+        facts += [*_standing(item), *successions, *_particulars(item, name)]
     return [(label, text) for label, text in facts if text]
 
 
-def rule_record(rule: Json) -> str:
-    agrees, disagrees, settled = (len(rule[key]) for key in ("agrees", "disagrees", "settled"))
+def _standing(item: ItemView) -> Iterator[tuple[str, str]]:
+    if pack := item["from_pack"]:
+        yield "From pack", origin_of(pack)
+    yield "Lacks", ", ".join(item["missing"])
+    if rejected := item["rejected"]:
+        yield "Rejected", f"{rejected['why']} ({rejected['by']})"
+    if (confirmed := item["confirmed"]) and item["confirmation"] == "confirmed":
+        yield "Confirmed", f"{confirmed['at'][:10]} by {confirmed['by']}"
+
+
+def _particulars(item: ItemView, name: Callable[[str], str]) -> list[tuple[str, str | None]]:
+    mentions, enforce = item["mentions"], item["enforce"]
+    more = f" and {len(mentions) - _MENTIONS_SHOWN} more" if len(mentions) > _MENTIONS_SHOWN else ""
+    return [
+        *(("Depends on", name(other)) for other in item["depends_on"]),
+        *(("Links", name(other)) for other in item["links"]),
+        ("Source", f"{item['source']} · {item['date']}" if item["source"] and item["date"] else item["source"]),
+        ("Code", "  ".join([*item["related_files"], *item["symbols"]])),
+        *(("Evidence", entry) for entry in item["evidence"]),
+        *(("Trigger", entry) for entry in item["triggers"]),
+        ("Applies when", conditions_of(item["applies_when"])),
+        ("Invalid when", item["invalid_when"]),
+        (MENTIONS, "  ".join(mentions[:_MENTIONS_SHOWN]) + more),
+        ("Check forbids", enforce["forbid"] if enforce else None),
+        ("Check requires", enforce["require"] if enforce else None),
+        ("Graduated to", item["graduated_to"]),
+        ("Owner", item["owner"]),
+        ("Review on", item["review_at"]),
+        ("Expires on", item["expires_at"]),
+    ]
+
+
+def rule_record(rule: RuleRecord) -> str:
+    agrees, disagrees, settled = len(rule["agrees"]), len(rule["disagrees"]), len(rule["settled"])
     return f"agrees with {plural(agrees, 'ruling')}, disagrees with {disagrees}, has settled {settled}"
 
 
@@ -71,46 +99,58 @@ def parse_conditions(text: str) -> dict[str, str]:
 
 
 def bar_of(value: int, most: int, width: int) -> str:
-    return "▇" * -(-value * width // most) if most else ""
+    return "▇" * ceil(value * width / most) if most else ""
 
 
 def sparkline(values: list[int]) -> str:
-    return "".join(" ▁▂▃▄▅▆▇"[-(-value * 7 // max(*values, 1))] for value in values).replace(" ", "·")
+    most, tallest = max([*values, 1]), len(_SPARKS) - 1
+    return "".join(_SPARKS[ceil(value * tallest / most)] for value in values)
 
 
-DIGEST_PARTS = {"notes": "Notes", "deposits": "Deposits", "rulings": "Rulings", "tasks": "Tasks", "due": "Fell due"}
-_NOUNS = ("note", "failure", "skip", "tombstone", "conflict")
+def digest_parts(digest: Digest) -> dict[str, list[DigestEntry]]:
+    """The parts that have entries, by their titles."""
+    parts = {
+        "Notes": digest["notes"],
+        "Deposits": digest["deposits"],
+        "Rulings": digest["rulings"],
+        "Tasks": digest["tasks"],
+        "Fell due": digest["due"],
+    }
+    return {title: entries for title, entries in parts.items() if entries}
 
 
-def tally(entries: list[Json]) -> str:
+def tally(entries: list[DigestEntry]) -> str:
     """One part of a digest in a line: "3 waiting, 1 rejected"."""
-    kinds = [entry["what"] for entry in entries]
-    counts = sorted((-kinds.count(kind), kind) for kind in set(kinds))
-    return ", ".join(plural(-n, kind) if kind in _NOUNS else f"{-n} {kind}" for n, kind in counts)
+    counts = Counter(sorted(entry["what"] for entry in entries)).most_common()
+    return ", ".join(plural(count, kind) if kind in _NOUNS else f"{count} {kind}" for kind, count in counts)
 
 
-def task_facts(task: Json, since: Json | None = None) -> list[tuple[str, str]]:
-    labels = {"blockers": "Blocked by", "next": "Next", "done": "Done"}
-    facts = [(label, text) for key, label in labels.items() for text in task[key]]
+def task_facts(task: TaskView, since: SinceCheckpoint | None = None) -> list[tuple[str, str]]:
+    steps = {"Blocked by": task["blockers"], "Next": task["next"], "Done": task["done"]}
+    facts = [(label, text) for label, texts in steps.items() for text in texts]
     place = f"{task['branch']} at {(task['commit'] or 'no commit')[:7]}"
     facts.append(("Checkpoint", f"{task['at'][:10]} by {task['by']}, on {place}"))
     if since:
-        more = f" and {since['more_files']} more" * bool(since["more_files"])
+        more = f" and {since['more_files']} more" if since["more_files"] else ""
         facts += [("Note", warning) for warning in since["warnings"]]
         facts += [("Since then", f"{c['commit']} {c['subject']} ({c['author']})") for c in since["commits"]]
         facts.append(("Changed", "  ".join(since["files"]) + more or "no file since then"))
     return facts
 
 
-def advice_of(opinion: Json) -> str:
+def advice_of(opinion: SecondOpinion) -> str:
     words = {"A": "keep A", "B": "keep B", "merge": "merge them", "both": "keep both", "unsure": "it cannot tell"}
     return f"{opinion['model']} says: {words[opinion['advice']]}. {opinion['why']}"
 
 
-def merge_side(file: Json, name: str) -> str:
+def merge_side(file: UnmergedFile, name: str) -> str:
     """Whose side it is. In a rebase, Git's "ours" is the other people's."""
     side = file["sides"][name]
-    meaning = {"A": " (upstream)", "B": " (your commit)"}[name] * (file["during"] == "rebase")
+    meaning = {"A": " (upstream)", "B": " (your commit)"}[name] if file["during"] == "rebase" else ""
     is_moved = len({each["path"] for each in file["sides"].values()}) > 1
-    state = "removed" if not side["is_there"] else f"in {side['path'].split('/')[1]}" * is_moved
+    state = ""
+    if not side["is_there"]:
+        state = "removed"
+    elif is_moved:
+        state = f"in {area_of(side['path'])}"
     return ", ".join(filter(None, [f"{name} {side['id']}{meaning}", state, side["by"]]))

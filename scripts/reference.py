@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from forge_tui.cli import table
-from forge_tui.cli.table.options import Option
+from forge_tui.cli.commands import GROUPS, load_command
+from forge_tui.cli.options import Option
 from forge_tui.screens.keys.table import ACTIONS, MOVING
 from forge_tui.screens.settings import setting_name
 
@@ -21,9 +21,11 @@ def _usage(option: Option) -> str:
 
 def commands() -> str:
     lines = []
-    for title, group in table.GROUPS.items():
+    for title, group in GROUPS.items():
         lines += [f"### {title}", "", "| command | what it does |", "|---|---|"]
-        lines += [f"| `{' '.join([c.name, *map(_usage, c.options)])}` | {c.help} |" for c in group] + [""]
+        for command in map(load_command, group):
+            lines.append(f"| `{' '.join([command.name, *map(_usage, command.options)])}` | {command.help} |")
+        lines.append("")
     return "\n".join(lines)
 
 

@@ -47,7 +47,7 @@ def _attempt(template: Path, disk: Path, kind: str, hooks: bool, free_blocks: in
         scene.next_command(root, writes=False)
     finally:
         filler.unlink()
-    found = scene.verdict(root, template, whole, ("inbox",) * (said == "left uncommitted"))
+    found = scene.verdict(root, template, whole, ("inbox",) if said == "left uncommitted" else ())
     if (found == "absent") != (said == "refused"):
         raise scene.Broken(f"it was {said}, but the change is {found}")
     scene.next_command(root, writes=True)

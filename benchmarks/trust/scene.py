@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from forge_tui.core.actor import Actor
-from forge_tui.core.errors import Json
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 
 NOW = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
@@ -48,7 +48,7 @@ def _deposit(text: str, keys: str = "") -> str:
     return decision(text, f"knowledge_role: rationale\nscope: pay\n{vouched}{keys}")
 
 
-WRITES: dict[str, Callable[[Forge], Json]] = {
+WRITES: dict[str, Callable[[Forge], Written]] = {
     "new": lambda forge: forge.new("rationale", decision("Keep sessions in cookies"), accept=True),
     "edit": lambda forge: forge.edit("D2", settings={"owner": "@payments"}),
     "accept": lambda forge: forge.accept([item["id"] for item in forge.inbox()["items"]]),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-# One that is never closed runs to its end, so that no search goes over the same text twice.
+# An unclosed string or comment still matches, up to its end. Otherwise searching would take quadratic time.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
 _TOKEN = re.compile(rf"{_STRING}|{_COMMENT}|[{{}}\[\]:,]|[^\s{{}}\[\]:,/\"]+")
@@ -49,15 +49,7 @@ def _members(text: str, opening: int) -> tuple[list[_Member], int]:
     for token in _tokens(text, opening + 1):
         if depth == 0 and token[0] in (",", "}", "]"):
             if held:
-                keyed = text[opening] == "{"
-                members.append(
-                    _Member(
-                        json.loads(held[0][0]) if keyed else None,
-                        held[0].start(),
-                        held[2 * keyed].start(),
-                        held[-1].end(),
-                    )
-                )
+                members.append(_member_of(held, has_key=text[opening] == "{"))
             if token[0] != ",":
                 return members, token.start()
             held = []
@@ -65,6 +57,13 @@ def _members(text: str, opening: int) -> tuple[list[_Member], int]:
             depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
             held.append(token)
     raise ValueError("a bracket is never closed")
+
+
+def _member_of(tokens: list[re.Match[str]], has_key: bool) -> _Member:
+    if not has_key:
+        return _Member(None, tokens[0].start(), tokens[0].start(), tokens[-1].end())
+    key, _colon, value, *_ = tokens
+    return _Member(json.loads(key[0]), key.start(), value.start(), tokens[-1].end())
 
 
 def add(text: str, path: list[str], value: Any, is_ours: Callable[[Any], bool]) -> str:
@@ -93,7 +92,7 @@ def _append(text: str, opening: int, member: str) -> str:
     indent = line[: len(line) - len(line.lstrip(" \t"))]
     after = members[-1].end if members else opening + 1
     between = text[after:closing].rstrip()
-    comma = "," * bool(members and not _tokens(between))
+    comma = "," if members and not _tokens(between) else ""
     added = f"\n{member}".replace("\n", f"\n{indent}  ")
     return f"{text[:after]}{comma}{between}{added}\n{indent}{text[closing:]}"
 
@@ -124,4 +123,4 @@ def remove(text: str, path: list[str], is_ours: Callable[[Any], bool], entries: 
     elif (comma := _tokens(head)[-1])[0] == ",":
         head = head[: comma.start()] + head[comma.end() :]
     after_comment = "//" in head.rpartition("\n")[2] and not tail.lstrip(" \t").startswith("\n")
-    return head + "\n" * after_comment + tail
+    return f"{head}\n{tail}" if after_comment else head + tail

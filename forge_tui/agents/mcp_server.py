@@ -14,6 +14,7 @@ from forge_tui import __version__
 from forge_tui.agents.stores import Stores
 from forge_tui.agents.tools import DATA_NOTICE, TOOLS
 from forge_tui.core.actor import Actor
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.user import User
 
 INSTRUCTIONS = (
@@ -22,7 +23,7 @@ INSTRUCTIONS = (
 )
 
 
-async def _list_tools(context: Any, parameters: Any) -> types.ListToolsResult:
+async def _list_tools(context: object, parameters: object) -> types.ListToolsResult:
     return types.ListToolsResult(
         tools=[
             types.Tool(
@@ -40,9 +41,12 @@ def mcp_server(stores: Stores) -> Server[Any]:
     async def call_tool(context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         client = context.session.client_params
         actor = Actor.agent(client.client_info.name, client.client_info.version) if client else Actor.agent()
-        result = await stores.call(actor, call.name, call.arguments or {})
+        try:
+            result, is_error = await stores.call(actor, call.name, call.arguments or {}), False
+        except ForgeError as error:
+            result, is_error = {"error": error.as_json()}, True
         text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
-        return types.CallToolResult(content=[text], structured_content=result, is_error="error" in result)
+        return types.CallToolResult(content=[text], structured_content=result, is_error=is_error)
 
     return Server(
         "forge-memory",

@@ -4,13 +4,17 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
+
+import tomlkit
 
 from forge_tui.agents import briefs, jsonc
 from forge_tui.core.atomic_files import write_atomically
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.format.encoding import decode
 from forge_tui.core.layout import Location, read_limited
+from forge_tui.core.model.views.write_views import SetupResult
 
 _NAME, _HOOK = "forge-memory", "forge-memory hook"
 _MARKS = f"<!-- {_NAME}:start -->", f"<!-- {_NAME}:end -->"
@@ -35,8 +39,9 @@ def _block(content: str, start: str, end: str) -> Edit:
             return (before[:-1] if before.endswith("\n\n") else before) + after.removeprefix("\n")
         if found:
             return before + block + after
-        gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        return text if removing else f"{text}{gap}{block}\n"
+        if removing:
+            return text
+        return text.removesuffix("\n") + f"\n\n{block}\n" if text else f"{block}\n"
 
     return edit
 
@@ -54,20 +59,27 @@ def _own_file(head: str, content: str) -> Edit:
 
 
 def _toml_server(text: str, removing: bool) -> str:
-    def apart(toml: str) -> tuple[Json, Json, bool]:
-        settings = tomllib.loads(toml)
-        servers = settings.pop("mcp_servers", {})
-        if not isinstance(servers, dict):
-            raise ValueError("mcp_servers is not a table")
-        return settings, servers, servers.pop(_NAME, None) is not None
-
-    if apart(text)[2] and not removing:
+    """Our table stands between marks. Deleted by its key, it would take the comments that follow it along."""
+    settings, servers = _toml_settings(text)
+    if _NAME in servers and not removing:
         return text
-    table = f'[mcp_servers.{_NAME}]\ncommand = "{_NAME}"\nargs = ["mcp"]'
+    table = tomlkit.dumps({"mcp_servers": {_NAME: {"command": _NAME, "args": ["mcp"]}}}).strip()
     result = _block(table, f"# {_NAME}:start", f"# {_NAME}:end")(text, removing)
-    if apart(result)[:2] != apart(text)[:2]:
+    new_settings, new_servers = _toml_settings(result)
+    servers.pop(_NAME, None)
+    new_servers.pop(_NAME, None)
+    if (new_settings, new_servers) != (settings, servers):
         raise ValueError(f"other settings stand between the {_NAME} markers")
     return result
+
+
+def _toml_settings(text: str) -> tuple[Json, Json]:
+    """The settings other than MCP servers, and the servers."""
+    settings = tomllib.loads(text)
+    servers = settings.pop("mcp_servers", {})
+    if not isinstance(servers, dict):
+        raise ValueError("mcp_servers is not a table")
+    return settings, servers
 
 
 def _json(path: list[str], value: object) -> Edit:
@@ -172,25 +184,30 @@ AGENTS = {
 }
 
 
-def setup(location: Location, name: str, removing: bool = False, dry_run: bool = False) -> Json:
+def setup(location: Location, name: str, removing: bool = False, dry_run: bool = False) -> SetupResult:
     agent, root = AGENTS[name], location.root
     brief_file = next((path for path in agent.briefs if (root / path).exists()), agent.briefs[0])
     # Claude Code reads AGENTS.md only while there is no CLAUDE.md, so a new one must bring it in.
     includes = name == "claude" and (root / "AGENTS.md").exists() and not _others_text(location, brief_file).strip()
-    brief = _block("@AGENTS.md\n\n" * includes + briefs.BRIEF, *_MARKS)
+    brief = _block(f"@AGENTS.md\n\n{briefs.BRIEF}" if includes else briefs.BRIEF, *_MARKS)
     planned = {
         path: _planned(location, path, edits, removing) for path, edits in (agent.files | {brief_file: [brief]}).items()
     }
     changes = {path: data for path, data in planned.items() if data is not None}
-    for path, data in () if dry_run else changes.items():  # Only once every file could be read.
-        file = (root / path).resolve()
-        if data or (root / path).is_symlink():
-            write_atomically(file, data)
-        else:
-            file.unlink()
-            if file.parent.name == _NAME and not any(file.parent.iterdir()):
-                file.parent.rmdir()
+    if not dry_run:  # Nothing is written until every file could be read.
+        for path, data in changes.items():
+            _write(root / path, data)
     return {"agent": name, "changed": sorted(changes), "dry_run": dry_run}
+
+
+def _write(path: Path, data: bytes) -> None:
+    file = path.resolve()
+    if data or path.is_symlink():
+        write_atomically(file, data)
+        return
+    file.unlink()
+    if file.parent.name == _NAME and not any(file.parent.iterdir()):
+        file.parent.rmdir()
 
 
 def _read(location: Location, path: str) -> tuple[str, str]:
@@ -207,13 +224,17 @@ def _others_text(location: Location, path: str) -> str:
 def _planned(location: Location, path: str, edits: list[Edit], removing: bool) -> bytes | None:
     """A file's new content: empty if it is to go, and None if it stays as it is."""
     raw, encoding = _read(location, path)
+    if removing and not raw:
+        return None
     text = before = raw.replace("\r\n", "\n")
     try:
-        for edit in edits if raw or not removing else ():
+        for edit in edits:
             text = edit(text, removing)
     except ValueError as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
         raise BadFile(path, line, f"It cannot be merged into: {error}.", "Correct it. Nothing was changed.") from None
     if text == before:
         return None
-    return b"" if not text.strip("{} \n") else text.replace("\n", "\r\n" if "\r\n" in raw else "\n").encode(encoding)
+    if not text.strip("{} \n"):
+        return b""
+    return text.replace("\n", "\r\n" if "\r\n" in raw else "\n").encode(encoding)

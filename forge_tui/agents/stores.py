@@ -5,10 +5,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from forge_tui.agents.tools import TOOLS, checked_arguments
+from forge_tui.agents.tools import TOOLS, ToolAnswer, checked_arguments
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import encodable
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
@@ -41,18 +41,18 @@ class Stores:
         # Writes queue in order on a thread of their own, so that none starves and no read waits for a commit.
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
 
-    async def call(self, actor: Actor, name: str, arguments: Json) -> Json:
-        """The tool's answer, or `{"error": ...}`."""
+    async def call(self, actor: Actor, name: str, arguments: Json) -> ToolAnswer:
+        """Any failure is a `ForgeError` with no secret in it."""
         try:
             given = checked_arguments(name, arguments)
             threads = self._readers if TOOLS[name].read_only else self._writer
             return await asyncio.get_running_loop().run_in_executor(threads, self._run, actor, name, given)
         except ForgeError as error:
-            return {"error": mask_values(error.as_json())}
+            raise ForgeError(error.code, mask_secrets(error.message), mask_secrets(error.fix)) from None
         except OSError as error:
-            return {"error": ForgeError("system", f"{error.strerror}.", "Check the paths that you gave.").as_json()}
+            raise ForgeError("system", f"{error.strerror}.", "Check the paths that you gave.") from None
 
-    def _run(self, actor: Actor, name: str, given: Json) -> Json:
+    def _run(self, actor: Actor, name: str, given: Json) -> ToolAnswer:
         return TOOLS[name].run(self._forge(actor, given.pop("root", "")), given)
 
     def _forge(self, actor: Actor, root: str) -> Forge:

@@ -1,18 +1,20 @@
-"""What a command's handler is given, and what it gives back."""
+"""A command: what it is made of, what its handler is given, and what that gives back."""
 
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from forge_tui.cli.terminal import Line, is_interactive
+from forge_tui.cli.options import Option
+from forge_tui.cli.terminal import Line, agrees, is_interactive
 from forge_tui.core.actor import Actor
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.layout import MAX_FILE_BYTES, read_limited, require_size
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
 
@@ -29,7 +31,7 @@ _AGENT_MARKS = {
 
 
 class Reply(NamedTuple):
-    data: Json
+    data: Mapping[str, object]
     lines: Sequence[Line] = ()
     notes: Sequence[str] = ()
     """For stderr."""
@@ -58,6 +60,16 @@ class Call:
     def forge(self) -> Forge:
         return Forge(self.folder, self.actor, user=User.of(os.environ))
 
+    def forge_offering_git(self, agreed: bool = False) -> Forge:
+        """Outside a repository, offer to make one."""
+        try:
+            return self.forge
+        except ForgeError as error:
+            if error.code != "no_repository" or not (agreed or agrees(f"{error.message} Run `git init` there?")):
+                raise
+        Forge.create_repository(self.folder)
+        return self.forge
+
     @property
     def text(self) -> str:
         """The words that were given, or stdin for `-`."""
@@ -72,7 +84,23 @@ class Call:
         return plain_text(data, "stdin")
 
 
-def changed(result: Json, *lines: Line) -> Reply:
+class Command(NamedTuple):
+    name: str
+    help: str
+    options: tuple[Option, ...]
+    run: Callable[[Call], Reply]
+
+
+def command(name: str, help: str, *options: Option) -> Callable[[Callable[[Call], Reply]], Command]:
+    """Make a command of a handler. This one declaration drives parsing, `--help`, completion and the docs."""
+    return lambda run: Command(name, help, options, run)
+
+
+def changed(result: Written, *lines: Line) -> Reply:
     """The reply to a write: what was done, and which commit holds it."""
+    return Reply(result, [*lines, commit_line(result)], result["warnings"])
+
+
+def commit_line(result: Written) -> Line:
     commit = (result["commit"][:7] + " ", "yellow") if result["commit"] else ""
-    return Reply(result, [*lines, [commit, result["subject"]]], result["warnings"])
+    return [commit, result["subject"]]

@@ -5,13 +5,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NoReturn
 
 from forge_tui import __version__
-from forge_tui.cli.call import Call, Reply
-from forge_tui.cli.table import COMMANDS, GROUPS, WORKBENCH
-from forge_tui.cli.table.options import Command
+from forge_tui.cli.call import Call, Command, Reply
+from forge_tui.cli.commands import COMMANDS, GROUPS, load_command
 from forge_tui.cli.terminal import emit, emit_json, tell
 from forge_tui.core.errors import ForgeError, did_you_mean
 
@@ -29,13 +27,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     as_json = "--json" in (words[: words.index("--")] if "--" in words else words)
-    at = _command_position(words)
-    if words[at : at + 1] == ["hook"] and not {"-h", "--help"}.intersection(words):
-        from forge_tui.cli.agents import hook
+    before, name, after = _around_command(words)
+    if name == "hook" and not {"-h", "--help"}.intersection(words):
+        from forge_tui.cli.commands.connect import answer_hook
 
-        return hook(words)
+        return answer_hook(words)
     try:
-        return _show(_run(words), as_json)
+        return _show(_run(before, name, after), as_json)
     except ForgeError as error:
         return _refuse(error, as_json)
     except KeyboardInterrupt:
@@ -60,29 +58,26 @@ def _refuse(error: ForgeError, as_json: bool) -> int:
     return 2 if error.code == "usage" else 1
 
 
-def _command_position(words: list[str]) -> int:
+def _around_command(words: list[str]) -> tuple[list[str], str, list[str]]:
+    """The words before the command, its name ("" for none), and the words after it."""
     at = 0
     while at < len(words) and words[at].startswith("-"):
         at += 2 if words[at] == "-C" else 1
-    return at
+    return words[:at], words[at] if at < len(words) else "", words[at + 1 :]
 
 
-def _run(words: list[str]) -> Reply:
-    at = _command_position(words)
-    for word in words[:at]:
+def _run(before: list[str], name: str, after: list[str]) -> Reply:
+    for word in before:
         if word in ("-h", "--help"):
-            return Reply({"commands": {name: command.help for name, command in COMMANDS.items()}}, [overview()])
+            return Reply({"commands": {name: load_command(name).help for name in COMMANDS}}, [overview()])
         if word == "--version":
             return Reply({"version": __version__}, [f"{PROGRAM} {__version__}"])
-    name = words[at] if at < len(words) else ""
     if name and name not in COMMANDS:
         raise ForgeError("usage", f'"{name}" is not a command.', did_you_mean(name, COMMANDS))
-    command = COMMANDS.get(name, WORKBENCH)
-    parser, rest = parser_for(command), words[:at] + words[at + 1 :]
+    command = load_command(name)
+    parser, rest = parser_for(command), before + after
     args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
-    module, _, function = command.handler.partition(".")
-    reply: Reply = getattr(import_module(f"forge_tui.cli.{module}"), function)(Call(name, args))
-    return reply
+    return command.run(Call(name, args))
 
 
 def parser_for(command: Command) -> argparse.ArgumentParser:
@@ -106,8 +101,8 @@ def overview() -> str:
         "",
         "What code cannot say, kept in your Git repository. With no command, it opens the workbench.",
     ]
-    for title, commands in GROUPS.items():
-        lines += ["", title, *(f"  {command.name:<10} {command.help}" for command in commands)]
+    for title, names in GROUPS.items():
+        lines += ["", title, *(f"  {name:<10} {load_command(name).help}" for name in names)]
     return "\n".join([*lines, "", f"`{PROGRAM} COMMAND --help` has the options."])
 
 

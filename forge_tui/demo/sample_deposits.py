@@ -26,15 +26,16 @@ def _change(target: str, relation: str, body: str, evidence: str, task: str) -> 
 
 def make_deposits(maintainer: Forge, agent: Forge) -> None:
     def id_of(words: str) -> str:
-        return str(next(item["id"] for item in maintainer.items()["items"] if words in item["title"]))
+        return next(item["id"] for item in maintainer.items()["items"] if words in item["title"])
 
     settled = agent.deposit(
         _decision(
             "Cache search results for 5 seconds", "Stock counts lag.", "search", f"{_SEARCH}:1", "Show live stock"
         )
-    )
-    maintainer.resolve(settled["id"], "keep", "The database cannot take that load", keep="A")
-    rule = maintainer.propose_rule(settled["id"], "accepted")["ids"][0]
+    )["id"]
+    assert settled
+    maintainer.resolve(settled, "keep", "The database cannot take that load", keep="A")
+    rule = maintainer.propose_rule(settled, "accepted")["ids"][0]
     maintainer.advance_rule("review", rule)
 
     for deposit in (

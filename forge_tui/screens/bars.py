@@ -1,20 +1,18 @@
 """The lines around the tabs: their names, the latest commit, and the keys that can be used now."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from forge_tui.core.layout import CONFLICTS, INBOX, TASKS
-from forge_tui.screens.keys.table import ACTIONS
+from forge_tui.screens.keys.table import ACTIONS, obstacle_to
 from forge_tui.screens.session import Session
+from forge_tui.screens.tab_deck import TabDeck
+from forge_tui.screens.trail import TabLabel
 from forge_tui.widgets.bar import Parts, key_hint
-from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.look import Look, short_count, text_of
 
-if TYPE_CHECKING:
-    from forge_tui.screens.workbench import Workbench
-
-TABS: dict[str, Callable[[Session], int]] = {
+TABS: dict[TabLabel, Callable[[Session], int]] = {
     "Map": lambda session: 0,
     "Inbox": lambda session: len(session.rows(INBOX)),
     "Conflicts": lambda session: sum(row.status == "open" for row in session.rows(CONFLICTS)),
@@ -28,21 +26,21 @@ _VIEWS = ("Map", "Timeline", "Files", "Tour")
 _ENTER = {"Tour": "read on", "Files": "open"}
 
 
-def top_bar(bench: "Workbench", look: Look, width: int) -> Parts:
+def top_bar(deck: TabDeck, look: Look, width: int) -> Parts:
     tabs = []
     for number, (name, waiting) in enumerate(TABS.items(), 1):
-        count = waiting(bench.session)
-        label = f"{number} {name}" + (f" {count if count < 1000 else f'{count // 1000}k'}" if count else "")
-        is_open = name == ("Map" if bench.tab.LABEL in _VIEWS else bench.tab.LABEL)
+        count = waiting(deck.session)
+        label = f"{number} {name} {short_count(count)}" if count else f"{number} {name}"
+        is_open = name == ("Map" if deck.tab.LABEL in _VIEWS else deck.tab.LABEL)
         text = text_of((f"[{label}]", look.heading)) if is_open else text_of(f" {label} ")
-        tabs.append((text + " " * (width >= 100), f"open({name!r})"))
-    lead = text_of((" Forge Memory  " if width >= 110 else " ", look.strong), (bench.session.heading, look.muted))
+        tabs.append((text + " " if width >= 100 else text, f"open({name!r})"))
+    lead = text_of((" Forge Memory  " if width >= 110 else " ", look.strong), (deck.session.heading, look.muted))
     lead.truncate(max(0, width - sum(text.cell_len for text, _ in tabs) - 1), overflow="ellipsis", pad=True)
     return [(lead + " ", ""), *tabs]
 
 
-def status_bar(bench: "Workbench", look: Look, width: int) -> Parts:
-    session, marks = bench.session, bench.tab.list.marks
+def status_bar(deck: TabDeck, look: Look, width: int) -> Parts:
+    session, marks = deck.session, deck.tab.list.marks
     if session.writing:
         line = text_of((" Saving…", look.muted))
     elif marks:
@@ -51,26 +49,28 @@ def status_bar(bench: "Workbench", look: Look, width: int) -> Parts:
         line = text_of((" read-only", look.muted))
     else:
         line = text_of((" ✓ ", look.good), (session.status, look.muted)) if session.status else Text()
-    views = _views(bench, look) if bench.tab.LABEL in _VIEWS and not marks else []
+    views = _views(deck, look) if deck.tab.LABEL in _VIEWS and not marks else []
     line.truncate(max(0, width - sum(text.cell_len for text, _ in views)), overflow="ellipsis", pad=True)
     return [(line, ""), *views]
 
 
-def _views(bench: "Workbench", look: Look) -> Parts:
+def _views(deck: TabDeck, look: Look) -> Parts:
     parts = []
     for view in _VIEWS:
-        key, name = bench.session.keys.get(view.lower(), "1"), view.lower()
-        hint = text_of((f"[{key} {name}]", look.heading)) if view == bench.tab.LABEL else key_hint(key, name, look)
+        key, name = deck.session.keys.get(view.lower(), "1"), view.lower()
+        hint = text_of((f"[{key} {name}]", look.heading)) if view == deck.tab.LABEL else key_hint(key, name, look)
         parts.append((hint, f"open({view!r})"))
     return parts
 
 
-def footer(bench: "Workbench", look: Look, width: int) -> Parts:
-    label = bench.tab.LABEL
-    offered = [name for name, action in ACTIONS.items() if label in action.footer.split() and not bench.obstacle(name)]
-    parts = [(key_hint(bench.session.keys[name], name, look), f"do({name!r})") for name in (*offered, "help")]
+def footer(deck: TabDeck, look: Look, width: int) -> Parts:
+    label = deck.tab.LABEL
+    offered = [
+        name for name, action in ACTIONS.items() if label in action.footer.split() and not obstacle_to(name, deck)
+    ]
+    parts = [(key_hint(deck.session.keys[name], name, look), f"do({name!r})") for name in (*offered, "help")]
     if label in _ENTER:
         parts.insert(0, (key_hint("enter", _ENTER[label], look), "choose"))
     while len(parts) > 1 and sum(text.cell_len for text, _ in parts) > width:
-        del parts[-2]
+        del parts[-2]  # The last is the help, which stays.
     return parts

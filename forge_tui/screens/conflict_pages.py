@@ -6,26 +6,26 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from forge_tui.core.errors import Json
 from forge_tui.core.model.lifecycle import RULE_STAGES
-from forge_tui.facts import merge_side, rule_record
-from forge_tui.screens.pages import facts_table
+from forge_tui.core.model.views.conflict_views import CurrentSide, ListedRule, ShownConflict, UnmergedFile
+from forge_tui.facts import conditions_of, merge_side, rule_record
+from forge_tui.screens.item_pages import facts_table
 from forge_tui.widgets.diff import aligned, diff_rows, marked
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
 
-_FACTS: dict[str, Callable[[Json], str]] = {
+_FACTS: dict[str, Callable[[CurrentSide], str]] = {
     "Layer": lambda side: f"{side['layer']}, {side['status']}",
     "Source": lambda side: side["source"],
     "Date": lambda side: side["date"][:10],
     "Scope": lambda side: ", ".join(side["scope"]),
-    "When": lambda side: ", ".join(f"{key} {value}" for key, value in side["applies_when"].items()),
+    "When": lambda side: conditions_of(side["applies_when"]),
     "Evidence": lambda side: "\n".join(side["evidence"]),
     "Task": lambda side: side["task"],
 }
 
 
-def conflict_page(conflict: Json) -> Page:
+def conflict_page(conflict: ShownConflict) -> Page:
     (first_name, first), (second_name, second), *_ = conflict["sides"].items()
     titles = f"{first_name} {first['id']}", f"{second_name} {second['id']}"
 
@@ -54,7 +54,7 @@ def conflict_page(conflict: Json) -> Page:
     return page
 
 
-def unmerged_page(file: Json, keys: Mapping[str, str]) -> Page:
+def unmerged_page(file: UnmergedFile, keys: Mapping[str, str]) -> Page:
     ours, theirs = file["sides"].values()
 
     def page(look: Look, width: int) -> Iterator[RenderableType]:
@@ -72,23 +72,24 @@ def unmerged_page(file: Json, keys: Mapping[str, str]) -> Page:
     return page
 
 
-def rule_page(rule: Json, advance_key: str) -> Page:
+def rule_page(rule: ListedRule, advance_key: str) -> Page:
     def page(look: Look, width: int) -> Iterator[RenderableType]:
         yield text_of((rule["summary"], look.strong))
         stages = [stage for stage in RULE_STAGES if stage != "rolled-back" or stage == rule["stage"]]
         yield Text(" → ").join(
             Text(f"[{s}]", look.heading) if s == rule["stage"] else Text(s, look.muted) for s in stages
         )
+        share = f"{rule['share']}% of its cases; the rest show its suggestion"
         facts = [
             ("Record", rule_record(rule)),
             ("Against", ", ".join(rule["disagrees"])),
             ("Settled", ", ".join(rule["settled"])),
-            ("Share", f"{rule['share']}% of its cases; the rest show its suggestion" * (rule["stage"] == "canary")),
+            ("Share", share if rule["stage"] == "canary" else ""),
             ("From", rule["origin"]),
             ("Why", rule["body"].strip()),
             ("Next", rule["next"] and f"press {advance_key} to {rule['next']} it"),
             *((step["at"][:10], f"{step['op']} by {step['by']}") for step in rule["steps"]),
         ]
-        yield from (Text(), facts_table([fact for fact in facts if fact[1]], look))
+        yield from (Text(), facts_table([(label, text) for label, text in facts if text], look))
 
     return page

@@ -6,36 +6,39 @@ from rich.console import RenderableType
 from rich.syntax import Syntax
 from rich.text import Text
 
-from forge_tui.core.errors import Json
 from forge_tui.core.format.text import printable
-from forge_tui.screens.pages import facts_table
+from forge_tui.core.model.views.deposit_views import CitationView, Dossier
+from forge_tui.core.model.views.item_views import ShownItem
+from forge_tui.screens.item_pages import facts_table
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
 
 _PASSED = {"recurs": "recurs", "evidence": "evidence", "standalone": "stands alone", "complete": "complete"}
 _STATES = {"found": ("✓", "good"), "missing": ("✗", "bad"), "unverified": ("?", "warning")}
+_UNLIKE_ANY = "nothing like it"
+"""The verdict that a candidate's file holds under `new`, if the gate found no relative."""
 _NEARNESS = {"repeat": "Repeats", "unrelated": "Near"}
 
 
-def gate_page(item: Json, dossier: Json) -> Page | None:
+def gate_page(item: ShownItem, dossier: Dossier) -> Page | None:
     """None for an import about which there is nothing to say."""
-    about = item["candidate"] or {}
-    verdicts = about.get("verdicts", {})
+    about = item["candidate"]
+    verdicts = about["verdicts"] if about else {}
     nearest = [near for near in dossier["nearest"] if verdicts or near["kind"] != "unrelated"]
     if not (verdicts or nearest or dossier["cautions"]):
         return None
 
     def page(look: Look, width: int) -> Iterator[RenderableType]:
         yield from (text_of((f"! {caution}", look.bad + look.strong)) for caution in dossier["cautions"])
-        if verdicts:
+        if about and verdicts:
             marks = [text_of(("✓ ", look.good), words) for key, words in _PASSED.items() if key in verdicts]
-            is_new = verdicts.get("new") == "nothing like it"
+            is_new = verdicts.get("new") == _UNLIKE_ANY
             marks.append(
                 text_of(("✓ ", look.good), "new") if is_new else text_of((f"≈ {verdicts.get('new')}", look.warning))
             )
             yield Text("  ").join(marks)
             by = (f"{about['by']}, {about['at'][:10]}", look.muted)
-            yield text_of(by, *(f"  {about[key]}" for key in ("task", "why") if about[key]))
+            yield text_of(by, *(f"  {text}" for text in (about["task"], about["why"]) if text))
             for citation in dossier["citations"]:
                 yield from _citation(citation, look)
         if nearest:
@@ -44,7 +47,7 @@ def gate_page(item: Json, dossier: Json) -> Page | None:
     return page
 
 
-def _citation(citation: Json, look: Look) -> Iterator[RenderableType]:
+def _citation(citation: CitationView, look: Look) -> Iterator[RenderableType]:
     sign, tone = _STATES[citation["state"]]
     detail = f"unverified: {citation['detail']}" if citation["state"] == "unverified" else citation["detail"]
     yield text_of((f"{sign} ", getattr(look, tone)), (citation["cited"], look.code), (f"  {detail}", look.muted))

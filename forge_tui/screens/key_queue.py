@@ -34,7 +34,7 @@ class KeyQueue:
 
     async def _run(self) -> None:
         while self._waiting and self.app.is_running:
-            while getattr(self.app.screen, "is_saving", False):  # Only the answer says where the key belongs.
+            while getattr(self.app.screen, "is_saving", False):  # The dialog may close or stay open.
                 await asyncio.sleep(0.01)
             self.app.call_later(self.deliver, self._waiting.popleft())
             await _caught_up(self.app, None)

@@ -6,21 +6,22 @@ from collections.abc import Callable
 
 from textual.dom import DOMNode
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 
 _EVERY_SECONDS = 10
 _SHARE = 0.05
-"""Of the time, at most this much goes on looking unasked."""
+"""The largest share of the time that is spent looking when nothing has changed."""
 _QUICK_SECONDS, _LULL_SECONDS = 0.2, 0.4
 
 
 class Lookout:
-    """Threads share one processor, so a look that is not over at once stands back while a person is at work."""
+    """A slow look pauses while a person types or saves, since Python's threads share one processor."""
 
     def __init__(
-        self, node: DOMNode, forge: Forge, is_writing: Callable[[], bool], found: Callable[[list[Json]], None]
+        self, node: DOMNode, forge: Forge, is_writing: Callable[[], bool], found: Callable[[list[DueItem]], None]
     ) -> None:
         self.node, self.forge, self.is_writing, self.found = node, forge, is_writing, found
         self.is_slow = self.is_closed = self._is_looking = False
@@ -55,7 +56,7 @@ class Lookout:
                 self.found(items)
         self._is_looking = False
 
-    def _due(self) -> tuple[list[Json], float]:
+    def _due(self) -> tuple[list[DueItem], float]:
         started = time.thread_time()
 
         def pace() -> None:

@@ -4,15 +4,19 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from textual.app import App
+from textual.notifications import SeverityLevel
 
 from forge_tui.api.browsing import Listing
-from forge_tui.core.errors import ForgeError, Json, Problem
+from forge_tui.core.errors import ForgeError, Problem
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import printable
 from forge_tui.core.layout import CONFLICTS
+from forge_tui.core.model.views.conflict_views import UnmergedFile
+from forge_tui.core.model.views.upkeep_views import DueItem
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.lookout import Lookout
@@ -20,12 +24,17 @@ from forge_tui.screens.trail import Trail
 
 READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."
 _LARGE = 1_000
+_UNREADABLE = -1
+"""The revision of a store that cannot be read."""
+
+W = TypeVar("W", bound=Written)
 
 
-def _as_row(file: Json) -> Row:
+def _as_row(file: UnmergedFile) -> Row:
     return Row(
-        0, file["path"], CONFLICTS, file["id"], "", "open", file["title"], "", (), "", "git", "", file["version"], ""
-    )
+        number=0, path=file["path"], area=CONFLICTS, id=file["id"], role="", status="open", title=file["title"],
+        summary="", scope=(), withheld="", kind="git", expires_at="", version=file["version"], date="",
+    )  # fmt: skip
 
 
 class Session:
@@ -39,9 +48,9 @@ class Session:
         self._by_id: dict[str, Row] | None = None
         self.is_painted = asyncio.Event()
         """Threads share one processor, so none is started before the first frame is out."""
-        self.due: dict[str, Json] = {}
+        self.due: dict[str, DueItem] = {}
         """By path, most urgent first."""
-        self.unmerged: dict[str, Json] = {}
+        self.unmerged: dict[str, UnmergedFile] = {}
         self._git_index_written = 0
         self.edition = 0
         """It moves whenever the rows or the due queue do."""
@@ -101,7 +110,7 @@ class Session:
                 self.on_change()
             self.lookout.look(changed)
 
-    def _take_due(self, items: list[Json]) -> None:
+    def _take_due(self, items: list[DueItem]) -> None:
         if items != list(self.due.values()):
             self.due = {item["path"]: item for item in items}
             self.edition += 1
@@ -117,8 +126,8 @@ class Session:
             self.failure = None
         except ForgeError as error:  # Such as a checkout of a branch that has no store.
             self.failure = error
-            if self._revision != -1:
-                self._take(-1, [], [])
+            if self._revision != _UNREADABLE:
+                self._take(_UNREADABLE, [], [])
         return before != (self.edition, self.heading, str(self.failure))
 
     def _look_for_merge(self) -> None:
@@ -142,9 +151,9 @@ class Session:
 
     def write(
         self,
-        operation: Callable[[Forge], Json],
+        operation: Callable[[Forge], W],
         leaving: Collection[str] = (),
-        done: Callable[[Json], object] | None = None,
+        done: Callable[[W], object] | None = None,
         refused: Callable[[ForgeError], object] | None = None,
     ) -> None:
         """Queue a write. The rows at the `leaving` paths go at once, and come back if it is refused."""
@@ -158,12 +167,12 @@ class Session:
 
     async def _write(
         self,
-        operation: Callable[[Forge], Json],
+        operation: Callable[[Forge], W],
         leaving: Collection[str],
-        done: Callable[[Json], object] | None,
+        done: Callable[[W], object] | None,
         refused: Callable[[ForgeError], object],
     ) -> None:
-        outcome: Json | ForgeError
+        outcome: W | ForgeError
         async with self._turn:
             try:
                 outcome = await asyncio.to_thread(operation, self.forge)
@@ -194,7 +203,7 @@ class Session:
     def complain(self, error: ForgeError) -> None:
         self.tell(str(error), "error")
 
-    def tell(self, message: str, severity: Any = "information") -> None:
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         self.app.clear_notifications()
         self.app.notify(
             printable(mask_secrets(message)), severity=severity, markup=False, timeout=4 + len(message) / 25

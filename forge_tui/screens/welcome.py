@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -13,8 +13,10 @@ from textual.containers import Vertical
 from textual.screen import Screen
 from textual.widgets import ProgressBar
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
+from forge_tui.core.model.views.import_views import Found
+from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background
 from forge_tui.screens.session import Session
@@ -22,14 +24,12 @@ from forge_tui.widgets.bar import ClickBar, key_hint
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
 
-if TYPE_CHECKING:
-    from forge_tui.sources.discovery import Found
-
+_EMPTY, _QUIT = ("start empty", "start('empty')"), ("q", "quit", "app.quit")
 _KEYS = (
     ("enter", "import into the inbox", "start('inbox')"),
     ("a", "import and accept", "start('accept')"),
-    ("n", "start empty", "start('empty')"),
-    ("q", "quit", "app.quit"),
+    ("n", *_EMPTY),
+    _QUIT,
 )
 
 
@@ -51,7 +51,7 @@ class Welcome(Screen[None]):
             yield ClickBar(self._keys)
 
     def _keys(self, look: Look, width: int) -> list[tuple[Text, str]]:
-        keys = _KEYS if self.found else (("enter", *_KEYS[2][1:]), _KEYS[3])
+        keys = _KEYS if self.found else (("enter", *_EMPTY), _QUIT)
         return [(key_hint(key, label, look), action) for key, label, action in keys]
 
     async def on_click_bar_clicked(self, message: ClickBar.Clicked) -> None:
@@ -94,7 +94,7 @@ class Welcome(Screen[None]):
             if done % max(1, total // 50) == 0:
                 self.app.call_from_thread(self.progress.update, total=total, progress=done)
 
-        def start(forge: Forge) -> Json:
+        def start(forge: Forge) -> Written:
             created = forge.init()
             return created if how == "empty" else forge.import_documents(accept=how == "accept", progress=advance)
 

@@ -1,13 +1,13 @@
 """What every request to `serve` passes first: Host, Origin, the token, and the body's size."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import MAX_FILE_BYTES
 from forge_tui.server.listening import foreign
 from forge_tui.server.token import matches
@@ -29,16 +29,16 @@ STATUSES = {
 _TOO_LARGE = ("too_large", "The request's body is larger than 2 MiB.", "Send less.")
 
 
-def answer(data: Json) -> Response:
-    status = STATUSES.get(data["error"]["code"], 422) if "error" in data else 200
+def answer(data: Mapping[str, object], status: int = 200) -> Response:
     headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-    headers |= {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    if status == STATUSES["unauthorized"]:
+        headers["WWW-Authenticate"] = "Bearer"
     body = json.dumps(data, ensure_ascii=False).encode("utf-8", "replace")
     return Response(body, status, headers, "application/json")
 
 
 def refusal(error: ForgeError) -> Response:
-    return answer({"error": error.as_json()})
+    return answer({"error": error.as_json()}, STATUSES.get(error.code, 422))
 
 
 class Guard:

@@ -40,7 +40,12 @@ def run(listener: socket.socket, root: Path, user: User, token: str, names: Sequ
 def _application(stores: Stores) -> Starlette:
     sessions = StreamableHTTPSessionManager(mcp_server(stores), json_response=True)
     routes = [
-        Route(f"/v1/{name}", partial(_call, stores, name), methods=["POST", *["GET"] * tool.read_only], name=name)
+        Route(
+            f"/v1/{name}",
+            partial(_call, stores, name),
+            methods=["POST", "GET"] if tool.read_only else ["POST"],
+            name=name,
+        )
         for name, tool in TOOLS.items()
     ]
     routes += [
@@ -52,12 +57,12 @@ def _application(stores: Stores) -> Starlette:
 
 
 async def _call(stores: Stores, name: str, request: Request) -> Response:
+    product = request.headers.get("user-agent", "").partition(" ")[0] or "agent"
     try:
         arguments = _from_body(await request.body()) if request.method == "POST" else _from_query(request, TOOLS[name])
+        return answer(await stores.call(Actor.agent(*product.split("/", 1)), name, arguments))
     except ForgeError as error:
         return refusal(error)
-    product = request.headers.get("user-agent", "").partition(" ")[0] or "agent"
-    return answer(await stores.call(Actor.agent(*product.split("/", 1)), name, arguments))
 
 
 def _from_body(body: bytes) -> Json:

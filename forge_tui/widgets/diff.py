@@ -27,14 +27,14 @@ _TOKEN = re.compile(rf"[{CJK}]|[^\W{CJK}]+|\s+|.")
 _CONSOLE = Console(width=10_000)
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int
     text: str
 
 
 class Pair(NamedTuple):
-    old: Line | None
-    new: Line | None
+    old: NumberedLine | None
+    new: NumberedLine | None
     hunk: int | None = None
 
     @property
@@ -46,7 +46,10 @@ def aligned(old_text: str, new_text: str) -> list[Pair]:
     old, new = lines_of(old_text), lines_of(new_text)
     pairs: list[Pair] = []
     for run in runs(old, new):
-        left, right = [Line(at + 1, old[at]) for at in run.old], [Line(at + 1, new[at]) for at in run.new]
+        left, right = (
+            [NumberedLine(at + 1, old[at]) for at in run.old],
+            [NumberedLine(at + 1, new[at]) for at in run.new],
+        )
         pairs += (
             map(Pair, left, right) if run.hunk is None else (p._replace(hunk=run.hunk) for p in _paired(left, right))
         )
@@ -60,16 +63,17 @@ class Choice(NamedTuple):
     dropped: frozenset[int] = frozenset()
 
 
-def _paired(old: list[Line], new: list[Line]) -> Iterator[Pair]:
+def _paired(old: list[NumberedLine], new: list[NumberedLine]) -> Iterator[Pair]:
     """Put a changed line beside the one that it most resembles."""
-    waiting, at, heads = list[Line](), 0, [line.text[:300] for line in new]
+    waiting, at, heads = list[NumberedLine](), 0, [line.text[:300] for line in new]
     for line in old:
         near = heads[at : at + min(_LOOK_AHEAD + len(waiting), 50)]
         found = process.extractOne(line.text[:300], near, scorer=fuzz.ratio, score_cutoff=_ALIKE)
         if not found:
             waiting.append(line)
             continue
-        best = at + found[2]
+        _text, _score, offset = found
+        best = at + offset
         yield from (Pair(*pair) for pair in zip_longest(waiting, new[at:best]))
         yield Pair(line, new[best])
         waiting, at = [], best + 1
@@ -92,7 +96,8 @@ def folded(pairs: list[Pair]) -> Iterator[Pair | int]:
     """The rows to show. A number stands for that many unchanged lines."""
     groups = [(is_same, list(run)) for is_same, run in groupby(pairs, key=lambda pair: pair.is_same)]
     for position, (is_same, run) in enumerate(groups):
-        head, tail = _CONTEXT * (position > 0), _CONTEXT * (position < len(groups) - 1)
+        head = _CONTEXT if position > 0 else 0
+        tail = _CONTEXT if position < len(groups) - 1 else 0
         if is_same and len(run) > head + tail + 1:
             yield from run[:head]
             yield len(run) - head - tail
@@ -118,10 +123,9 @@ def diff_rows(
         is_dropped = bool(choice and row.hunk in choice.dropped)
         if choice and row.hunk not in (None, hunk) and (row.hunk == choice.current or is_dropped):
             hunk = row.hunk or 0
-            label = (
-                f"{HUNK_CURSOR if hunk == choice.current else ' '} hunk {hunk + 1} of {hunks}"
-                + ", dropped" * is_dropped
-            )
+            label = f"{HUNK_CURSOR if hunk == choice.current else ' '} hunk {hunk + 1} of {hunks}"
+            if is_dropped:
+                label += ", dropped"
             yield Text(label, look.warning if is_dropped else look.heading)
         old, new = marked(row.old.text if row.old else "", row.new.text if row.new else "", look)
         if is_dropped:
@@ -135,7 +139,9 @@ def diff_rows(
             yield from right if row.is_same else left + right
 
 
-def _cell(line: Line | None, text: Text, sign: str, shade: Style, look: Look, width: int, digits: int) -> list[Text]:
+def _cell(
+    line: NumberedLine | None, text: Text, sign: str, shade: Style, look: Look, width: int, digits: int
+) -> list[Text]:
     if line is None:
         return []
     rows = []

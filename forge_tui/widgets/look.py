@@ -66,3 +66,7 @@ def text_of(*pieces: str | tuple[str, Style]) -> Text:
         words, style = (piece, None) if isinstance(piece, str) else piece
         text.append(printable(words).expandtabs(4), style)
     return text
+
+
+def short_count(count: int) -> str:
+    return str(count) if count < 1000 else f"{count // 1000}k"

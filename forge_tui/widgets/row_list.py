@@ -124,7 +124,8 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         here, is_marked = position == self.position, self.key(entry) in self.marks
         if not here and not is_marked and (known := self._drawn.get(position)) and known[:2] == (look, width):
             return known[2]
-        lead = Text("✓" if is_marked else "▸" if here else " ", look.good + look.strong if is_marked else look.accent)
+        cursor = Text("▸" if here else " ", look.accent)
+        lead = Text("✓", look.good + look.strong) if is_marked else cursor
         line = Text.assemble(lead, self.draw(entry, look, width - 1), end="")
         line.truncate(width, overflow="ellipsis", pad=True)
         strip = Strip(line.render(self.app.console))

@@ -1,6 +1,6 @@
 """A count for each scope and role, so that the gaps show."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from operator import attrgetter
@@ -13,13 +13,13 @@ from textual.binding import Binding, BindingType
 from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.roles import ROLES
 from forge_tui.index.catalog import Row
-from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.look import Look, short_count, text_of
 from forge_tui.widgets.row_list import RowList
 
 _ROLES = list(ROLES)
 
 
-class ScopeCounts(NamedTuple):
+class GridRow(NamedTuple):
     scope: str
     """Empty for the whole store."""
     in_force: dict[str, int]
@@ -31,17 +31,19 @@ def _lines_for(scopes: tuple[str, ...]) -> set[str]:
     return {"/".join(scope.split("/")[:depth]) for scope in scopes for depth in (0, 1, 2)}
 
 
-def count_scopes(rows: Iterable[Row]) -> list[ScopeCounts]:
-    counts: dict[str, tuple[dict[str, int], dict[str, int]]] = defaultdict(lambda: (defaultdict(int), defaultdict(int)))
-    counts[""] = defaultdict(int), defaultdict(int)
+def count_scopes(rows: Iterable[Row]) -> list[GridRow]:
+    grid = {"": GridRow("", Counter(), Counter())}
     for (scopes, role, status), count in Counter(map(attrgetter("scope", "role", "status"), rows)).items():
         for name in _lines_for(scopes):
-            counts[name][status not in IN_FORCE][role] += count
-    order = sorted(counts, key=lambda name: (name != "", name != "project", name.casefold().split("/")))
-    return [ScopeCounts(name, *counts[name]) for name in order]
+            if name not in grid:
+                grid[name] = GridRow(name, Counter(), Counter())
+            counts = grid[name].in_force if status in IN_FORCE else grid[name].others
+            counts[role] += count
+    order = sorted(grid, key=lambda name: (name != "", name != "project", name.casefold().split("/")))
+    return [grid[name] for name in order]
 
 
-class ScopeGrid(RowList[ScopeCounts]):
+class ScopeGrid(RowList[GridRow]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,h", "sideways(-1)", show=False, priority=True),
         Binding("right,l", "sideways(1)", show=False, priority=True),
@@ -78,13 +80,15 @@ class ScopeGrid(RowList[ScopeCounts]):
         room = self.scrollable_content_region.width - self._cell_width * len(_ROLES)
         return Text((" scope".ljust(room) + names).rstrip(), look.muted, no_wrap=True)
 
-    def _draw(self, counts: ScopeCounts, look: Look, width: int) -> Text:
+    def _draw(self, counts: GridRow, look: Look, width: int) -> Text:
         parent, _, name = counts.scope.rpartition("/")
-        line = text_of(("all", look.strong)) if not name else text_of("  " * bool(parent) + name)
+        indent = "  " if parent else ""
+        line = text_of(indent + name) if name else text_of(("all", look.strong))
         line.truncate(max(1, width - self._cell_width * len(_ROLES)), overflow="ellipsis", pad=True)
         for column, role in enumerate(_ROLES):
             count, others = counts.in_force[role], counts.others[role]
-            cell = (str(count) if count < 1000 else f"{count // 1000}k") if count else "○" if others else "·"
+            empty = "○" if others else "·"
+            cell = short_count(count) if count else empty
             if counts is self.current and column == self.column:
                 line.append(f"[{cell}]"[-self._cell_width :].rjust(self._cell_width), look.heading)
             else:

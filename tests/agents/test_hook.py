@@ -52,3 +52,11 @@ def test_the_questions_come_once_and_only_if_files_changed(project, event):
 def test_a_fault_never_blocks_the_agent(project, text):
     done = project.run("hook", "--unknown", stdin=text)
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_at_a_file_only_warnings_about_rules_are_passed_on(project, event):
+    project.add("C3", "Never retry a refund", role="constraint", related_files=[CODE])
+    project.write(".forge/knowledge/rationale/confirm-orders.md", "---\nstatus: actve\n---\n")
+    told = event("PreToolUse", tool_name="Edit", tool_input={"file_path": CODE})
+    assert "C3 is a rule that may apply here" in told
+    assert "cannot be read" not in told

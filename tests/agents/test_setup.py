@@ -102,3 +102,21 @@ def test_the_subagent_and_the_skill_are_well_formed_and_a_namesake_is_left_alone
         assert len(written["description"]) < 1024
         assert all(part in written.content for part in ("Effect on the task", "Deposit", "Open questions"))
     assert theirs.read_text() == "mine\n"
+
+
+RELEASED = """# forge-memory:start
+[mcp_servers.forge-memory]
+command = "forge-memory"
+args = ["mcp"]
+# forge-memory:end
+"""
+
+
+def test_codexs_table_is_written_as_released_and_leaves_without_the_comments_around_it(project):
+    before, after = 'model = "o3" # mine\n', "\n# About the next table\n[profiles.fast]\n"
+    file = project.write(".codex/config.toml", before)
+    setup(project.forge.location, "codex")
+    assert file.read_text() == f"{before}\n{RELEASED}"
+    file.write_text(file.read_text() + after)
+    setup(project.forge.location, "codex", removing=True)
+    assert file.read_text() == before + after

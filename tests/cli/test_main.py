@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from forge_tui.cli.call import detect_actor
+from forge_tui.cli.commands import COMMANDS
 from forge_tui.cli.main import main
-from forge_tui.cli.table import COMMANDS
 from tests.core.helpers import TEXT, TOKEN, hook, status
 
 
@@ -134,3 +134,4 @@ def test_recall_on_a_fresh_index_imports_nothing_slow(project):
     words = subprocess.check_output([sys.executable, "-c", script], cwd=project.root, text=True).split()
     assert "D1" in words
     assert not {"pydantic", "yaml", "git", "dataclasses", "rich", "textual"} & set(words)
+    assert [word for word in words if word.startswith("forge_tui.cli.commands.")] == ["forge_tui.cli.commands.recall"]

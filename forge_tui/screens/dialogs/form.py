@@ -74,16 +74,17 @@ class Form(Vertical):
 
     def _split(self, key: str, typed: str) -> list[str]:
         """An entry that came with a comma in it stays one."""
-        for entry in self._entries[key] * (key in ("evidence", "triggers")):
-            typed = typed.replace(entry, entry.replace(",", "\0"))
+        if key in ("evidence", "triggers"):
+            for entry in self._entries[key]:
+                typed = typed.replace(entry, entry.replace(",", "\0"))
         return [entry.replace("\0", ",") for entry in split_commas(typed)]
 
     def show_faults(self, faults: Sequence[Problem]) -> None:
         look = look_of(self.app)
         for key, label in self._labels.items():
             fault = next((fault for fault in faults if fault.field == key), None)
-            mark = "" if not fault else (" ✗", look.bad) if fault.severity == "error" else (" !", look.warning)
-            label.update(text_of(FIELDS[key].label, mark))
+            mark = (" ✗", look.bad) if fault and fault.severity == "error" else (" !", look.warning)
+            label.update(text_of(FIELDS[key].label, mark if fault else ""))
 
     def offers(self, box: Input) -> list[str]:
         """What the entry being typed could become: the next part of a path, or else paths that have it."""
@@ -108,4 +109,5 @@ class Form(Vertical):
 
     def offered(self, box: Input) -> str:
         offers = self.offers(box)
-        return "  ".join(offers[:_OFFERED]) + f"  and {len(offers) - _OFFERED} more" * (len(offers) > _OFFERED)
+        more = f"  and {len(offers) - _OFFERED} more" if len(offers) > _OFFERED else ""
+        return "  ".join(offers[:_OFFERED]) + more

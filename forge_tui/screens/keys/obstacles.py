@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, pack_of
-from forge_tui.core.model.lifecycle import MOVES, OBSERVATIONS, moves_from
-from forge_tui.screens.tabs.base import Tab
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, MOVES, OBSERVATIONS, moves_from
+from forge_tui.screens.tabs.tab import Tab
+from forge_tui.screens.trail import BACK, TabLabel
 
 Obstacle = Callable[[Tab], str]
 
@@ -45,24 +46,26 @@ def candidates(tab: Tab) -> str:
 
 
 def unconfirmed(tab: Tab) -> str:
-    for row in [] if needs_row(tab) else tab.selection:
+    if obstacle := needs_row(tab):
+        return obstacle
+    for row in tab.selection:
         if row.role != "constraint":
             return f"{row.id} is a {row.role}. Only constraints are confirmed."
-        if row.withheld not in ("inbox", "unconfirmed", "voided"):
+        if row.withheld not in ("inbox", *AWAITS_CONFIRMATION):
             return f"{row.id} is {row.withheld or 'confirmed already'}."
-    return needs_row(tab)
+    return ""
 
 
-def only_on(label: str) -> Obstacle:
+def only_on(label: TabLabel) -> Obstacle:
     return lambda tab: "" if label == tab.LABEL else f"That key belongs to the {label} tab."
 
 
 def has_diff(tab: Tab) -> str:
-    return "" if INBOX in tab.AREAS and tab.seen and tab.seen["compared"] else "That key acts on a diff in the Inbox."
+    return "" if tab.seen.compared else "That key acts on a diff in the Inbox."
 
 
 def has_hunks(tab: Tab) -> str:
-    return has_diff(tab) or ("" if tab.seen["hunks"] > 1 else "This change is one hunk: accept or reject it.")
+    return has_diff(tab) or ("" if tab.seen.hunks > 1 else "This change is one hunk: accept or reject it.")
 
 
 def open_conflict(tab: Tab) -> str:
@@ -79,7 +82,7 @@ def mergeable(tab: Tab) -> str:
 
 
 def teaches(tab: Tab) -> str:
-    can = tab.current and tab.current.area == CONFLICTS and tab.seen and tab.seen.get("could_prefer")
+    can = tab.seen.conflict and tab.seen.conflict["could_prefer"]
     return "" if can else "A rule is made from a settled, low-risk conflict in which one side was kept."
 
 
@@ -111,7 +114,7 @@ def has_code(tab: Tab) -> str:
 def on_note(tab: Tab) -> str:
     if not (tab.current and tab.current.area == LOG and tab.current.kind in OBSERVATIONS):
         return "Put the cursor on a note in the Journal first."
-    return f"It has become {tab.seen['became'][0]} already." if tab.seen and tab.seen["became"] else ""
+    return f"It has become {tab.seen.became[0]} already." if tab.seen.became else ""
 
 
 def on_task(tab: Tab) -> str:
@@ -121,5 +124,5 @@ def on_task(tab: Tab) -> str:
 
 def can_retrace(step: int) -> Obstacle:
     return lambda tab: (
-        "" if tab.session.trail.can_go(step) else f"There is nowhere to go {'back' if step < 0 else 'forward'} to."
+        "" if tab.session.trail.can_go(step) else f"There is nowhere to go {'back' if step == BACK else 'forward'} to."
     )

@@ -1,113 +1,111 @@
 """The one table of actions. It drives the keys, the footer, the help, the palette and the key reference in the docs."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple
 
+from forge_tui.core.errors import ForgeError
+from forge_tui.screens.keys import conflict_keys, decision_keys, lookup_keys, text_keys
 from forge_tui.screens.keys import obstacles as needs
 from forge_tui.screens.keys.obstacles import Obstacle
-
-if TYPE_CHECKING:
-    from forge_tui.screens.keys.deciding import Handler
-    from forge_tui.screens.workbench import Workbench
+from forge_tui.screens.session import READ_ONLY
+from forge_tui.screens.tab_deck import TabDeck
+from forge_tui.screens.trail import BACK, FORWARD
 
 
 class Action(NamedTuple):
     key: str
     label: str
     help: str
-    run: "Handler"
+    run: Callable[[TabDeck], Awaitable[object] | None]
     obstacle: Obstacle = lambda tab: ""
     footer: str = ""
     """The tabs whose footer offers it, while it can be taken."""
 
 
-def _do(name: str, *arguments: Any) -> "Handler":
-    """A handler is named and not imported, so that the first frame does not wait for the dialogs."""
-    module, _, function = name.partition(".")
-
-    def run(bench: "Workbench") -> Any:
-        return getattr(import_module(f"forge_tui.screens.keys.{module}"), function)(bench, *arguments)
-
-    return run
-
-
 def _move(key: str, name: str, help: str, footer: str = "") -> Action:
-    return Action(key, name, help, _do("deciding.move", name), needs.allows(name), footer)
+    return Action(key, name, help, partial(decision_keys.move, name=name), needs.allows(name), footer)
+
+
+def _show_help(deck: TabDeck) -> Awaitable[object]:
+    groups, keys = LOOKING if deck.session.read_only else LOOKING | CHANGING, deck.session.keys
+    listed = {title: [(keys[action.label], action.help) for action in group] for title, group in groups.items()}
+    return lookup_keys.show_help(deck, {"Move": list(MOVING), **listed})
 
 
 _VIEWS = "Map Timeline Tour"
-CHANGING = {
+CHANGING: dict[str, tuple[Action, ...]] = {
     "Decide": (
         Action(
             "v", "still true", "Record that it is still true",
-            _do("deciding.review"), needs.allows("review"), "Due",
+            decision_keys.review, needs.allows("review"), "Due",
         ),
         Action(
             "a", "accept", "Accept a candidate or a draft",
-            _do("deciding.accept"), needs.allows("accept"), "Map Inbox",
+            decision_keys.accept, needs.allows("accept"), "Map Inbox",
         ),
         Action(
             "c", "confirm", "Confirm a constraint, accepting it first if need be",
-            _do("deciding.confirm"), needs.unconfirmed, "Map Inbox Due",
+            decision_keys.confirm, needs.unconfirmed, "Map Inbox Due",
         ),
-        Action("r", "reject", "Reject a candidate, with a reason", _do("deciding.reject"), needs.candidates, "Inbox"),
-        Action("e", "edit", "Edit in a form", _do("writing.edit"), needs.needs_file, "Map Inbox Due"),
-        Action("E", "editor", "Edit in $EDITOR", _do("writing.edit", True), needs.needs_file),
+        Action("r", "reject", "Reject a candidate, with a reason", decision_keys.reject, needs.candidates, "Inbox"),
+        Action("e", "edit", "Edit in a form", text_keys.edit, needs.needs_file, "Map Inbox Due"),
+        Action("E", "editor", "Edit in $EDITOR", partial(text_keys.edit, in_editor=True), needs.needs_file),
     ),
     "Take part of a candidate": (
         Action(
             "m", "merge", "Merge a candidate into an item, or the sides of a conflict",
-            _do("ruling.merge"), needs.mergeable, "Inbox Conflicts",
+            conflict_keys.merge, needs.mergeable, "Inbox Conflicts",
         ),
-        Action("]", "hunk", "Go to a diff's next hunk", lambda b: b.inbox.step_hunk(1), needs.has_hunks, "Inbox"),
-        Action("[", "hunk before", "Go to the hunk before", lambda b: b.inbox.step_hunk(-1), needs.has_hunks),
+        Action("]", "hunk", "Go to a diff's next hunk", lambda deck: deck.inbox.step_hunk(1), needs.has_hunks, "Inbox"),
+        Action("[", "hunk before", "Go to the hunk before", lambda deck: deck.inbox.step_hunk(-1), needs.has_hunks),
         Action(
             "-", "drop", "Drop that hunk, or take it again",
-            lambda b: b.inbox.drop_hunk(), needs.has_hunks, "Inbox",
+            lambda deck: deck.inbox.drop_hunk(), needs.has_hunks, "Inbox",
         ),
     ),
     "Rule on conflicts": (
-        Action("<", "keep A", "Keep side A", _do("ruling.keep", "A"), needs.open_conflict, "Conflicts"),
-        Action(">", "keep B", "Keep side B", _do("ruling.keep", "B"), needs.open_conflict, "Conflicts"),
-        Action("b", "both", "Keep both, under conditions", _do("ruling.both"), needs.open_conflict, "Conflicts"),
-        Action("w", "defer", "Let it wait", _do("ruling.defer"), needs.open_conflict, "Conflicts"),
+        Action("<", "keep A", "Keep side A", partial(conflict_keys.keep, side="A"), needs.open_conflict, "Conflicts"),
+        Action(">", "keep B", "Keep side B", partial(conflict_keys.keep, side="B"), needs.open_conflict, "Conflicts"),
+        Action("b", "both", "Keep both, under conditions", conflict_keys.both, needs.open_conflict, "Conflicts"),
+        Action("w", "defer", "Let it wait", conflict_keys.defer, needs.open_conflict, "Conflicts"),
         Action(
             "i", "opinion", "Ask your model for a second opinion",
-            _do("ruling.second_opinion"), needs.open_conflict,
+            conflict_keys.second_opinion, needs.open_conflict,
         ),
-        Action("L", "make a rule", "Make this ruling a rule", _do("ruling.make_rule"), needs.teaches, "Conflicts"),
-        Action("+", "advance", "Take a rule to its next stage", _do("ruling.advance"), needs.on_rule, "Conflicts"),
+        Action("L", "make a rule", "Make this ruling a rule", conflict_keys.make_rule, needs.teaches, "Conflicts"),
+        Action("+", "advance", "Take a rule to its next stage", conflict_keys.advance, needs.on_rule, "Conflicts"),
         Action(
             "B", "roll back", "Roll a rule back, and reopen what it settled",
-            _do("ruling.roll_back"), needs.on_rule, "Conflicts",
+            conflict_keys.roll_back, needs.on_rule, "Conflicts",
         ),
-        Action("S", "scan", "Look through the store for conflicts", _do("ruling.scan"), footer="Conflicts"),
+        Action("S", "scan", "Look through the store for conflicts", conflict_keys.scan, footer="Conflicts"),
     ),
     "Add": (
-        Action("n", "new", "Write a new item", _do("writing.new"), footer="Map Files"),
-        Action("P", "promote", "Make a candidate of a note", _do("deciding.promote"), needs.on_note, "Journal"),
-        Action("N", "note", "Add a note to the journal", _do("writing.note"), footer="Journal"),
-        Action("D", "done", "Finish a task", _do("deciding.finish_task"), needs.on_task, "Journal"),
-        Action("I", "import", "Import documents into the inbox", _do("deciding.import_documents")),
-        Action("C", "commit", "Validate and commit hand edits", _do("deciding.commit")),
+        Action("n", "new", "Write a new item", text_keys.new, footer="Map Files"),
+        Action("P", "promote", "Make a candidate of a note", decision_keys.promote, needs.on_note, "Journal"),
+        Action("N", "note", "Add a note to the journal", text_keys.note, footer="Journal"),
+        Action("D", "done", "Finish a task", decision_keys.finish_task, needs.on_task, "Journal"),
+        Action("I", "import", "Import documents into the inbox", decision_keys.import_documents),
+        Action("C", "commit", "Validate and commit hand edits", decision_keys.commit),
     ),
     "Keep current": (
         Action(
             "Z", "snooze", "Keep it out of the Due tab for two weeks",
-            _do("deciding.snooze"), needs.allows("expire"), "Due",
+            decision_keys.snooze, needs.allows("expire"), "Due",
         ),
         Action(
             "M", "re-anchor", "Follow every anchor whose file has moved",
-            _do("deciding.reanchor"), needs.has_moved, "Due",
+            decision_keys.reanchor, needs.has_moved, "Due",
         ),
         Action(
             "@", "anchor", "Make anchors of the paths that it mentions",
-            _do("deciding.anchor_mentions"), needs.allows("expire"),
+            decision_keys.anchor_mentions, needs.allows("expire"),
         ),
-        Action("f", "flag", "Flag it as doubtful", _do("deciding.flag"), needs.allows("flag")),
+        Action("f", "flag", "Flag it as doubtful", decision_keys.flag, needs.allows("flag")),
         Action(
             "s", "supersede", "Replace it with another item",
-            _do("deciding.supersede"), needs.one_to_supersede, "Due",
+            decision_keys.supersede, needs.one_to_supersede, "Due",
         ),
         _move("p", "propose", "Put a draft up for discussion"),
         _move("x", "expire", "Retire it, as its time has passed"),
@@ -117,67 +115,67 @@ CHANGING = {
     "Several at once, and back": (
         Action(
             "space", "select", "Select, so that the next key acts on several",
-            lambda b: b.tab.mark(), needs.needs_row, "Inbox Due",
+            lambda deck: deck.tab.mark(), needs.needs_row, "Inbox Due",
         ),
         Action(
             "*", "all", "Select all that is listed, or none",
-            lambda b: b.tab.mark_all(), needs.needs_row, "Inbox Due",
+            lambda deck: deck.tab.mark_all(), needs.needs_row, "Inbox Due",
         ),
-        Action("=", "set", "Set the scope, the owner or a date", _do("deciding.set_key"), needs.needs_row),
+        Action("=", "set", "Set the scope, the owner or a date", decision_keys.set_key, needs.needs_row),
         Action(
             "u", "undo", "Undo your latest change, as a new commit",
-            _do("deciding.undo"), footer="Inbox Conflicts Due",
+            decision_keys.undo, footer="Inbox Conflicts Due",
         ),
     ),
 }  # fmt: skip
-LOOKING = {
+LOOKING: dict[str, tuple[Action, ...]] = {
     "Find": (
         Action(
             "o", "links", "Follow a link or a backlink",
-            _do("browsing.follow"), needs.has_links, f"{_VIEWS} Files Journal Health",
+            lookup_keys.follow, needs.has_links, f"{_VIEWS} Files Journal Health",
         ),
         Action(
             ",", "back", "Go back to where you came from",
-            lambda b: b.retrace(-1), needs.can_retrace(-1), f"{_VIEWS} Inbox Conflicts Journal",
+            lambda deck: deck.retrace(BACK), needs.can_retrace(BACK), f"{_VIEWS} Inbox Conflicts Journal",
         ),
-        Action(".", "forward", "Go forward again", lambda b: b.retrace(1), needs.can_retrace(1)),
+        Action(".", "forward", "Go forward again", lambda deck: deck.retrace(FORWARD), needs.can_retrace(FORWARD)),
         Action(
             "/", "filter", "Filter as you type",
-            lambda b: b.tab.open_filter(), footer=f"{_VIEWS} Files Inbox Due Journal Health",
+            lambda deck: deck.tab.open_filter(), footer=f"{_VIEWS} Files Inbox Due Journal Health",
         ),
-        Action("t", "timeline", "The decisions in the order of time", lambda b: b.action_open("Timeline")),
-        Action("F", "files", "The files, and what is known of each", lambda b: b.action_open("Files")),
-        Action("W", "tour", "A guided walk through the store", lambda b: b.action_open("Tour")),
-        Action("A", "ask", "Ask what an agent would be told for a task", _do("browsing.ask"), footer="Map"),
-        Action("g", "group", "Group by role or by scope", lambda b: b.map.regroup(), needs.only_on("Map"), "Map"),
+        Action("t", "timeline", "The decisions in the order of time", lambda deck: deck.action_open("Timeline")),
+        Action("F", "files", "The files, and what is known of each", lambda deck: deck.action_open("Files")),
+        Action("W", "tour", "A guided walk through the store", lambda deck: deck.action_open("Tour")),
+        Action("A", "ask", "Ask what an agent would be told for a task", lookup_keys.ask, footer="Map"),
+        Action("g", "group", "Group by role or by scope", lambda deck: deck.map.regroup(), needs.only_on("Map"), "Map"),
     ),
     "Read": (
         Action(
             "H", "history", "Show the versions, and the diff between any two",
-            _do("browsing.history"), footer=_VIEWS,
+            lookup_keys.history, footer=_VIEWS,
         ),
         Action(
             "O", "open code", "Open its code in $EDITOR",
-            _do("browsing.open_code"), needs.has_code, f"{_VIEWS} Files Due",
+            lookup_keys.open_code, needs.has_code, f"{_VIEWS} Files Due",
         ),
-        Action("y", "copy id", "Copy its id", _do("browsing.copy"), needs.has_name, _VIEWS),
-        Action("Y", "copy path", "Copy its path", _do("browsing.copy", True), needs.has_name, "Files"),
+        Action("y", "copy id", "Copy its id", lookup_keys.copy, needs.has_name, _VIEWS),
+        Action("Y", "copy path", "Copy its path", partial(lookup_keys.copy, paths=True), needs.has_name, "Files"),
         Action(
             "U", "unread", "Mark a stop of the tour as unread; on a heading, all",
-            lambda b: b.tour.mark_unread(), needs.only_on("Tour"), "Tour",
+            lambda deck: deck.tour.mark_unread(), needs.only_on("Tour"), "Tour",
         ),
         Action(
             "z", "unfold", "Show or fold a diff's unchanged lines",
-            lambda b: b.inbox.fold(), needs.has_diff, "Inbox",
+            lambda deck: deck.inbox.fold(), needs.has_diff, "Inbox",
         ),
-        Action("J", "down", "Scroll the reader down", lambda b: b.tab.scrolled.turn(0.5)),
-        Action("K", "up", "Scroll the reader up", lambda b: b.tab.scrolled.turn(-0.5)),
+        Action("J", "down", "Scroll the reader down", lambda deck: deck.tab.scrolled.turn(0.5)),
+        Action("K", "up", "Scroll the reader up", lambda deck: deck.tab.scrolled.turn(-0.5)),
     ),
     "Workbench": (
-        Action(":", "palette", "Reach any action or item by name", lambda b: b.app.action_command_palette()),
-        Action("T", "theme", "Switch between light and dark", lambda b: b.app.action_toggle_dark()),
-        Action("?", "help", "List the keys", _do("browsing.show_help")),
-        Action("q", "quit", "Quit", lambda b: b.app.action_quit()),
+        Action(":", "palette", "Reach any action or item by name", lambda deck: deck.app.action_command_palette()),
+        Action("T", "theme", "Switch between light and dark", lambda deck: deck.app.action_toggle_dark()),
+        Action("?", "help", "List the keys", _show_help),
+        Action("q", "quit", "Quit", lambda deck: deck.app.action_quit()),
     ),
 }  # fmt: skip
 
@@ -192,3 +190,20 @@ MOVING = (
     ("esc", "Back to the list; then clear the filter, and then the selection"),
     ("1 2 …", "Go to a tab"),
 )
+
+
+def obstacle_to(name: str, deck: TabDeck) -> str:
+    return READ_ONLY if deck.session.read_only and name in CHANGES else ACTIONS[name].obstacle(deck.tab)
+
+
+async def perform(name: str, deck: TabDeck) -> None:
+    if obstacle_to(name, deck):  # It may only be that the keys are ahead of the screen.
+        await deck.tab.caught_up()
+    if obstacle := obstacle_to(name, deck):
+        deck.session.tell(obstacle)
+        return
+    try:
+        if started := ACTIONS[name].run(deck):
+            await started
+    except ForgeError as error:
+        deck.session.complain(error)

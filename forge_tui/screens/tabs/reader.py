@@ -4,21 +4,25 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from textual.widget import Widget
 
 from forge_tui.core.errors import Problem
+from forge_tui.core.model.views.conflict_views import ShownConflict
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.session import Session
 from forge_tui.widgets.pager import Page
 
-Link = tuple[str, str, str]
-"""A record's id, how it is related, and its title."""
+
+class Link(NamedTuple):
+    id: str
+    relation: str
+    title: str
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     """A line of a tab's list: a record, a file that cannot be read, or else a heading."""
 
     key: str
@@ -26,11 +30,31 @@ class Entry(NamedTuple):
     problem: Problem | None = None
     label: str = ""
     depth: int = 0
+    more: int = 0
+    """Under a heading: how many items are not listed."""
+
+    @property
+    def heading(self) -> str:
+        """The key of a heading is `#` and its name."""
+        return self.key.removeprefix("#")
 
 
-def entries_for(rows: list[Row]) -> Iterator[Entry]:
-    """Three times as quick as calling Entry, which tells at ten thousand on every key of a filter."""
-    return map(tuple.__new__, repeat(Entry), [(row.path, row, None, "", 0) for row in rows])
+def entries_for(rows: list[Row]) -> Iterator[ListEntry]:
+    """Skip the constructor, which takes three times as long: a filter remakes 10,000 entries on each key."""
+    return map(tuple.__new__, repeat(ListEntry), [(row.path, row, None, "", 0, 0) for row in rows])
+
+
+class Seen(NamedTuple):
+    """What a page was drawn from. A decision must go by this, and not by a later state of the store."""
+
+    compared: list[str] | None = None
+    """Of a candidate that updates an item: the two texts."""
+    hunks: int = 0
+    nearest: Sequence[str] = ()
+    """Of a candidate: the paths of the items most like it."""
+    conflict: ShownConflict | None = None
+    became: Sequence[str] = ()
+    """Of a note: the ids of what was made of it."""
 
 
 class Detail(NamedTuple):
@@ -39,13 +63,12 @@ class Detail(NamedTuple):
     lines: int = 0
     aside: Page | None = None
     """For a second pane, on a tab that has one."""
-    seen: Any = None
-    """What the page was drawn from, which a decision on it must go by."""
+    seen: Seen = Seen()
     links: Sequence[Link] = ()
 
 
 class _Fetched(NamedTuple):
-    entry: Entry | None
+    entry: ListEntry | None
     edition: int
     detail: Detail
 
@@ -55,12 +78,12 @@ class Reader:
         self,
         owner: Widget,
         session: Session,
-        fetch: Callable[[Entry | None], Detail],
+        fetch: Callable[[ListEntry | None], Detail],
         present: Callable[[Detail, bool], None],
     ) -> None:
         self.owner, self.session, self.fetch, self.present = owner, session, fetch, present
         self.shown: _Fetched | None = None
-        self._wanted: tuple[Entry | None, int] | None = None
+        self._wanted: tuple[ListEntry | None, int] | None = None
         self._ahead: list[_Fetched] = []
         self._ready = asyncio.Event()
 
@@ -68,7 +91,7 @@ class Reader:
         """What is wanted next is fetched again, even if it is the same."""
         self._wanted = None
 
-    def want(self, entry: Entry | None, following: Sequence[Entry]) -> None:
+    def want(self, entry: ListEntry | None, following: Sequence[ListEntry]) -> None:
         if (entry, self.session.edition) != self._wanted:
             self._wanted = entry, self.session.edition
             self._ready.clear()
@@ -81,11 +104,11 @@ class Reader:
     async def caught_up(self) -> None:
         await self._ready.wait()
 
-    async def _fetched(self, entry: Entry | None) -> _Fetched:
+    async def _fetched(self, entry: ListEntry | None) -> _Fetched:
         edition = self.session.edition
         return _Fetched(entry, edition, await asyncio.to_thread(self.fetch, entry))
 
-    async def _load(self, entry: Entry | None, is_fresh: bool, following: Sequence[Entry]) -> None:
+    async def _load(self, entry: ListEntry | None, is_fresh: bool, following: Sequence[ListEntry]) -> None:
         await self.session.is_painted.wait()
         if not is_fresh:
             self._show(await self._fetched(entry))

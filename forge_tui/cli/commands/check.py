@@ -1,0 +1,46 @@
+"""`check`: what is wrong with the store or a branch."""
+
+from forge_tui.cli.call import Call, Reply, command, commit_line
+from forge_tui.cli.options import one_of, switch, value
+from forge_tui.cli.terminal import Line
+from forge_tui.core.errors import Problem
+from forge_tui.core.format.text import plural
+
+
+@command(
+    "check",
+    "find what is wrong with the store; exit 1 on an error",
+    value("--base", "REF", "also review what the branch has done since REF"),
+    switch("--fix", "first re-anchor the items whose files have moved"),
+    one_of("--format", "FORMAT", ("text", "github", "markdown"), "how to print the problems"),
+)
+def check(call: Call) -> Reply:
+    fixed = call.forge.reanchor() if call.args.fix else None
+    answer = call.forge.check(call.args.base)
+    problems = [Problem(**problem) for problem in answer["problems"]]
+    errors = sum(problem.severity == "error" for problem in problems)
+    lines: list[Line] = [commit_line(fixed)] if fixed else []
+    for problem in problems:
+        tone = "red" if problem.severity == "error" else "yellow"
+        lines.append(
+            _annotation(problem) if call.args.format == "github" else [(f"{problem.severity}: ", tone), str(problem)]
+        )
+    if call.args.format == "markdown":
+        lines = [answer.get("markdown", "")]
+        if problems:
+            lines += ["", "```", *(f"{problem.severity}: {problem}" for problem in problems), "```"]
+    elif call.args.base:
+        if lines:
+            lines.append("")
+        lines.append(answer["markdown"])
+    total = f"{plural(errors, 'error')} and {plural(len(problems) - errors, 'warning')}."
+    return Reply({**answer, "fixed": fixed["ids"]} if fixed else answer, lines, [total], 1 if errors else 0)
+
+
+def _annotation(problem: Problem) -> str:
+    def escaped(text: str, characters: str) -> str:
+        return "".join(f"%{ord(c):02X}" if c in characters else c for c in text)
+
+    text = f"{problem.why} {problem.fix}" + (f" (ask {problem.owner})" if problem.owner else "")
+    file, message = escaped(problem.file, "%\r\n:,"), escaped(text, "%\r\n")
+    return f"::{problem.severity} file={file},line={problem.line}::{message}"

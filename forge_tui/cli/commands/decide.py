@@ -1,0 +1,56 @@
+"""The commands by which a person takes items through their lifecycle."""
+
+from forge_tui.cli.call import Call, Command, Reply, changed, command
+from forge_tui.cli.options import IDS, REASON, WHY, switch, value
+from forge_tui.core.model.lifecycle import MOVES
+
+
+@command(
+    "accept",
+    "take in candidates, drafts or proposals",
+    IDS,
+    WHY,
+    switch("--confirm", "also confirm the constraints among them"),
+)
+def accept(call: Call) -> Reply:
+    return changed(call.forge.accept(call.args.ids, call.args.why, confirm=call.args.confirm))
+
+
+@command("reject", "turn candidates down", IDS, REASON)
+def reject(call: Call) -> Reply:
+    return changed(call.forge.reject(call.args.ids, call.args.why))
+
+
+@command("confirm", "stand behind constraints as they read now", IDS, WHY)
+def confirm(call: Call) -> Reply:
+    return changed(call.forge.confirm(call.args.ids, call.args.why))
+
+
+@command("review", "record that items are still true (to active)", IDS, WHY)
+def review(call: Call) -> Reply:
+    return changed(call.forge.review(call.args.ids, call.args.why))
+
+
+@command(
+    "supersede",
+    "replace one item with another",
+    value("old", "OLD", "the item that no longer holds"),
+    value("new", "NEW", "its successor"),
+    WHY,
+)
+def supersede(call: Call) -> Reply:
+    return changed(call.forge.supersede(call.args.old, call.args.new, call.args.why))
+
+
+def _move(name: str, help: str) -> Command:
+    def move(call: Call) -> Reply:
+        return changed(call.forge.move(name, call.args.ids, call.args.why))
+
+    return Command(name, f"{help} (to {MOVES[name].target})", (IDS, WHY), move)
+
+
+propose = _move("propose", "put drafts up for discussion")
+flag = _move("flag", "mark items as doubtful")
+expire = _move("expire", "retire items whose time has passed")
+archive = _move("archive", "put items away")
+restore = _move("restore", "bring archived items back")

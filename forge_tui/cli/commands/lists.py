@@ -1,0 +1,48 @@
+"""`list`, `inbox` and `search`: items, a line each."""
+
+from functools import partial
+
+from forge_tui.cli.call import Call, Reply, command
+from forge_tui.cli.item_lines import item_line
+from forge_tui.cli.options import HUB, LIMIT, hub_projects, one_of, value
+from forge_tui.core.errors import Problem
+from forge_tui.core.model.lifecycle import STATUSES
+from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.views.item_views import ItemList
+
+
+@command(
+    "list",
+    "list items",
+    one_of("--role", "ROLE", ROLES, "one role"),
+    value("--scope", "SCOPE", "a scope and those under it"),
+    one_of("--status", "STATUS", STATUSES, "one status"),
+)
+def items(call: Call) -> Reply:
+    return _listed(call.forge.items(call.args.role, call.args.scope, call.args.status), "No item is like that.")
+
+
+@command("inbox", "the candidates that wait for a person")
+def inbox(call: Call) -> Reply:
+    return _listed(call.forge.inbox(), "The inbox is empty.")
+
+
+@command(
+    "search",
+    "find items of any status, forgiving typos",
+    value("text", "TEXT", "words, or an id", nargs="+"),
+    LIMIT,
+    HUB,
+)
+def search(call: Call) -> Reply:
+    args = call.args
+    ask = partial(call.forge.hub_search, hub_projects(args.hub)) if args.hub else call.forge.search
+    return _listed(ask(" ".join(args.text), args.limit or 20), "No item has those words.")
+
+
+def _listed(answer: ItemList, when_empty: str) -> Reply:
+    width = max((len(item["id"]) for item in answer["items"]), default=0)
+    notes = [str(Problem(**problem)) for problem in answer["problems"]] + answer.get("warnings", [])
+    if not answer["items"]:
+        notes.append(when_empty)
+    return Reply(answer, [item_line(item, width) for item in answer["items"]], notes)

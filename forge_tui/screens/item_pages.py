@@ -1,0 +1,120 @@
+"""How items are drawn: as a line of a list, and as a page of the reader."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from forge_tui.core.format.markdown import sections
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION
+from forge_tui.core.model.views.browse_views import ItemLink
+from forge_tui.core.model.views.item_views import DueReason, ShownItem
+from forge_tui.facts import MENTIONS, facts_of, gist_of
+from forge_tui.index.catalog import Row
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Page
+
+# state: (sign, tone). Colour is never the only signal.
+SIGNS = {
+    "active": ("●", "good"),
+    "due": ("▲", "warning"),
+    "needs-review": ("▲", "warning"),
+    "unconfirmed": ("?", "warning"),
+    "voided": ("!", "bad"),
+    "proposed": ("◐", "accent"),
+    "draft": ("◌", "muted"),
+    "superseded": ("○", "muted"),
+    "expired": ("○", "muted"),
+    "graduated": ("◆", "muted"),
+    "archived": ("×", "muted"),
+}
+_CAUTIONS = ("Note", "Lacks", "Caution", "Due", "Replaced by", "In conflict", "Blocked by")
+_LINKS_SHOWN = 4
+
+
+def sign_of(status: str, withheld: str | None, look: Look) -> tuple[str, str, Style]:
+    state = status
+    if withheld and (withheld in AWAITS_CONFIRMATION or (withheld, status) == ("due", "active")):
+        state = withheld
+    sign, tone = SIGNS[state]
+    return sign, state, getattr(look, tone)
+
+
+def item_line(row: Row, look: Look, width: int, aside: str = "", is_due: bool = False) -> Text:
+    sign, state, style = sign_of(row.status, "due" if is_due and not row.withheld else row.withheld, look)
+    title = text_of((f"{sign} ", style), (row.title, look.muted if style == look.muted else Style()))
+    return with_aside(title, aside if state == "active" else state, look, width)
+
+
+def with_aside(line: Text, aside: str, look: Look, width: int, style: Style | None = None) -> Text:
+    """Add a remark at the right edge, where there is room for it."""
+    remark = text_of((f" {aside}", style or look.faint))
+    if aside and width - remark.cell_len >= min(line.cell_len, 36):
+        line.truncate(width - remark.cell_len, overflow="ellipsis", pad=True)
+        line.append(remark)
+    return line
+
+
+def facts_table(facts: list[tuple[str, str]], look: Look) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(style=look.muted, no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, text in facts:
+        table.add_row(text_of(label), text_of((text, look.warning if label in _CAUTIONS else Style())))
+    return table
+
+
+def item_heading(item: ShownItem, look: Look) -> Iterator[RenderableType]:
+    sign, state, style = sign_of(item["status"], item["withheld"], look)
+    yield text_of((item["title"], look.strong))
+    if item["withheld"] == "inbox":
+        is_import = item["candidate"] and item["candidate"]["kind"] == "import"
+        sign, state, style = "→", f"{item['status'] if is_import else 'active'} once accepted", look.accent
+    if item["candidate"] and item["candidate"]["kind"] == "pack":
+        yield Text("→ this version is pinned once accepted", look.accent)
+    else:
+        yield text_of((f"{sign} {state}", style), (f"  {item['role']}", look.muted))
+    if gist := gist_of(item):
+        yield text_of((gist, Style(italic=True)))
+
+
+def item_page(
+    item: ShownItem, name: Callable[[str], str], links: Sequence[ItemLink] = (), reasons: Sequence[DueReason] = ()
+) -> Page:
+    def page(look: Look, width: int) -> Iterator[RenderableType]:
+        yield from item_heading(item, look)
+        facts = [("Due", entry["detail"]) for entry in reasons if entry["kind"] != "unconfirmed"] + facts_of(item, name)
+        related = [(link["relation"], f"{link['id']} {link['title']}") for link in links]
+        more = [(relation, text) for relation, text in related if text not in {told for _, told in facts}]
+        facts += more[:_LINKS_SHOWN]
+        if len(more) > _LINKS_SHOWN:
+            facts.append(("", f"and {len(more) - _LINKS_SHOWN} more links"))
+        # What a document merely mentions is weak evidence, and must not push its text off the screen.
+        if first := [(label, text) for label, text in facts if label != MENTIONS]:
+            yield from (Text(), facts_table(first, look))
+        yield from markdown(_without_title(item), look)
+        if last := [(label, text) for label, text in facts if label == MENTIONS]:
+            yield from (Text(), facts_table(last, look))
+
+    return page
+
+
+def markdown(text: str, look: Look) -> Iterator[RenderableType]:
+    from forge_tui.widgets.prose import prose  # Slow to import, and the first frame has no use for it.
+
+    return prose(text, look)
+
+
+def _without_title(item: ShownItem) -> str:
+    """An imported document repeats its title as its first line."""
+    body = item["body"].lstrip("\n")
+    first = next(iter(sections(body[:500])), None)
+    repeats = first and first.start == 0 and first.title.casefold().endswith(item["title"].casefold())
+    return body.split("\n", first.content)[-1] if first and repeats else body
+
+
+def message_page(title: str, *lines: str) -> Page:
+    """For a pane with nothing in it: what belongs there, and which key starts it."""
+    return lambda look, width: [text_of((title, look.strong)), Text(), *(text_of((line, look.muted)) for line in lines)]

@@ -1,0 +1,83 @@
+"""Conflicts that wait for a ruling, the rules, and the conflicts that are settled."""
+
+from rich.text import Text
+
+from forge_tui.core.layout import CONFLICTS, RULES
+from forge_tui.index.catalog import Row
+from forge_tui.screens.conflict_pages import conflict_page, rule_page, unmerged_page
+from forge_tui.screens.item_pages import message_page
+from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen
+from forge_tui.screens.tabs.tab import Tab
+from forge_tui.widgets.look import Look, text_of
+
+_GROUPS = {
+    "Open": (
+        "No conflict is open.",
+        "A deposit that contradicts the store waits here. Press {scan} to scan the store itself.",
+    ),
+    "Deferred": ("Deferred", "Recall still warns of these."),
+    "Rules": (
+        "Rules settle low-risk conflicts.",
+        "Press {make a rule} on a settled conflict to make its ruling a rule.",
+    ),
+    "Settled": ("Settled", "Each rule is tested against these rulings."),
+}
+
+
+def _group_of(row: Row) -> str:
+    return "Rules" if row.area == RULES else {"open": "Open", "deferred": "Deferred"}.get(row.status, "Settled")
+
+
+class ConflictsTab(Tab):
+    LABEL, AREAS = "Conflicts", (CONFLICTS, RULES)
+
+    def entries(self, rows: list[Row]) -> list[ListEntry]:
+        entries = []
+        for name in _GROUPS:
+            members = [row for row in rows if _group_of(row) == name]
+            if members or name in ("Open", "Rules"):
+                entries.append(ListEntry(f"#{name}", label=str(len(members))))
+                # A ruling changes the key, so that the cursor goes on to the next open conflict.
+                entries += [
+                    ListEntry(row.path if name in ("Open", "Rules") else f"{name} {row.path}", row) for row in members
+                ]
+        return entries
+
+    def rebuild(self, go_to: str | None = None) -> None:
+        """After a ruling on the last in the list, the cursor stays among the open ones."""
+        was_open = self.current and self.current.status == "open"
+        super().rebuild(go_to)
+        if was_open and not go_to and not (self.current and self.current.status == "open"):
+            self.list.move_to(self.list.position - 1)
+
+    def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
+        if entry.row is None:
+            return text_of((entry.heading, look.heading), (f" {entry.label}", look.muted))
+        row = entry.row
+        lead = row.status if row.area == RULES else row.kind
+        tone = look.warning if row.status == "open" else look.muted
+        if width >= 40:
+            return text_of((f" {lead:<11}", tone), row.title)
+        return text_of((f" {lead} " if row.area == RULES else " ", tone), row.title)
+
+    def detail(self, entry: ListEntry | None) -> Detail:
+        if not entry or not entry.row:
+            name = entry.heading if entry else "Open"
+            title, hint = (text.format_map(self.session.keys) for text in _GROUPS[name])
+            return Detail("", message_page("Open" if entry and name == "Open" and entry.label != "0" else title, hint))
+        if file := self.session.unmerged.get(entry.row.path):
+            return Detail(file["path"], unmerged_page(file, self.session.keys))
+        if entry.row.area == RULES:
+            rule = next((rule for rule in self.session.forge.rules()["items"] if rule["path"] == entry.row.path), None)
+            return Detail(
+                f"{entry.row.id} · rule",
+                rule_page(rule, self.session.keys["advance"]) if rule else message_page("It is gone."),
+            )
+        conflict = self.session.forge.conflict(entry.row.path)
+        if conflict["kind"] == "git":  # A merge has stopped here since the last poll.
+            return Detail(conflict["path"], unmerged_page(conflict, self.session.keys))
+        sides = [Link(s["id"], f"Side {name}", s["title"]) for name, s in conflict["sides"].items()]
+        links = [side for side in sides if self.session.row_of(side.id)]
+        return Detail(
+            f"{conflict['id']} · {conflict['kind']}", conflict_page(conflict), seen=Seen(conflict=conflict), links=links
+        )

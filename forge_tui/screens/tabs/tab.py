@@ -1,0 +1,248 @@
+"""What every tab has: a list that can be filtered and marked, and a pane for the entry under the cursor."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from operator import attrgetter
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
+
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.layout import CONFLICTS, area_of
+from forge_tui.index.catalog import Row
+from forge_tui.screens.background import in_background
+from forge_tui.screens.item_pages import item_page, message_page
+from forge_tui.screens.session import Session
+from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Reader, Seen
+from forge_tui.screens.trail import TabLabel
+from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Pager
+from forge_tui.widgets.row_list import Chosen, Moved, RowList
+
+
+class Tab(Horizontal):
+    LABEL: ClassVar[TabLabel]
+    AREAS: ClassVar[tuple[str, ...]]
+    ASIDE: ClassVar[str] = ""
+    """The title of a second pane."""
+    READS_AHEAD: ClassVar[int] = 0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(id=self.LABEL.lower())
+        self.session = session
+        self.list = RowList[ListEntry](attrgetter("key"), self._draw_entry)
+        self.pager, self.aside = Pager(), Pager("aside", fits_page=True)
+        self.aside.border_title, self.aside.display = self.ASIDE, False
+        self.filter = Input(placeholder="filter", compact=True, select_on_focus=False, classes="filter")
+        self.filter.display = self.filter.cursor_blink = False
+        self.reader = Reader(self, session, self._detail_or_problem, self.present)
+        self._found_in_text: set[str] = set()
+        self._words: dict[str, str] = {}
+        self._words_edition = -1
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="side"):
+            yield from self.above_list()
+            yield self.list
+            yield self.filter
+        yield self.pager
+        if self.ASIDE:
+            yield self.aside
+
+    def above_list(self) -> ComposeResult:
+        return ()
+
+    def entries(self, rows: list[Row]) -> list[ListEntry]:
+        raise NotImplementedError
+
+    def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
+        raise NotImplementedError
+
+    def detail(self, entry: ListEntry | None) -> Detail:
+        """What the pane shows. It runs off the UI thread."""
+        raise NotImplementedError
+
+    def item_detail(self, row: Row, with_reasons: bool = True) -> Detail:
+        forge, due = self.session.forge, self.session.due.get(row.path)
+        item, links = forge.show(row.path), forge.links(row.path)["items"]
+        page = item_page(item, self.session.name_of, links, due["reasons"] if due and with_reasons else ())
+        related = [Link(link["id"], link["relation"], link["title"]) for link in links]
+        return Detail(f"{item['id']} · {', '.join(item['scope'])}", page, item["body"].count("\n"), links=related)
+
+    def rows(self) -> list[Row]:
+        return [row for area in self.AREAS for row in self.session.rows(area)]
+
+    @property
+    def current(self) -> Row | None:
+        return self.list.current.row if self.list.current else None
+
+    @property
+    def selection(self) -> list[Row]:
+        """The marked rows, or else the one under the cursor."""
+        marked = [row for row in self.rows() if row.path in self.list.marks] if self.list.marks else []
+        return marked or ([self.current] if self.current else [])
+
+    @property
+    def _on_screen(self) -> Detail | None:
+        shown = self.reader.shown
+        return shown.detail if shown and shown.entry == self.list.current else None
+
+    @property
+    def seen(self) -> Seen:
+        """What the pane was drawn from. It is empty until the pane shows the entry under the cursor."""
+        return self._on_screen.seen if self._on_screen else Seen()
+
+    @property
+    def links(self) -> Sequence[Link]:
+        return self._on_screen.links if self._on_screen else ()
+
+    @property
+    def scrolled(self) -> Pager:
+        """The pane that scrolls while the cursor stays in the list."""
+        return self.pager
+
+    async def opened(self) -> None:
+        """Wait for the first list, so that keys typed ahead find it."""
+
+    async def caught_up(self) -> None:
+        """Wait until the pane shows the entry under the cursor."""
+        self._follow_cursor()
+        await self.reader.caught_up()
+
+    def rebuild(self, go_to: str | None = None) -> None:
+        broken = [p for p in self.session.problems if area_of(p.file) in self.AREAS]
+        broken = [p for p in broken if p.file not in self.session.unmerged or CONFLICTS not in self.AREAS]
+        rows = self.rows()
+        if self.list.marks:  # They outlast a filter, so that several filters can build one selection.
+            self.list.marks &= {row.path for row in rows}
+        entries = self.entries(self._filtered(rows))
+        was_empty = not self.list.entries
+        self.list.fill([*(ListEntry(problem.file, problem=problem) for problem in broken), *entries], go_to)
+        if was_empty and not go_to:
+            self.to_first_row()
+
+    def reveal(self, row: Row) -> None:
+        self.close_filter()
+        self.rebuild()
+        self.list.move_to(next((at for at, e in enumerate(self.list.entries) if e.row and e.row.path == row.path), 0))
+
+    def mark(self) -> None:
+        if self.current:
+            self.list.toggle_mark()
+        self.list.action_step(1)
+
+    def mark_all(self) -> None:
+        every = {entry.key for entry in self.list.entries if entry.row}
+        self.list.marks = self.list.marks - every if every <= self.list.marks else self.list.marks | every
+        self.list.move_to(self.list.position)
+
+    def to_first_row(self) -> None:
+        self.list.move_to(next((at for at, entry in enumerate(self.list.entries) if entry.row or entry.problem), 0))
+
+    def _draw_entry(self, entry: ListEntry, look: Look, width: int) -> Text:
+        if entry.problem:
+            return text_of((f"✗ {entry.problem.file.rpartition('/')[2]} cannot be read", look.bad))
+        return self.draw(entry, look, width)
+
+    def _filtered(self, rows: list[Row]) -> list[Row]:
+        if not self.filter.value.strip():
+            return rows
+        return self._matching(rows) or [row for row in rows if row.path in self._found_in_text]
+
+    def _matching(self, rows: list[Row]) -> list[Row]:
+        texts = self._texts()
+        for word in self.filter.value.casefold().split():
+            rows = [row for row in rows if word in texts.get(row.path, "")]
+        return rows
+
+    def _texts(self) -> dict[str, str]:
+        if self._words_edition != self.session.edition:
+            self._words_edition = self.session.edition
+            self._words = {row.path: self.words_of(row).casefold() for row in self.rows()}
+        return self._words
+
+    def words_of(self, row: Row) -> str:
+        """What the filter looks in."""
+        return f"{row.id} {row.title} {row.summary} {' '.join(row.scope)} {row.role} {row.status} {row.withheld}"
+
+    def open_filter(self) -> None:
+        self.filter.display = True
+        self.screen.set_focus(self.filter)
+        self._texts()
+
+    def close_filter(self) -> None:
+        self.set_filter("")
+
+    def set_filter(self, text: str) -> None:
+        with self.prevent(Input.Changed):
+            self.filter.value = text
+        self.filter.display = bool(text)
+        self.screen.set_focus(self.list)
+
+    @on(Input.Changed, ".filter")
+    def _filter_changed(self) -> None:
+        self._found_in_text = set()
+        if not self.list.entries:  # What an empty list says depends on the filter.
+            self.reader.forget()
+        self.list.forget()
+        self.rebuild()
+        if self.filter.value.strip() and not any(entry.row for entry in self.list.entries) and self.rows():
+            in_background(self, partial(self._search_text, self.filter.value), replacing="search")
+
+    async def _search_text(self, text: str) -> None:
+        """When no title has the words, look in the bodies and forgive typos."""
+        try:
+            found = await asyncio.to_thread(self.session.slow.search, text, 100)
+        except ForgeError:
+            return
+        if text == self.filter.value:
+            self._found_in_text = {item["path"] for item in found["items"]}
+            self.rebuild()
+            self.to_first_row()
+
+    @on(Chosen)
+    async def _chosen(self, message: Chosen) -> None:
+        if message.control is self.list:
+            await self.caught_up()
+            self.choose()
+        else:
+            self.screen.set_focus(self.list)
+
+    def choose(self) -> None:
+        self.screen.set_focus(self.pager)
+
+    @on(Moved)
+    def _moved(self, message: Moved) -> None:
+        if message.control is self.list:
+            self._follow_cursor()
+
+    def _follow_cursor(self) -> None:
+        after = self.list.position + 1
+        self.reader.want(self.list.current, self.list.entries[after : after + self.READS_AHEAD])
+
+    def _detail_or_problem(self, entry: ListEntry | None) -> Detail:
+        if error := self.session.failure:
+            return Detail("", message_page(error.message, error.fix))
+        if entry and (problem := entry.problem):
+            hint = f"Press {self.session.keys['editor']} to mend it in your editor."
+            hint = "Press 3 to settle the merge." if problem.file in self.session.unmerged else hint
+            return Detail("", message_page(problem.message, problem.fix, "", hint))
+        if not entry and self.filter.value:
+            return Detail("", message_page("Nothing matches.", "Press Escape to clear the filter."))
+        try:
+            return self.detail(entry) if self.session.is_loaded else Detail("", message_page("Reading the store…"))
+        except ForgeError as error:
+            return Detail("", message_page(error.message, error.fix))
+
+    def present(self, detail: Detail, keep_place: bool) -> None:
+        self.pager.border_title = text_of(detail.title)
+        self.pager.show(detail.page, detail.lines, keep_place)
+        self.aside.display = detail.aside is not None
+        if detail.aside:
+            self.aside.show(detail.aside, keep_place=keep_place)
+        self.post_message(Moved(self.pager))
