@@ -107,6 +107,9 @@ def run(folder: Path, kills: int, seed: int, before_commit: bool) -> tuple[Count
     scene.isolate(folder)
     template, root, chance = folder / "template/shop", folder / "shop", random.Random(seed)
     scene.build(template)
+    if before_commit:  # Or the first commit would be that of the waiting note, which has nothing to roll back.
+        with scene.forge_at(template, 100) as forge:
+            forge.commit()
     rehearsals: dict[tuple[str, bool], Rehearsal] = {}
     counts, faults = Counter[str](), list[str]()
     while (number := counts["kills"]) < kills:
