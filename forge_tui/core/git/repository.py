@@ -137,10 +137,13 @@ class Git:
             found.setdefault(path, {})[int(stage)] = blob
         return found
 
-    def files_at(self, commit: str, *paths: str) -> dict[str, bytes]:
-        """The regular files under some paths, as a commit has them."""
+    def blobs_at(self, commit: str, *paths: str) -> dict[str, str]:
+        """The object of each regular file that a commit has, under some paths or anywhere."""
         listing = self.paths("--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *paths)
-        blobs = {entry.partition("\t")[2]: entry.split()[2] for entry in listing if entry.startswith("100")}
+        return {entry.partition("\t")[2]: entry.split()[2] for entry in listing if entry.startswith("100")}
+
+    def files_at(self, commit: str, *paths: str) -> dict[str, bytes]:
+        blobs = self.blobs_at(commit, *paths)
         return dict(zip(blobs, self.blobs(blobs.values()), strict=True))
 
     def blobs(self, names: Iterable[str]) -> list[bytes]:
