@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from forge_tui.api.foundation import Base
-from forge_tui.core.errors import Json, Problem
+from forge_tui.core.errors import Problem
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
 from forge_tui.core.model.views.browse_views import CodePlaces, ItemLinks, ItemVersions
+from forge_tui.core.model.views.memory_views import TourView
 from forge_tui.index.catalog import Catalog, Row
 
 _LISTED = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
@@ -71,7 +72,7 @@ class Browsing(Base):
 
         return self._inspect(lambda store: list(faults(store, text, role, files)))
 
-    def tour(self) -> Json:
+    def tour(self) -> TourView:
         from forge_tui.memory.tour import tour
 
         index, _, today = self._reader()

@@ -79,9 +79,9 @@ class Gating(Base):
         return self._inspect(lambda store: presenting.draft(store, ref))
 
     def scan_conflicts(self, dry_run: bool = False) -> ScanResult:
-        from forge_tui.gates.conflicts.scan import scanned
+        from forge_tui.gates.conflicts.scan import scan
 
-        written, report = self._write_and_report("scan", scanned, dry_run)
+        written, report = self._write_and_report("scan", scan, dry_run)
         return {**written, **report}
 
     def resolve(

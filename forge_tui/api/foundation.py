@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from forge_tui.core.store.change import Change
     from forge_tui.core.store.snapshot import Snapshot
     from forge_tui.core.store.transaction import Operation
-    from forge_tui.language_model.model_client import Model
+    from forge_tui.language_model.model_client import LanguageModel
 
 T = TypeVar("T")
 Versions = dict[str, str] | None
@@ -84,7 +84,7 @@ class Base:
         return Meaning(self.location.state_dir)
 
     @property
-    def _model(self) -> "Model | None":
+    def _model(self) -> "LanguageModel | None":
         from forge_tui.language_model.model_client import configured_model
 
         return configured_model(self.user)

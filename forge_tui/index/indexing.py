@@ -61,7 +61,6 @@ class Indexed(NamedTuple, Generic[View]):
     is_live: bool = False
 
 
-Entry = Indexed[ItemView]
 IndexedRecord = Indexed[ItemView | RecordView]
 
 

@@ -90,6 +90,3 @@ def configured_model(user: User) -> LanguageModel | None:
     return LanguageModel(
         settings.name or "model", partial(ask_endpoint, settings.url, settings.name, key, settings.timeout)
     )
-
-
-Model = LanguageModel  # Its former name.

@@ -27,8 +27,8 @@ _SKELETONS = {
 def init(store: Snapshot, prefill: Callable[[Snapshot], dict[str, str]] = lambda store: {}) -> Change:
     """`prefill` gives the text that some roles' skeletons start with."""
     if store.read(CONFIG) is not None:
-        return Change("init", "the store exists already", report={"created": False})
-    change = Change("init", "start the knowledge store", report={"created": True})
+        return Change("init", "the store exists already")
+    change = Change("init", "start the knowledge store")
     change.writes[CONFIG] = default_config(store.location.root.name).encode()
     bodies = {} if store.location.has_store else prefill(store)
     for role in () if store.location.has_store else ROLES.values():

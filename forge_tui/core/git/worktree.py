@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from forge_tui.core.format.text import digest
+from forge_tui.core.git.ancestry import fork_point
+from forge_tui.core.git.code_files import CODE
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE
-
-_CODE = (".", f":(exclude){STORE}")
 
 
 class Difference(NamedTuple):
@@ -20,12 +20,11 @@ def difference_from(git: Git, ref: str) -> Difference:
     if ref == "HEAD" and not git.commit_of(ref):
         base = git.run("hash-object", "-t", "tree", "--stdin").text  # The empty tree.
     else:
-        commit = git.require_commit(ref)
-        base = git.attempt("merge-base", commit, "HEAD").text or commit
+        base = fork_point(git, git.require_commit(ref))
     return Difference(
-        git.paths("diff", "--name-only", "--no-renames", "-z", base, "--", *_CODE),
-        git.paths("ls-files", "-z", "--others", "--exclude-standard", "--", *_CODE),
-        git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, "--", *_CODE).text,
+        git.paths("diff", "--name-only", "--no-renames", "-z", base, "--", *CODE),
+        git.paths("ls-files", "-z", "--others", "--exclude-standard", "--", *CODE),
+        git.run("diff", "--no-ext-diff", "--no-textconv", "--no-color", "--unified=40", base, "--", *CODE).text,
     )
 
 
@@ -37,5 +36,5 @@ def present_files(git: Git) -> list[str]:
 def worktree_mark(git: Git) -> str:
     """A text that differs once any file outside the store has been changed, committed or not."""
     tracked = [entry for entry in git.attempt("ls-tree", "-z", "HEAD").text.split("\0") if not entry.endswith(STORE)]
-    dirty = (git.location.root / path for path in git.status(*_CODE))
+    dirty = (git.location.root / path for path in git.status(*CODE))
     return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))

@@ -176,6 +176,7 @@ class Item(Record[ItemFields]):
             "path": self.path,
             "source": meta.source.path if meta.source else None,
             "source_part": meta.source.part if meta.source else None,
+            "source_also": meta.source.also if meta.source else [],
             "source_hash": meta.source.hash if meta.source else None,
             "from_pack": view["from_pack"] if self.pack else None,
             "confirmation": self.confirmation,

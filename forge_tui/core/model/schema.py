@@ -125,6 +125,8 @@ class Source(Fields):
     path: Line
     part: Line | None = None
     """The topic, when one file became several items."""
+    also: Texts
+    """Other files that have the same topic."""
     hash: Line | None = None
     status: Line | None = None
     """The status that the document itself gave."""

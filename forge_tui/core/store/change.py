@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from forge_tui.core.errors import Json
 from forge_tui.core.format.text import plural
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import MOVES
@@ -67,7 +66,6 @@ class Change:
     imported: set[str] = field(default_factory=set)
     """Paths whose status is an imported document's own."""
     undoes: str | None = None
-    report: Json = field(default_factory=dict)
     warnings: list[Notice] = field(default_factory=list)
 
     def put(self, *records: Record[Any]) -> "Change":

@@ -64,7 +64,7 @@ def transact(
         "commit": commit,
         "subject": change.subject,
         "warnings": change.warnings,
-    } | change.report, report
+    }, report
 
 
 def recover_if_idle(location: Location) -> None:

@@ -12,7 +12,7 @@ from forge_tui.core.model.lifecycle import RulePreference
 from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict, Rule, Side
 from forge_tui.core.model.scopes import is_within
-from forge_tui.core.model.views.conflict_views import RuleRecord, Suggestion
+from forge_tui.core.model.views.conflict_views import RuleRecord, RuleSuggestion
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.ruling import Ruling, apply_ruling, side_item
@@ -76,7 +76,7 @@ def live_rules(store: Snapshot) -> list[Rule]:
     return [rule for rule in store.all(Rule, RULES) if rule.meta.stage in ("canary", "merged") and rule.is_as_reviewed]
 
 
-def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[Suggestion]:
+def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[RuleSuggestion]:
     return [
         {"rule": rule.meta.id, "keep": side, "summary": rule.meta.summary}
         for rule in rules

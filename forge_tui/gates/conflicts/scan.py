@@ -20,11 +20,7 @@ _COMMON = 200
 _RIVALS = 8
 
 
-def scan(store: Snapshot, packs: Collection[str] = ()) -> Change:
-    return scanned(store, packs)[0]
-
-
-def scanned(store: Snapshot, packs: Collection[str] = ()) -> tuple[Change, ScanReport]:
+def scan(store: Snapshot, packs: Collection[str] = ()) -> tuple[Change, ScanReport]:
     """With `packs`, only for what clashes with those."""
     known = list(store.all(Conflict, CONFLICTS))
     # A pair is raised once. Once ruled on, it comes up again only over other sentences.

@@ -19,14 +19,10 @@ from forge_tui.operations.notes import new_note
 def deposit(
     store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False
 ) -> tuple[Change, DepositReport]:
-    return judged(store, read_proposal(given, name), shortlist, note)
+    return judge(store, read_proposal(given, name), shortlist, note)
 
 
-def judge(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Change:
-    return judged(store, proposal, shortlist)[0]
-
-
-def judged(
+def judge(
     store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False
 ) -> tuple[Change, DepositReport]:
     verdicts, asking = dict[str, str](), ""
@@ -52,7 +48,7 @@ def _skipped(
         "verdicts": verdicts,
         "flags": [],
     }
-    change = Change("note", "skip a deposit", report=dict(report))
+    change = Change("note", "skip a deposit")
     text = "\n\n".join(filter(None, [str(proposal.fields.get("summary", "")), proposal.body.strip()]))
     if note and text:
         entry = new_note(store, text, kind="skip", task=proposal.judgement.task, why=str(skip))
@@ -99,5 +95,4 @@ def _filed(
         "verdicts": verdicts,
         "flags": flags,
     }
-    change.report = dict(report)
     return change, report

@@ -32,7 +32,7 @@ _WITHHELD = {
     "unindexed": "it has `index: false`",
 }
 
-Staleness = Callable[[ItemView], list[DueReason]]
+Staleness = Callable[[ItemView], Sequence[DueReason]]
 """The reasons for which an item is due."""
 
 
@@ -245,5 +245,5 @@ def _hit(catalog: Searchable, match: Match, explain: bool) -> Scored:
     return hit
 
 
-def _with_staleness(hit: Scored, reasons: list[DueReason]) -> Hit:
+def _with_staleness(hit: Scored, reasons: Sequence[DueReason]) -> Hit:
     return {**hit, "stale": hit["stale"] or bool(reasons), "stale_because": [reason["detail"] for reason in reasons]}

@@ -106,6 +106,3 @@ def _unreachable(address: Address, error: Exception) -> ForgeError:
     why = one_line(getattr(cause, "strerror", None) or str(cause), 200).rstrip(".")
     fix = "Check its sslmode and sslrootcert." if "SSL" in why else "Check the address and the server."
     return ForgeError("hub_down", f"The hub at {address} cannot be reached: {why}.", fix)
-
-
-Session = HubSession  # Its former name.

@@ -10,10 +10,10 @@ from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.ids import resolve_id
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.index.catalog import KeyKind, Profile, Row
-from forge_tui.index.indexing import Entry, columns_of
+from forge_tui.index.indexing import Indexed, columns_of
 from forge_tui.index.text_query import TextQuery
-from forge_tui.sharing.hub.connection import Session
-from forge_tui.sharing.hub.hub_files import Fetched
+from forge_tui.sharing.hub.connection import HubSession
+from forge_tui.sharing.hub.hub_files import HubFiles
 from forge_tui.sharing.hub.hub_ids import split_id
 from forge_tui.sharing.hub.projects import Published
 
@@ -51,13 +51,13 @@ SELECT count(*) FROM (
 class HubCatalog:
     """A `Searchable`."""
 
-    def __init__(self, hub: Session, projects: list[Published]) -> None:
+    def __init__(self, hub: HubSession, projects: list[Published]) -> None:
         self._hub, self._projects = hub, projects
         self._places = {entry.project: place for place, entry in enumerate(projects)}
-        self._entries: dict[int, Entry | None] = {}
+        self._entries: dict[int, Indexed[ItemView] | None] = {}
         self._frequencies: dict[str, int] = {}
         self._vocabulary: list[str] = []
-        self.files = Fetched()
+        self.files = HubFiles()
 
     def _run(self, sql: str, **values: Any) -> list[list[Any]]:
         return self._hub.run(sql, projects=list(self._places), **values)
@@ -65,7 +65,7 @@ class HubCatalog:
     def _number(self, project: str, number: int) -> int:
         return number * len(self._projects) + self._places[project]
 
-    def _loaded(self, numbers: Iterable[int]) -> dict[int, Entry]:
+    def _loaded(self, numbers: Iterable[int]) -> dict[int, Indexed[ItemView]]:
         wanted = list(numbers)
         if new := [divmod(number, len(self._projects)) for number in wanted if number not in self._entries]:
             self._entries = dict.fromkeys(wanted) | self._entries

@@ -37,6 +37,3 @@ class HubFiles:
 
     def read(self, path: str) -> bytes | None:
         return self._data.get(path)
-
-
-Fetched = HubFiles  # Its former name.

@@ -24,7 +24,7 @@ def with_consequences(store: Snapshot, change: Change) -> Change:
     _unlink(store, step, known)
     change.absorb(step)
     store.assume(step)
-    clashes = scan(store, known)
+    clashes, _ = scan(store, known)
     change.absorb(clashes)
     if clashes.ids:
         change.warn(NoticeKind.CONFLICT, f"It clashes with knowledge here: see {', '.join(clashes.ids)}.")

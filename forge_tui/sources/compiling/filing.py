@@ -108,17 +108,17 @@ class Filing:
         self._take(
             Change("import").delete(*(i for i in waiting if source_of(i)["hash"] != settled and not is_edited(i)))
         )
-        step = judge(self.store, _proposal(passage, accepted), others)
+        step, report = judge(self.store, _proposal(passage, accepted), others)
         self._take(step)
-        if step.report["outcome"] == "skip":
-            self.batch.skip(passage.pointer, step.report["reason"])
-        elif step.report["outcome"] == "conflict":
-            self.conflicts.append(step.report["id"])
+        if report["outcome"] == "skip":
+            self.batch.skip(passage.pointer, report["reason"])
+        elif report["outcome"] == "conflict":
+            self.conflicts += step.ids
             self.change.warn(
-                NoticeKind.CONFLICT, f"{passage.pointer} is in conflict {step.report['id']}. {step.report['reason']}"
+                NoticeKind.CONFLICT, f"{passage.pointer} is in conflict {report['id']}. {report['reason']}"
             )
         else:
-            return self.store.load(Item, f"{STORE}/{INBOX}/{step.report['id']}.md")
+            return self.store.load(Item, f"{STORE}/{INBOX}/{report['id']}.md")
         return None
 
     def _take(self, step: Change) -> None:

@@ -9,7 +9,7 @@ from forge_tui.core.model.views.write_views import Written
 SideStatus = Literal["gone", Status, Confirmation]
 
 
-class Suggestion(TypedDict):
+class RuleSuggestion(TypedDict):
     rule: str
     keep: str
     summary: str
@@ -17,7 +17,7 @@ class Suggestion(TypedDict):
 
 class ListedConflict(ConflictView):
     because: str
-    suggestions: list[Suggestion]
+    suggestions: list[RuleSuggestion]
 
 
 class CurrentSide(SideView):
@@ -34,7 +34,7 @@ class CurrentSide(SideView):
 class ShownConflict(ConflictHead):
     sides: dict[str, CurrentSide]
     because: str
-    suggestions: list[Suggestion]
+    suggestions: list[RuleSuggestion]
     could_prefer: dict[RulePreference, str]
 
 

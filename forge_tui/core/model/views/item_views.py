@@ -119,6 +119,7 @@ class ItemView(ItemHead):
     candidate: CandidacyView | None
     rejected: RejectionView | None
     source_part: str | None
+    source_also: list[str]
     source_hash: str | None
     confirmation: Confirmation | None
     missing: list[str]
