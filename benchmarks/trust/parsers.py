@@ -37,10 +37,10 @@ from forge_tui.sharing.hub.address import VARIABLE, address_of
 from forge_tui.sharing.packs.contents import manifest
 from forge_tui.sharing.packs.pack_cache import split_address
 from forge_tui.sources.compiling.transcripts import Scrubber, parse_transcript
-from forge_tui.sources.page import Skip
+from forge_tui.sources.page import UnusableSource
 from forge_tui.upkeep.owners import Owners
 
-REFUSALS = (ForgeError, Skip)
+REFUSALS = (ForgeError, UnusableSource)
 _KEYS = "id: D1\nknowledge_role: rationale\nsummary: Fix: see #12\nscope: [a, b]\nrelated_files:\n  - src/*.py\n"
 _FRONT = _KEYS + "review_at: 2027-06-01\napplies_when: {version: '>=2'}\nrevisions:\n  - {at: now, op: new}\n"
 _BODY = "## Problem\n\nA [link](b) and `code`.\n\n```sh\nmake\n```\n\nDecision\n--------\n\n- **One** <!-- two -->\n"

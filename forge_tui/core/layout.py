@@ -17,6 +17,8 @@ AREAS = (*ITEM_AREAS, GOLDEN, CONFLICTS, RULES, LOG, TASKS)
 SKILLS, PACKS = "skills", "packs"
 PACK_ITEMS = f"{STORE}/{KNOWLEDGE}/@"
 """A pack's items go by paths that start so, though their files are in the cache."""
+HELD_BY_CALLER = "FORGE_LOCK_HELD"
+"""In the environment of the Git hooks that a change runs: the state folder whose lock it holds."""
 MAX_FILE_BYTES = 2 * 1024 * 1024
 _LONGEST_PATH = 4096
 _UNDER_WAY = {

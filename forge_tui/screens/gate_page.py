@@ -7,7 +7,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from forge_tui.core.format.text import printable
-from forge_tui.core.model.views.deposit_views import CitationView, Dossier
+from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, CitationView, Dossier
 from forge_tui.core.model.views.item_views import ShownItem
 from forge_tui.screens.item_pages import facts_table
 from forge_tui.widgets.look import Look, text_of
@@ -15,8 +15,6 @@ from forge_tui.widgets.pager import Page
 
 _PASSED = {"recurs": "recurs", "evidence": "evidence", "standalone": "stands alone", "complete": "complete"}
 _STATES = {"found": ("✓", "good"), "missing": ("✗", "bad"), "unverified": ("?", "warning")}
-_UNLIKE_ANY = "nothing like it"
-"""The verdict that a candidate's file holds under `new`, if the gate found no relative."""
 _NEARNESS = {"repeat": "Repeats", "unrelated": "Near"}
 
 
@@ -32,7 +30,7 @@ def gate_page(item: ShownItem, dossier: Dossier) -> Page | None:
         yield from (text_of((f"! {caution}", look.bad + look.strong)) for caution in dossier["cautions"])
         if about and verdicts:
             marks = [text_of(("✓ ", look.good), words) for key, words in _PASSED.items() if key in verdicts]
-            is_new = verdicts.get("new") == _UNLIKE_ANY
+            is_new = verdicts.get("new") == UNLIKE_ANY
             marks.append(
                 text_of(("✓ ", look.good), "new") if is_new else text_of((f"≈ {verdicts.get('new')}", look.warning))
             )

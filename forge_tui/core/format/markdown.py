@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from forge_tui.core.errors import BadFile
-from forge_tui.core.model.roles import section_name
+from forge_tui.core.format.headings import section_name
 
 _FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})")
 _ATX = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|(?=[\u3040-\u9fff]))(\S.*)")

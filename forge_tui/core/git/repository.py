@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.layout import Location
-from forge_tui.core.store.write_lock import HELD_BY_CALLER
+from forge_tui.core.layout import HELD_BY_CALLER, Location
 
 try:
     import git as gitpython

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.layout import HELD_BY_CALLER
 
-HELD_BY_CALLER = "FORGE_LOCK_HELD"
-"""In the environment of the Git hooks that a change runs: the folder whose lock it holds."""
 _PATIENCE_IN_HOOK = 5.0
 
 if sys.platform == "win32":

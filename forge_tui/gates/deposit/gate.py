@@ -3,7 +3,7 @@
 from typing import Literal
 
 from forge_tui.core.errors import Json
-from forge_tui.core.model.views.deposit_views import DepositReport, Outcome
+from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, DepositReport, Outcome
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import new_conflict
@@ -86,7 +86,7 @@ def _filed(
         what = f"an update of {answer.base.id}" if answer.base else candidate.id
         change.put(candidate).subject = f"propose {what} {candidate.title}"
         following = "It waits in the inbox for a person."
-    lead = "It is new." if answer.is_unlike_any else f"It {answer.verdict}."
+    lead = "It is new." if answer.verdict == UNLIKE_ANY else f"It {answer.verdict}."
     report: DepositReport = {
         "outcome": outcome,
         "reason": f"{lead} {following}",

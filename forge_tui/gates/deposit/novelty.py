@@ -10,6 +10,7 @@ from forge_tui.core.model.item import Item
 from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.schema import ItemFields, validate
+from forge_tui.core.model.views.deposit_views import UNLIKE_ANY
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import KINDS, apply_together, is_standing
 from forge_tui.gates.deposit.amending import LISTS, amended, parts_of, unsaid
@@ -37,7 +38,6 @@ class Answer(NamedTuple):
     """With `against`: why the two are in conflict."""
     clean: bool = True
     """False when a person should look, even at a role that is accepted automatically."""
-    is_unlike_any: bool = False
 
 
 def novelty(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Answer:
@@ -76,7 +76,7 @@ def novelty(store: Snapshot, proposal: Proposal, shortlist: Shortlist) -> Answer
         return Answer(item, f"resembles {like.id} ({state})", clean=False)
     if replaced:
         return Answer(item, f"replaces {', '.join(item.meta.supersedes)}", clean=False)
-    return Answer(item, "nothing like it", is_unlike_any=True)
+    return Answer(item, UNLIKE_ANY)
 
 
 def _conflict(item: Item, against: Item, finding: Finding, base: Item | None = None, relation: str = "") -> Answer:

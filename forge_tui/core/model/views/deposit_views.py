@@ -8,6 +8,8 @@ from forge_tui.core.model.views.write_views import Written
 Outcome = Literal["skip", "create", "update", "conflict"]
 CitationState = Literal["found", "missing", "unverified"]
 Likeness = Literal["repeat", "unrelated", ConflictKind]
+UNLIKE_ANY = "nothing like it"
+"""The verdict that a candidate stores when the gate found no neighbour."""
 
 
 class DepositReport(TypedDict):
