@@ -6,7 +6,7 @@ from forge_tui.cli.call import Call, Reply, changed, command
 from forge_tui.cli.options import DRY_RUN, ID, many, switch, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.model.views.conflict_views import ShownConflict, Suggestion, UnmergedFile
+from forge_tui.core.model.views.conflict_views import RuleSuggestion, ShownConflict, UnmergedFile
 from forge_tui.core.model.views.record_views import ConflictView
 from forge_tui.facts import merge_side, parse_conditions
 
@@ -52,7 +52,7 @@ def _unmerged_lines(file: UnmergedFile) -> list[Line]:
     ]
 
 
-def _conflict_lines(conflict: ConflictView | ShownConflict, suggestions: Sequence[Suggestion] = ()) -> list[Line]:
+def _conflict_lines(conflict: ConflictView | ShownConflict, suggestions: Sequence[RuleSuggestion] = ()) -> list[Line]:
     about = f"  {conflict['kind']} · {conflict['risk']} risk · {conflict['status']}"
     lines: list[Line] = [[(conflict["id"], "cyan"), " ", (conflict["title"], "bold"), (about, "dim")]]
     lines += [
