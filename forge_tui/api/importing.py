@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from forge_tui.api.foundation import Base
-from forge_tui.core.model.views.import_views import Found, Imported
+from forge_tui.core.model.views.import_views import ARGUMENT_PREFIX, Found, Imported
 from forge_tui.core.model.views.write_views import Initialised
 
 
@@ -15,10 +15,10 @@ class Importing(Base):
         return {**written, "created": created}
 
     def discover(self) -> list[Found]:
-        """What `import_documents` would read if it were given no path."""
-        from forge_tui.sources.discovery import discover
+        """The sources that `import_documents` can take, the most valuable first. It needs no store."""
+        from forge_tui.sources.offer import discover
 
-        return discover(self.location)
+        return discover(self.location, self._snapshot() if self.location.has_store else None)
 
     def import_documents(
         self,
@@ -33,9 +33,11 @@ class Importing(Base):
         limit: int | None = None,
         whole: bool = False,
         use_model: bool = True,
+        sources: Sequence[str] | None = None,
     ) -> Imported:
-        """Import the named paths, or what can be found. With `git`, mine their history instead.
+        """Import the named paths and `sources`, which are keys from `discover`. With neither, those that it ticks.
 
+        A path spelled `source:KEY` is a source too. With `git`, mine the paths' history instead.
         `limit` caps what is compiled from long documents, transcripts and history. `whole` cuts no document.
         """
         from forge_tui.sources.collecting import Request, collect, require_status
@@ -44,7 +46,10 @@ class Importing(Base):
         self._recover()
         if not dry_run:
             self.location.require_store()
-        request, forced = Request(self._paths(paths), accept, git, since, limit, whole), require_status(status)
+        keys = [path.removeprefix(ARGUMENT_PREFIX) for path in paths if path.startswith(ARGUMENT_PREFIX)]
+        named = self._paths([path for path in paths if not path.startswith(ARGUMENT_PREFIX)])
+        chosen = [*keys, *(sources or ())] if paths or sources is not None else None
+        request, forced = Request(named, accept, git, since, limit, whole, chosen), require_status(status)
         batch = collect(self._snapshot(), request, lambda: self._model if use_model else None, progress)
         written, report = self._write_and_report(
             "import", lambda store: import_batch(store, batch, accept, forced, self._shortlist), dry_run

@@ -4,15 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from forge_tui.core.errors import ForgeError, did_you_mean
+from forge_tui.core.layout import ITEM_AREAS
+from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import STATUSES, Status
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.store.guard import for_people_only
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.sources.batch_reader import Batch, Progress, read_batch
-from forge_tui.sources.compiling.commit_lessons import history_passages
+from forge_tui.sources.batch_reader import Batch, Progress
+from forge_tui.sources.compiling.commit_lessons import history_passages, uncited
 from forge_tui.sources.compiling.gathering import add_transcript, choose, cut_long_documents, transcripts_at
 from forge_tui.sources.compiling.passages import LIMIT
-from forge_tui.sources.discovery import Finder
+from forge_tui.sources.offer import Offer
 from forge_tui.sources.repository_tree import RepositoryTree
 
 if TYPE_CHECKING:
@@ -26,6 +28,8 @@ class Request(NamedTuple):
     since: str | None
     limit: int | None
     whole: bool
+    sources: Sequence[str] | None = None
+    """Keys of the offer. None stands for those that are ticked by default."""
 
 
 def require_status(typed: str | None) -> Status | None:
@@ -42,6 +46,8 @@ def collect(
         raise for_people_only("accept an import")
     if request.since and not request.git:
         raise ForgeError("usage", "--since is about history.", "Add --git.")
+    if request.git and request.sources:
+        raise ForgeError("usage", "--git reads only history.", "Leave it out, and name source:lessons too.")
     files = store.git.files()
     tree = RepositoryTree(files)
     batch = _history(store, request, tree) if request.git else _files(store, request, files, tree, progress)
@@ -56,15 +62,15 @@ def _history(store: Snapshot, request: Request, tree: RepositoryTree) -> Batch:
     if all(passage.is_hunch for passage in passages):
         why = "No commit here is a revert, or a fix whose message states what went wrong and why."
         warnings.append(Notice(NoticeKind.NOT_FOUND, why))
-    return Batch(passages=passages, warnings=warnings)
+    return Batch(passages=uncited(passages, store.all(Item, *ITEM_AREAS)), warnings=warnings)
 
 
 def _files(
     store: Snapshot, request: Request, files: list[str], tree: RepositoryTree, progress: Progress | None
 ) -> Batch:
     transcripts = {path: transcripts_at(store.location, path) for path in request.paths}
-    finder, named = Finder(store.location, files), [path for path, found in transcripts.items() if not found]
-    batch = read_batch(store.location, finder.named(named) if request.paths else finder.everything(), tree, progress)
+    named = [path for path, found in transcripts.items() if not found]
+    batch = Offer(store.location, store.git, files, tree, store).read(named, request.sources, progress)
     if not request.whole:
         cut_long_documents(store, batch)
     for file in dict.fromkeys(file for found in transcripts.values() for file in found):

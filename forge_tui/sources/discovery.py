@@ -4,20 +4,20 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from forge_tui.core.errors import BadFile, ForgeError
-from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE, Location
-from forge_tui.core.model.views.import_views import Found, SourceKind
+from forge_tui.core.model.source_groups import DESIGN_FILE, GUIDE_FILE, is_rule_file
 from forge_tui.index.graph.folders import above
 from forge_tui.sources.decision_records import looks_like_record, read_record
+from forge_tui.sources.design_documents import read_design
 from forge_tui.sources.documents import read_document
-from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, SourceFile
-from forge_tui.sources.how_tos import GUIDE, RUNNERS, read_guide, read_tasks
+from forge_tui.sources.draft import DESIGN, DOCUMENTS, HOW_TOS, RECORDS, RULES, Draft, SourceFile
+from forge_tui.sources.how_tos import RUNNERS, read_guide, read_tasks
 from forge_tui.sources.okf.bundles import bundle_outside, concept_entry, declares_bundle, reads_as_bundle
-from forge_tui.sources.page import DOCUMENT_SUFFIXES, UnusableSource, read_page
-from forge_tui.sources.rule_files import is_rule_file, read_rules
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, UnusableSource, read_page
+from forge_tui.sources.rule_files import read_rules
 from forge_tui.sources.shelves import NUMBERED, Shelves, is_among_templates, is_template
 from forge_tui.sources.statuses import status_of
 
@@ -28,15 +28,6 @@ _NOT_OURS = re.compile(
 # A rule file under tests/ is about the tests. A decision record there is their input.
 _TEST_INPUT = re.compile(r"(?i)(?:^|/)(?:(?:[\w]+[_-])?tests?|__tests__|e2e)/")
 _SAMPLE = 3
-
-
-def discover(location: Location) -> list[Found]:
-    """What an import with no path would read."""
-    groups: dict[tuple[SourceKind, str], list[str]] = defaultdict(list)
-    for entry in Finder(location, Git(location).files()).everything():
-        if not entry.skip:
-            groups[entry.kind, entry.label].append(entry.path)
-    return [Found(kind, label, paths) for (kind, label), paths in groups.items()]
 
 
 class Finder:
@@ -51,8 +42,9 @@ class Finder:
         entries = [entry for entry in self._records() if entry.path not in concepts]
         entries += [_rule_file(path) for path in self._ours if is_rule_file(path)]
         entries += [concept_entry(path, bundle) for path, bundle in concepts.items() if not _TEST_INPUT.search(path)]
-        entries = [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
-        return entries if any(not entry.skip for entry in entries) else [*entries, *self._how_tos()]
+        taken = {entry.path for entry in entries}
+        entries += [entry for entry in (*self._designs(), *self._how_tos()) if entry.path not in taken]
+        return [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
 
     def named(self, paths: Sequence[str]) -> list[SourceFile]:
         entries: dict[str, SourceFile] = {}
@@ -155,15 +147,23 @@ class Finder:
         decides = any(section.name == "Decision" for section in page.sections)
         return looks_like_record(page) or (not strictly and (decides or status_of(page)[0] is not None))
 
+    def _designs(self) -> Iterator[SourceFile]:
+        for path in self._ours:
+            is_offered = DESIGN_FILE.fullmatch(path) and not _TEST_INPUT.search(path) and not is_among_templates(path)
+            if is_offered and self._gives_something(path, read_design):
+                yield SourceFile(path, DESIGN, path, read_design)
+
     def _how_tos(self) -> Iterator[SourceFile]:
         for path in self._ours:
-            if GUIDE.fullmatch(path) or path.lower() in RUNNERS:
-                read = read_tasks if path.lower() in RUNNERS else read_guide
-                try:
-                    read(read_page(self._location, path))
-                except (UnusableSource, BadFile):
-                    continue
+            read = read_tasks if path.lower() in RUNNERS else read_guide
+            if (GUIDE_FILE.fullmatch(path) or path.lower() in RUNNERS) and self._gives_something(path, read):
                 yield SourceFile(path, HOW_TOS, path, read)
+
+    def _gives_something(self, path: str, read: Callable[[Page], list[Draft]]) -> bool:
+        try:
+            return bool(read(read_page(self._location, path)))
+        except (UnusableSource, BadFile):
+            return False
 
     def _checked(self, entry: SourceFile) -> SourceFile:
         file = self._location.inside(entry.path)
@@ -176,5 +176,5 @@ def _is_document(path: str) -> bool:
 
 
 def _rule_file(path: str) -> SourceFile:
-    folder = re.match(r".*?(?:/rules|\.github/instructions|\.clinerules)(?=/)", path)
+    folder = re.match(r".*?(?:/rules|\.github/instructions|\.clinerules|\.kiro/steering)(?=/)", path)
     return SourceFile(path, RULES, folder[0] if folder else path, read_rules)

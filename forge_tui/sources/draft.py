@@ -17,6 +17,8 @@ Key = tuple[str, str | None]
 """What makes two imports the same: the source's path, and the topic within it."""
 
 RECORDS: Final = "decision records"
+DESIGN: Final = "design documents"
+LESSONS: Final = "lessons from Git"
 RULES: Final = "agent rules"
 HOW_TOS: Final = "how-tos"
 DOCUMENTS: Final = "documents"
@@ -42,6 +44,8 @@ class Draft:
     fields: Json = field(default_factory=dict)
     """Keys of the item that the document states outright."""
     id: str = ""
+    also: list[str] = field(default_factory=list)
+    """Other files that have this topic, or include it."""
 
     @property
     def key(self) -> Key:

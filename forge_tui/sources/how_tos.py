@@ -10,10 +10,6 @@ from forge_tui.sources.draft import HOW_TOS, Draft
 from forge_tui.sources.page import Page, UnusableSource
 from forge_tui.sources.summaries import commands
 
-GUIDE = re.compile(
-    r"(?i)(?:\.github/|docs?/)?(?:contributing|develop(?:ment|ing)|hacking|building|testing|releas(?:e|ing))"
-    r"\.(?:md|rst|adoc)|readme\.(?:md|rst|adoc)"
-)
 _JOBS = {
     "Set up": r"install|set ?up|bootstrap|getting started|quick ?start|develop|^dev$|^deps$|安装|开发",
     "Build": r"build|compil|^dist$|构建|编译",

@@ -4,22 +4,14 @@ import re
 
 from forge_tui.core.format.markdown import has_text, paragraphs, plain
 from forge_tui.core.format.text import one_line, split_commas
+from forge_tui.core.model.source_groups import RULE_FILE
 from forge_tui.sources.classify import role_of, topic_summary
 from forge_tui.sources.draft import RULES, Draft
 from forge_tui.sources.page import Page, UnusableSource
 from forge_tui.sources.repository_tree import area_name, folder_scope
 from forge_tui.sources.topics import Topic, topics_of
 
-RULE_FILE = re.compile(
-    r"(?:(?P<folder>.+?)/)??(?:(?:\.claude/)?(?:AGENTS?|CLAUDE|GEMINI)\.md|\.(?:cursor|windsurf|cline)rules"
-    r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md"
-    r"|(?:\.(?:cursor|claude|windsurf)/rules|\.clinerules)/.+\.mdc?)"
-)
 _ABOUT_THE_FILE = re.compile(r"(?i)\b(?:agents?|claude|gemini|copilot|cursor(?:rules)?)\b")
-
-
-def is_rule_file(path: str) -> bool:
-    return bool(RULE_FILE.fullmatch(path)) or path.endswith((".mdc", ".instructions.md"))
 
 
 def read_rules(page: Page) -> list[Draft]:

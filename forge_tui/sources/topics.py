@@ -17,9 +17,11 @@ class Topic(NamedTuple):
     text: str
 
 
-def topics_of(page: Page) -> list[Topic]:
+def topics_of(page: Page, finest: bool = False) -> list[Topic]:
+    """A topic is cut at its inner headings if it is long, and with `finest` down to the third level in any case."""
     headings = page.sections[1:] if page.heading and len(page.sections) > 1 else page.sections
     level = max(2, min((section.level for section in headings), default=2))
+    level = max(level, 3) if finest else level
     cuts = [(0, "", "")]
     for section in headings if len(page.sections) > 1 or not page.heading else []:
         if section.level <= level:

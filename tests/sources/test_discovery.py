@@ -2,8 +2,7 @@ import pytest
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import Location
-from forge_tui.core.model.views.import_views import Found
-from forge_tui.sources.discovery import discover
+from forge_tui.sources.offer import discover
 from tests.sources.documents import adr, imported, stored, write
 
 
@@ -15,9 +14,9 @@ def test_discovery_needs_no_store_and_skips_what_is_not_ours(repository):
         "docs/adr/README.md",
     ]
     write(repository, dict.fromkeys([*theirs, "docs/adr/0001-template-engine.md", "AGENTS.md"], adr("Mail")))
-    assert discover(Location.find(repository.root)) == [
-        Found("decision records", "docs/adr", ["docs/adr/0001-template-engine.md"]),
-        Found("agent rules", "AGENTS.md", ["AGENTS.md"]),
+    assert [found[:3] for found in discover(Location.find(repository.root))] == [
+        ("decision records", "docs/adr", ["docs/adr/0001-template-engine.md"]),
+        ("agent rules", "AGENTS.md", ["AGENTS.md"]),
     ]
 
 

@@ -1,7 +1,7 @@
 """Diagnoses from Git's history: reverts, and fixes whose message explains what went wrong."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from forge_tui.core.format.markdown import plain
 from forge_tui.core.format.secrets import mask_secrets
@@ -10,6 +10,7 @@ from forge_tui.core.git.ancestry import is_shallow
 from forge_tui.core.git.history import Commit, literal, log
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE
+from forge_tui.core.model.item import Item
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.sources.compiling.cues import CAUSE, FIX, STATED_CAUSE, TROUBLE, statements
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
@@ -37,12 +38,17 @@ _NOISE = re.compile(
     r"|\(cherry picked from.*|#+ *(?:pr )?checklist.*|.{0,4}Generated with .*)[ \t]*$\n?"
 )
 _TEST = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|testdata|changelog|\.changelog)(?:[/_.-]|$)|\.(?:lock|sum)$")
+_NOT_CODE = re.compile(r"(?i)^\.|^docs?/|\.(?:mdx?|rst|adoc|txt)$|(?:^|/)(?:go\.mod|package-lock\.json|changes)$")
+_HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
 
 
 def history_passages(
-    git: Git, tree: RepositoryTree, paths: Sequence[str], since: str | None
+    git: Git, tree: RepositoryTree, paths: Sequence[str], since: str | None, living: bool = False
 ) -> tuple[list[Passage], list[Notice]]:
-    """The newest first, and reverts that give no reason last. Also gives warnings."""
+    """The newest first, and reverts that give no reason last. Also gives warnings.
+
+    With `living`, only those that explain something about code that still exists.
+    """
     span, limit = (f"{git.require_commit(since)}..HEAD", None) if since else ("HEAD", MAX_COMMITS)
     commits = _log(git, span, limit, paths) if git.commit_of("HEAD") else []
     explained, bare, undone = list[Passage](), list[Passage](), set[str]()
@@ -56,9 +62,11 @@ def history_passages(
             undone.add(reverted[1][:7].lower())
         if all(path.startswith(f"{STORE}/") for path in commit.files) or _REAPPLIES.match(commit.subject):
             continue
+        if living and not _is_alive(tree, commit):
+            continue
         if reverted or is_revert:
             passage, has_reason = _revert(git, tree, commit, reverted[1] if reverted else "")
-            if has_reason or (reverted and not _CHORE.search(commit.subject.partition('"')[2])):
+            if has_reason or (reverted and not living and not _CHORE.search(commit.subject.partition('"')[2])):
                 (explained if has_reason else bare).append(passage)
         elif fix := _fix(tree, commit):
             explained.append(fix)
@@ -68,6 +76,19 @@ def history_passages(
     if is_shallow(git):
         unread.append("This clone is shallow, so older commits were not read. `git fetch --unshallow` gets them.")
     return explained + bare, [Notice(NoticeKind.CUT, why) for why in unread]
+
+
+def uncited(passages: Iterable[Passage], items: Iterable[Item]) -> list[Passage]:
+    """Without the commits that an item cites. An earlier lesson does not count: filing knows it, and the limit too."""
+    others = (item for item in items if not (item.meta.source and item.meta.source.path.startswith("commit ")))
+    cited = {found[:7] for item in others for found in _HASH.findall(" ".join([*item.meta.evidence, item.body]))}
+    return [passage for passage in passages if passage.source.removeprefix("commit ")[:7] not in cited]
+
+
+def _is_alive(tree: RepositoryTree, commit: Commit) -> bool:
+    """Whether at least half of the code that a commit changed is still there. Tests and tooling are not the code."""
+    code = [path for path in commit.files if not (_TEST.search(path) or _NOT_CODE.search(path))]
+    return bool(code) and sum(path in tree.files for path in code) * 2 >= len(code)
 
 
 def _log(git: Git, span: str, limit: int | None, paths: Sequence[str] = ()) -> list[Commit]:
