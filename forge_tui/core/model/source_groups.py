@@ -47,9 +47,7 @@ def is_rule_file(path: str) -> bool:
 def source_group(item: ItemView) -> SourceGroup | None:
     """None for what was not imported, such as an agent's deposit or its update of an imported item."""
     path, candidate = item["source"], item["candidate"]
-    if not path or (
-        candidate and candidate["target"] and candidate["relation"] and not _is_compiled(candidate["task"])
-    ):
+    if not path or (candidate and not _is_import(candidate)):
         return None
     if re.fullmatch(r"commit [0-9a-f]+", path):
         return LESSONS
