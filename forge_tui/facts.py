@@ -11,6 +11,7 @@ from forge_tui.core.layout import area_of
 from forge_tui.core.model.views.conflict_views import RuleRecord, UnmergedFile
 from forge_tui.core.model.views.item_views import CutItem, ItemHead, ItemView, PackOriginView, ShownItem
 from forge_tui.core.model.views.memory_views import Digest, DigestEntry, SecondOpinion, SinceCheckpoint
+from forge_tui.core.model.views.recall_views import Hit
 from forge_tui.core.model.views.record_views import TaskView
 
 _NOT_RECALLED = {
@@ -18,6 +19,7 @@ _NOT_RECALLED = {
     "voided": "Reworded since it was confirmed. Recall withholds it until a person confirms it again.",
     "unindexed": "Kept out of recall by `index: false`.",
 }
+LINKED = "Linked"
 MENTIONS = "Mentions"
 _MENTIONS_SHOWN = 6
 _SPARKS = "·▁▂▃▄▅▆▇"
@@ -28,6 +30,11 @@ def gist_of(item: ItemHead) -> str:
     """What the summary adds to the title, for where both are shown."""
     summary, title = item["summary"], item["title"]
     return "" if summary == title else summary.removeprefix(f"{title}: ").removeprefix(f"{title}. ")
+
+
+def passage_beyond_summary(hit: Hit) -> str:
+    """A hit's passage, unless its summary has said it all."""
+    return "" if hit["passage"].rstrip(".…") in hit["summary"] else hit["passage"]
 
 
 def origin_of(pack: PackOriginView) -> str:
@@ -60,14 +67,16 @@ def _standing(item: ItemView) -> Iterator[tuple[str, str]]:
         yield "Confirmed", f"{confirmed['at'][:10]} by {confirmed['by']}"
 
 
-def _particulars(item: ItemView, name: Callable[[str], str]) -> list[tuple[str, str | None]]:
+def _particulars(item: ShownItem, name: Callable[[str], str]) -> list[tuple[str, str | None]]:
     mentions, enforce = item["mentions"], item["enforce"]
     more = f" and {len(mentions) - _MENTIONS_SHOWN} more" if len(mentions) > _MENTIONS_SHOWN else ""
     return [
         *(("Depends on", name(other)) for other in item["depends_on"]),
         *(("Links", name(other)) for other in item["links"]),
         ("Source", f"{item['source']} · {item['date']}" if item["source"] and item["date"] else item["source"]),
+        *(("Also in", path) for path in item["source_also"]),
         ("Code", "  ".join([*item["related_files"], *item["symbols"]])),
+        *((LINKED, f"{link['path']}  ({link['why']})") for link in item["linked"]),
         *(("Evidence", entry) for entry in item["evidence"]),
         *(("Trigger", entry) for entry in item["triggers"]),
         ("Applies when", conditions_of(item["applies_when"])),

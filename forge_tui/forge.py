@@ -1,16 +1,16 @@
 """The public API, and the only door for front ends."""
 
 from forge_tui.api.browsing import Browsing
-from forge_tui.api.code import Code
 from forge_tui.api.curating import Curating
 from forge_tui.api.deposit_gate import Gating
-from forge_tui.api.hub import Hub
+from forge_tui.api.hub_access import Hub
 from forge_tui.api.importing import Importing
+from forge_tui.api.linking import CodeLinks
 from forge_tui.api.memory import Memory
-from forge_tui.api.read_gate import Reading
+from forge_tui.api.read_gate import ReadGate
 from forge_tui.api.sharing import Sharing
 from forge_tui.api.upkeep import Upkeep
 
 
-class Forge(Importing, Sharing, Hub, Code, Memory, Gating, Curating, Upkeep, Browsing, Reading):
+class Forge(Importing, Sharing, Hub, CodeLinks, Memory, Gating, Curating, Upkeep, Browsing, ReadGate):
     """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import Json
 from forge_tui.core.format.text import one_line, printable, texts_in
-from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.views.recall_views import Hit, SignalKind
 from forge_tui.facts import conditions_of, origin_of
 from forge_tui.forge import Forge
@@ -24,7 +23,6 @@ _QUESTIONS = (
 )
 _MAX_CHARACTERS = 6000
 _TASKS = _WARNINGS = 4
-_ABOUT_RULES = (NoticeKind.UNCONFIRMED, NoticeKind.RULES_CUT)
 _KEPT_SECONDS = 30 * 24 * 3600
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "path")
 _PATCHED = re.compile(r"(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)$")
@@ -132,9 +130,8 @@ def _on_tool(forge: Forge, talk: Conversation, event: Json) -> list[str]:
     if files:
         if _EDIT_TOOL.search(tool):
             talk.is_news("edited")
-        answer = forge.recall("", files, limit=200, explain=True)
-        rules = [hit for hit in answer["hits"] if hit["role"] == "constraint" and _has(hit, "anchor", "import")]
-        return _lines(talk, map(_mention_of, rules), [w for w in answer["warnings"] if w.kind in _ABOUT_RULES])
+        answer = forge.rules_for(files)
+        return _lines(talk, map(_mention_of, answer["hits"]), answer["warnings"])
     output = "\n".join(texts_in(event.get("tool_response") or event.get("tool_output") or event.get("error")))
     hits = forge.recall(output, limit=20, explain=True)["hits"] if output and _COMMAND_TOOL.search(tool) else []
     return _lines(talk, [_mention_of(hit) for hit in hits if _has(hit, "trigger")])

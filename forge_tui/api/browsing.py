@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from forge_tui.api.foundation import Base
+from forge_tui.api.foundation import Foundation
 from forge_tui.core.errors import Problem
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
 from forge_tui.core.model.views.browse_views import CodePlaces, ItemLinks, ItemVersions
@@ -23,7 +23,7 @@ def _listing(catalog: Catalog, areas: Sequence[str]) -> Listing:
     return Listing(catalog.revision(), catalog.rows(*areas), catalog.problems())
 
 
-class Browsing(Base):
+class Browsing(Foundation):
     def listing(self, areas: Sequence[str] = _LISTED) -> Listing:
         """A light row for each record, for long lists."""
         return self._read(lambda catalog: _listing(catalog, areas))
@@ -50,21 +50,15 @@ class Browsing(Base):
 
     def places(self, ref: str) -> CodePlaces:
         """The files and lines that an item is about."""
-        from forge_tui.gates.browse.code_places import places
+        from forge_tui.gates.browse.code_places import linked_code, places
 
-        return self._inspect(lambda store: places(store, ref))
+        linked = linked_code(self._reader()[0], self._linker, ref)
+        return self._inspect(lambda store: places(store, ref, linked))
 
     def files(self) -> list[str]:
         from forge_tui.gates.browse.file_tree import project_files
 
         return project_files(self.location)
-
-    def file_tree(self) -> dict[str, int]:
-        """How many items stand behind each file, and each `folder/`."""
-        from forge_tui.gates.browse.file_tree import knowledge_by_path
-
-        files = self.files()
-        return self._read(lambda catalog: knowledge_by_path(catalog, files))
 
     def faults(self, text: str, role: str, files: list[str]) -> list[Problem]:
         """What is wrong with an item's text before it is saved. `files` is what `files()` gave."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from forge_tui.api.foundation import Base, Versions
+from forge_tui.api.foundation import Foundation, Versions
 from forge_tui.core.model.views.write_views import Editable, Rebased, Written
 
 
-class Curating(Base):
+class Curating(Foundation):
     def editable(self, ref: str) -> Editable:
         """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
         from forge_tui.operations.editing import editable

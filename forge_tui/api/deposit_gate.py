@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from forge_tui.api.foundation import Base
+from forge_tui.api.foundation import Foundation
 from forge_tui.core.errors import Json
 from forge_tui.core.model.views.conflict_views import (
     ConflictList,
@@ -17,7 +17,7 @@ from forge_tui.core.model.views.deposit_views import DepositResult, Dossier
 from forge_tui.core.model.views.write_views import MergeResult, SetupResult, Written
 
 
-class Gating(Base):
+class Gating(Foundation):
     def deposit(
         self, deposit: str | Json, dry_run: bool = False, note: bool = False, name: str = "The deposit"
     ) -> DepositResult:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from forge_tui.core.store.change import Change
     from forge_tui.core.store.snapshot import Snapshot
     from forge_tui.core.store.transaction import Operation
+    from forge_tui.index.code_links.linker import Linker
     from forge_tui.language_model.model_client import LanguageModel
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ Versions = dict[str, str] | None
 """The `version` that the caller saw, by the id or path that it passes. A later change refuses the write."""
 
 
-class Base:
+class Foundation:
     def __init__(
         self,
         path: Path | str,
@@ -78,6 +79,12 @@ class Base:
     @cached_property
     def _index(self) -> Index:
         return Index(WorktreeFiles(self.location), self.location.state_dir / FILE_NAME)
+
+    @cached_property
+    def _linker(self) -> "Linker":
+        from forge_tui.index.code_links.linker import Linker
+
+        return Linker(self.location, self._index.files)
 
     @cached_property
     def _meaning(self) -> Meaning:
@@ -164,3 +171,6 @@ class Base:
 
     def _paths(self, paths: Sequence[str]) -> list[str]:
         return [self.location.relative(path, self.cwd) for path in paths]
+
+
+Base = Foundation

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from forge_tui.api.deposit_gate import Gating
-from forge_tui.api.read_gate import Reading
+from forge_tui.api.read_gate import ReadGate
 from forge_tui.api.upkeep import Upkeep
 from forge_tui.core.errors import Json
 from forge_tui.core.model.views.memory_views import (
@@ -19,10 +19,10 @@ from forge_tui.core.model.views.memory_views import (
 from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import SETTINGS
-from forge_tui.memory import listing
+from forge_tui.memory import notes_and_tasks
 
 
-class Memory(Gating, Upkeep, Reading):
+class Memory(Gating, Upkeep, ReadGate):
     def note(self, text: str, task: str = "", failure: bool = False) -> Written:
         from forge_tui.operations.notes import note
 
@@ -30,7 +30,7 @@ class Memory(Gating, Upkeep, Reading):
 
     def log_entry(self, ref: str) -> LogEntry:
         """A note, with the ids of what it `became`."""
-        return self._read(lambda catalog: listing.log_entry(catalog, ref))
+        return self._read(lambda catalog: notes_and_tasks.log_entry(catalog, ref))
 
     def promote(self, ref: str, role: str | None = None) -> Written:
         """Make a candidate of a note."""
@@ -47,7 +47,7 @@ class Memory(Gating, Upkeep, Reading):
 
     def tasks(self, everything: bool = False) -> TaskList:
         """The open tasks, latest first."""
-        return self._read(lambda catalog: listing.task_list(catalog, everything))
+        return self._read(lambda catalog: notes_and_tasks.task_list(catalog, everything))
 
     def start_task(
         self, goal: str, done: Sequence[str] = (), following: Sequence[str] = (), blockers: Sequence[str] = ()
@@ -92,7 +92,7 @@ class Memory(Gating, Upkeep, Reading):
         from forge_tui.memory.context import Knowledge, context
 
         knowledge = Knowledge(
-            for_task=lambda asked: self.recall(asked, files),
+            for_task=lambda asked: self._recall(self._question(asked, files, (), None)),
             for_remark=lambda asked: self._recall(self._question(asked, (), (), None), count_use=False),
             overview=self.map(),
         )

@@ -4,24 +4,26 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import overload
 
-from forge_tui.api.foundation import Base
+from forge_tui.api.foundation import Foundation
 from forge_tui.core.errors import Problem
 from forge_tui.core.format.text import encodable
 from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.views.browse_views import History, Overview
 from forge_tui.core.model.views.item_views import CutItem, ItemList, ShownItem
-from forge_tui.core.model.views.recall_views import Evaluation, RecallAnswer, SemanticStatus
+from forge_tui.core.model.views.recall_views import Evaluation, RecallAnswer, Recalled, SemanticStatus
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.gates import budget
 from forge_tui.gates.browse import listing as browse
 from forge_tui.gates.recall.query import Question
-from forge_tui.gates.recall.ranking import INDEX_ALONE, Surroundings, recall
+from forge_tui.gates.recall.ranking import INDEX_ALONE, Surroundings, only_rules, recall
 from forge_tui.gates.recall.signals import Signal
 from forge_tui.index.catalog import Catalog
 from forge_tui.upkeep import usage
 
+_EVERY_RULE = 200
 
-class Reading(Base):
+
+class ReadGate(Foundation):
     def recall(
         self,
         text: str = "",
@@ -40,6 +42,11 @@ class Reading(Base):
         is_a_trial = explain or as_of
         return budget.fit_recall(self._recall(question, limit, explain, as_of, count_use=not is_a_trial), tokens)
 
+    def rules_for(self, files: Sequence[str]) -> RecallAnswer:
+        """Every constraint on some files, with the warnings about those. It does not count as a use of them."""
+        recalled = self._recall(self._question("", files, (), None), _EVERY_RULE, explain=True, count_use=False)
+        return budget.fit_recall(only_rules(recalled), None)
+
     def map(self, scope: str | None = None, *, tokens: int | None = None, as_of: str | None = None) -> Overview:
         index, config, today = self._reader(as_of)
         return budget.fit_map(index.read(lambda c: browse.overview(c, config, today, scope)), tokens)
@@ -55,8 +62,13 @@ class Reading(Base):
     def show(
         self, ref: str, section: str | None = None, *, tokens: int | None = None, as_of: str | None = None
     ) -> ShownItem | CutItem:
+        from forge_tui.gates.browse.code_places import linked_code
+
         index = self._reader(as_of)[0]
-        return budget.fit_item(index.read(lambda c: browse.show(c, index.files, ref, section)), tokens)
+        item = index.read(lambda c: browse.show(c, index.files, ref, section))
+        if not as_of:
+            item["linked"] = linked_code(index, self._linker, item["path"])
+        return budget.fit_item(item, tokens)
 
     def items(self, role: str | None = None, scope: str | None = None, status: str | None = None) -> ItemList:
         return self._read(lambda c: browse.as_items(c, browse.listing(c, KNOWLEDGE, role, scope, status)))
@@ -120,10 +132,10 @@ class Reading(Base):
         as_of: str | None = None,
         *,
         count_use: bool = True,
-    ) -> RecallAnswer:
+    ) -> Recalled:
         index, config, today = self._reader(as_of)
 
-        def ask(catalog: Catalog) -> RecallAnswer:
+        def ask(catalog: Catalog) -> Recalled:
             # Today's code says nothing about the store as it was.
             around = (
                 INDEX_ALONE
@@ -135,7 +147,7 @@ class Reading(Base):
         with self._fingerprints() as prints:
             answer = index.read(ask)
         if count_use:
-            usage.record_recall(self.location, question.text, answer)
+            usage.record_recall(self.location, question.text, answer.found)
         return answer
 
     def _surroundings(self, catalog: Catalog) -> Surroundings:

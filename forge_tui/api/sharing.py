@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from forge_tui.api.foundation import Base
+from forge_tui.api.foundation import Foundation
+from forge_tui.core.model.notices import sentences_of
 from forge_tui.core.model.views.sharing_views import Exported, ExportedPack, ExportedSite, PackList, SyncedPacks
 from forge_tui.core.model.views.write_views import Written
 
 
-class Sharing(Base):
+class Sharing(Foundation):
     def export_html(self, folder: Path) -> ExportedSite:
         """Write a static site of the knowledge, without drafts and what is archived or private."""
         from forge_tui.sharing.site.site_export import export_site
@@ -63,7 +64,7 @@ class Sharing(Base):
         if skills:
             self.require_person("pack sync --skills")
             warnings += copy_skills(self.location, pins, self.cwd / skills)
-        return {"items": listing(self.location, pins), "warnings": warnings}
+        return {"items": listing(self.location, pins), "warnings": sentences_of(warnings)}
 
     def remove_pack(self, name: str) -> Written:
         from forge_tui.sharing.packs.subscriptions import remove

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from forge_tui.api.foundation import Base, Versions
+from forge_tui.api.foundation import Foundation, Versions
 from forge_tui.core.layout import ITEM_AREAS
 from forge_tui.core.model.views.upkeep_views import (
     CheckReport,
@@ -18,7 +18,7 @@ from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
 
 
-class Upkeep(Base):
+class Upkeep(Foundation):
     def due(
         self,
         owner: str | None = None,
@@ -96,6 +96,7 @@ class Upkeep(Base):
         if report["removed"] and not dry_run:
             self._index.discard()
             self._meaning.discard()
+            self._linker.memo.discard()
             usage.drop_usage(self.location, set(written["ids"]))
         return {**written, **report}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from forge_tui.cli.options import Option
-from forge_tui.cli.terminal import Line, agrees, is_interactive
+from forge_tui.cli.terminal import Line, agrees, is_interactive, progress_bar
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.encoding import plain_text
@@ -69,6 +69,12 @@ class Call:
                 raise
         Forge.create_repository(self.folder)
         return self.forge
+
+    def link_code(self) -> None:
+        """The first look at a repository's code takes seconds, so a person is shown how far it has come."""
+        if sys.stderr.isatty():
+            with progress_bar("Linking knowledge to the code") as progress:
+                self.forge.link_code(progress)
 
     @property
     def text(self) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.views.browse_views import MapList, Overview
 from forge_tui.core.model.views.item_views import CutItem, ShownItem, head_of
-from forge_tui.core.model.views.recall_views import RecallAnswer
+from forge_tui.core.model.views.recall_views import Hit, RecallAnswer, Recalled
 
 Answer = TypeVar("Answer")
 
@@ -41,15 +41,21 @@ def fitted(whole: Answer, most: int, cut_to: Callable[[int], Answer], budget: in
     return answer
 
 
-def fit_recall(answer: RecallAnswer, budget: int | None) -> RecallAnswer:
-    def cut_to(count: int) -> RecallAnswer:
-        cut = [hit["id"] for hit in answer["hits"][count:]]
-        warnings = [w for w in answer["warnings"] if w.kind is not NoticeKind.CONFLICT or set(w.ids).isdisjoint(cut)]
-        if named := [*cut, "the near misses"] if answer.get("near_misses") else cut:
-            warnings.append(Notice(NoticeKind.CUT, f"Over the budget: {', '.join(named)}.", cut))
-        return {"hits": answer["hits"][:count], "warnings": warnings}
+def fit_recall(recalled: Recalled, budget: int | None) -> RecallAnswer:
+    """Passages go first, from the last hit up, and only then do hits."""
+    answer: RecallAnswer = {**recalled.found, "warnings": sentences_of(recalled.warnings)}
+    hits = answer["hits"]
 
-    return fitted(answer, len(answer["hits"]), cut_to, budget)
+    def cut_to(count: int) -> RecallAnswer:
+        cut, with_passage = [hit["id"] for hit in hits[count:]], count - len(hits)
+        kept: list[Hit] = [hit if at < with_passage else {**hit, "passage": ""} for at, hit in enumerate(hits[:count])]
+        warnings = [w for w in recalled.warnings if w.kind is not NoticeKind.CONFLICT or set(w.ids).isdisjoint(cut)]
+        others = {"passages": kept != hits[:count], "the near misses": answer.get("near_misses")}
+        if named := [*cut, *(name for name, is_cut in others.items() if is_cut)]:
+            warnings.append(Notice(NoticeKind.CUT, f"Over the budget: {', '.join(named)}.", cut))
+        return {"hits": kept, "warnings": sentences_of(warnings)}
+
+    return fitted(answer, 2 * len(hits), cut_to, budget)
 
 
 def fit_map(overview: Overview, budget: int | None) -> Overview:

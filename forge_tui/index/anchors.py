@@ -1,10 +1,47 @@
-"""Which files an anchor covers. It is a file, a folder, a glob, or a file without its extension."""
+"""Which files an anchor covers. It is a file, a folder, a glob, or a file without its extension.
+
+Among an item's anchors, one that starts with `!` takes files out again.
+"""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+
+from forge_tui.core.model.views.item_views import ItemView
 
 _MAX_ALTERNATIVES = 64
 _LONGEST_GLOB = 1000
+
+
+# Folders that hold all of a kind of file, so that `src/**/*.py` says no more than `**/*.py`.
+_EVERYWHERE = frozenset(("", "src", "lib", "source", "app", "test", "tests", "docs"))
+
+
+def included(anchors: Iterable[str]) -> list[str]:
+    return [anchor for anchor in anchors if not anchor.startswith("!")]
+
+
+def excluded(anchors: Iterable[str]) -> list[str]:
+    return [anchor[1:] for anchor in anchors if anchor.startswith("!")]
+
+
+def applies(anchors: Sequence[str], path: str) -> bool:
+    """Whether an item's anchors, taken together, cover a path."""
+    return any(covers(a, path) for a in included(anchors)) and not any(covers(a, path) for a in excluded(anchors))
+
+
+def evident_anchors(item: ItemView) -> list[str]:
+    """Those that show the item to bear on a file.
+
+    A rule file's glob over a whole language only says where it may apply, until a person confirms it as a constraint.
+    """
+    is_as_imported = item["source"] and not item["confirmed"]
+    return [anchor for anchor in included(item["related_files"]) if not (is_as_imported and _spans_a_language(anchor))]
+
+
+def _spans_a_language(anchor: str) -> bool:
+    name = anchor.rpartition("/")[2]
+    return name.startswith(("*.", "test_*.", "*_test.")) and anchor_key(anchor) in _EVERYWHERE
 
 
 def is_glob(anchor: str) -> bool:
@@ -49,7 +86,7 @@ def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
         return []
     pending, plain = [glob], list[str]()
     while pending and len(plain) < _MAX_ALTERNATIVES:
-        text = pending.pop()
+        text = pending.pop()  # The innermost braces go first, so nested ones work.
         if braces := re.search(r"\{([^{}]*)\}", text):
             pending += [text[: braces.start()] + part.strip() + text[braces.end() :] for part in braces[1].split(",")]
         else:

@@ -17,8 +17,9 @@ from forge_tui.core.model.records import Conflict, GoldenCase, Note, Rule, Task
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import RecordView
 from forge_tui.core.store.guard import RECORDS
-from forge_tui.index.anchors import anchor_key
+from forge_tui.index.anchors import anchor_key, evident_anchors, excluded
 from forge_tui.index.catalog import KeyKind, Profile, density_of
+from forge_tui.index.passages import passage_of
 from forge_tui.index.terms import symbol_key, terms
 
 _Field = Literal["title", "summary", "concepts", "symbols", "triggers", "scope"]
@@ -118,7 +119,7 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     if view["title"] == view["summary"]:
         fields["summary"] = []
     fields["scope"] = terms(" ".join(scope for scope in view["scope"] if scope != "project"))
-    body_terms = terms(body) + terms(" ".join(view["related_files"]))
+    body_terms = terms(body) + terms(" ".join([*evident_anchors(view), *view["applies_when"].values()]))
     density = density_of(len(body_terms))
     counts = {term: count * density for term, count in Counter(body_terms).items()}
     weighted = [(found, _FIELD_WEIGHTS[name]) for name, found in fields.items()]
@@ -132,7 +133,7 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
             counts[term] = counts.get(term, 0) + weight
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
-    profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ")
+    profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ", passage_of(view["role"], body))
     keys = [*_keys(view), *_references(view, body)] if record.area == KNOWLEDGE else []
     if view["from_note"] and record.area != REJECTED:
         keys.append(("from_note", view["from_note"].casefold(), view["id"]))
@@ -151,7 +152,9 @@ def _joined(value: str | list[str]) -> str:
 
 
 def _keys(view: ItemView) -> Iterator[Key]:
-    for anchor in view["related_files"]:
+    for glob in excluded(view["related_files"]):
+        yield "except", anchor_key(glob), glob
+    for anchor in evident_anchors(view):
         yield "anchor", anchor_key(anchor), anchor
         yield "root", anchor_key(anchor).partition("/")[0], ""
     for symbol in view["symbols"]:

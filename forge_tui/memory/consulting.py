@@ -10,7 +10,7 @@ from forge_tui.core.format.markdown import paragraphs, section_text
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import KNOWLEDGE
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.views.conflict_views import ShownConflict, UnmergedFile
 from forge_tui.core.model.views.deposit_views import DepositResult
 from forge_tui.core.model.views.memory_views import Consultation, DepositOutcome, ItemEffect, SecondOpinion
@@ -87,7 +87,13 @@ def consult(
         ]
         ids = ", ".join(dict.fromkeys(item_id for item_id, _ in dropped))
         cut = [Notice(NoticeKind.CUT, f"Over the budget, so use `show`: {ids}.")] if dropped else []
-        return {"effect": effect, "deposit": outcome, "questions": questions, "model": used, "warnings": warnings + cut}
+        return {
+            "effect": effect,
+            "deposit": outcome,
+            "questions": questions,
+            "model": used,
+            "warnings": sentences_of(warnings + cut),
+        }
 
     return fitted(cut_to(len(sections)), len(sections), cut_to, budget)
 

@@ -10,11 +10,11 @@ from forge_tui.core.format.dates import timestamp
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import encodable
 from forge_tui.core.layout import KNOWLEDGE, TASKS
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.records import Task
 from forge_tui.core.model.views.browse_views import Overview
 from forge_tui.core.model.views.memory_views import ContextAnswer, ContextLineView, Layer
-from forge_tui.core.model.views.recall_views import Hit, RecallAnswer
+from forge_tui.core.model.views.recall_views import Hit, Recalled
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.core.user import User
 from forge_tui.gates.budget import fitted
@@ -32,8 +32,8 @@ _TASKS_NAMED = 8
 class Knowledge(NamedTuple):
     """What a context asks of the read gate."""
 
-    for_task: Callable[[str], RecallAnswer]
-    for_remark: Callable[[str], RecallAnswer]
+    for_task: Callable[[str], Recalled]
+    for_remark: Callable[[str], Recalled]
     """Without the task's files, and without counting as a use."""
     overview: Overview
 
@@ -51,13 +51,15 @@ def context(
     here = [find_task(store, task_ref)] if task_ref else open_here(store)
     task = here[0] if len(here) == 1 else None
     answer = knowledge.for_task(text or (task.meta.goal if task else ""))
-    hits = {hit["id"]: hit for hit in answer["hits"]}
+    hits = {hit["id"]: hit for hit in answer.found["hits"]}
     shown = [_item_line(store, item_id, hits.get(item_id)) for item_id in dict.fromkeys([*hits, *everywhere])]
-    warnings = list(answer["warnings"])
+    warnings = list(answer.warnings)
     others = [[*_task_lines(task)] if task else [], _said(store, instructions), [*_preferred(store, user, warnings)]]
     compared = [line for layer in others for line in layer[:_COMPARED]]
     # An instruction may go against an item that the task itself would not bring up.
-    near = {hit["id"]: hit for line in compared if line.is_claim for hit in knowledge.for_remark(line.text)["hits"]}
+    near = {
+        hit["id"]: hit for line in compared if line.is_claim for hit in knowledge.for_remark(line.text).found["hits"]
+    }
     unseen = [_item_line(store, key, hit) for key, hit in near.items() if key not in (*hits, *everywhere)]
     found = list(clashes([*shown, *unseen, *compared], live_rules(store)))
     disputed, lost = [line for clash in found for line in clash.lines], [clash.loser for clash in found]
@@ -77,7 +79,7 @@ def context(
             "lines": sorted(views[:count], key=lambda view: LAYERS.index(view["layer"])),
             "clashes": disputes,
             "omitted": {layer: left for layer in LAYERS if (left := sum(line.layer == layer for line in cut))},
-            "warnings": [*warnings, over] if rules else warnings,
+            "warnings": sentences_of([*warnings, over] if rules else warnings),
         }
 
     return fitted(cut_to(len(ordered)), len(ordered), cut_to, budget)

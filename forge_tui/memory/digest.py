@@ -16,7 +16,7 @@ from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.anchors import covers
 from forge_tui.index.catalog import Catalog
-from forge_tui.memory.listing import outcomes
+from forge_tui.memory.notes_and_tasks import outcomes
 from forge_tui.upkeep.reasons import refutations
 
 _ACCEPTING = ("accept", "supplements", "corrects", "update")

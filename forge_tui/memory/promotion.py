@@ -16,7 +16,7 @@ from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
 from forge_tui.index.catalog import Catalog
-from forge_tui.memory.listing import outcomes
+from forge_tui.memory.notes_and_tasks import outcomes
 from forge_tui.operations.candidates import as_candidate
 
 _ERRNO = "|".join(name for name in errno.errorcode.values() if len(name) > 5)

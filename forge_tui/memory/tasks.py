@@ -10,7 +10,7 @@ from forge_tui.core.git.code_files import CODE, changed_since
 from forge_tui.core.git.history import log
 from forge_tui.core.layout import STORE, TASKS, read_limited
 from forge_tui.core.model.lifecycle import TaskStatus
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.records import Task
 from forge_tui.core.model.views.memory_views import ResumedTask, SinceCheckpoint, TaskReport
 from forge_tui.core.store.change import Change
@@ -125,5 +125,5 @@ def _since(store: Snapshot, task: Task) -> SinceCheckpoint:
         "commits": [{"commit": c.short, "author": c.author, "subject": c.subject} for c in commits],
         "files": [encodable(path) for path in changed[:_LISTED]],
         "more_files": max(0, len(changed) - _LISTED),
-        "warnings": warnings,
+        "warnings": sentences_of(warnings),
     }

@@ -15,7 +15,7 @@ from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.schema import Candidacy
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.operations.pinning import take_update
+from forge_tui.operations.pack_pins import take_update
 from forge_tui.operations.transitions import Versions, confirmed, moved, replaced, require_complete
 
 # Keys that the core keeps. No edit, import or deposit sets them.

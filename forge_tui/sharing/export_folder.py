@@ -44,7 +44,8 @@ class FolderExport:
         """The files that are in the way, and stay as they are."""
         self.foreign = sorted(self.kept - ours.keys())
         """Those of them that no export wrote."""
-        self.changed = outdated - self.kept
+        withdrawn = ours.keys() - present.keys() - texts.keys()  # Deleted by hand since the last export.
+        self.changed = (outdated | withdrawn) - self.kept
 
     def write(self) -> list[Notice]:
         """Gives a warning for each file that is kept."""

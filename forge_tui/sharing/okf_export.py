@@ -15,7 +15,7 @@ from forge_tui.core.format.text import plural, slug
 from forge_tui.core.layout import STORE
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, ID_LISTS
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.views.sharing_views import Exported
 from forge_tui.core.store.snapshot import Snapshot
@@ -39,7 +39,11 @@ def export_okf(store: Snapshot, folder: Path) -> Exported:
         concepts[f"{stem}.md" if is_free else f"{stem}-{len(concepts)}.md"] = item
     texts = {path: _concept(item, store.config.project, ids) for path, item in concepts.items()}
     export = FolderExport(folder, texts | {"index.md": _index(concepts)}, MANIFEST, lambda path: path.endswith(".md"))
-    return {"path": str(folder), "items": len(texts.keys() - export.kept), "warnings": warnings + export.write()}
+    return {
+        "path": str(folder),
+        "items": len(texts.keys() - export.kept),
+        "warnings": sentences_of(warnings + export.write()),
+    }
 
 
 def _shared_items(store: Snapshot) -> tuple[list[Item], list[Notice]]:

@@ -10,12 +10,15 @@ from forge_tui.core.model.lifecycle import STATUSES, Status
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.store.guard import for_people_only
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.index.code_links.linker import Linker
+from forge_tui.index.store_files import WorktreeFiles
 from forge_tui.sources.batch_reader import Batch, Progress
 from forge_tui.sources.compiling.commit_lessons import history_passages, uncited
 from forge_tui.sources.compiling.gathering import add_transcript, choose, cut_long_documents, transcripts_at
 from forge_tui.sources.compiling.passages import LIMIT
 from forge_tui.sources.offer import Offer
 from forge_tui.sources.repository_tree import RepositoryTree
+from forge_tui.sources.scoping import give_scope
 
 if TYPE_CHECKING:
     from forge_tui.language_model.model_client import LanguageModel
@@ -40,7 +43,10 @@ def require_status(typed: str | None) -> Status | None:
 
 
 def collect(
-    store: Snapshot, request: Request, model: "Callable[[], LanguageModel | None]", progress: Progress | None
+    store: Snapshot,
+    request: Request,
+    model: "Callable[[], LanguageModel | None]",
+    progress: Progress | None,
 ) -> Batch:
     if request.accept and not store.is_human:
         raise for_people_only("accept an import")
@@ -51,6 +57,9 @@ def collect(
     files = store.git.files()
     tree = RepositoryTree(files)
     batch = _history(store, request, tree) if request.git else _files(store, request, files, tree, progress)
+    code = Linker(store.location, WorktreeFiles(store.location)).code(progress).with_files(files)
+    for draft in batch.drafts:
+        give_scope(code, draft)
     choose(store, batch, tree, request.limit or LIMIT, model)
     return batch
 

@@ -50,9 +50,9 @@ class RepositoryTree:
         return [name for name, _ in (*paths.most_common(MAX_PATHS), *symbols.most_common(MAX_SYMBOLS))]
 
     def scope(self, origin: str, mentions: Sequence[str]) -> str:
-        """The package that a document lies in, or else the area that most of its mentions are in."""
-        if package := self._package(origin):
-            return package
+        """For a passage: the area that most of its mentions are in. A whole document's comes from its links."""
+        if origin:
+            return "project"
         paths = [name for name in mentions if name in self.files or name in self.folders]
         paths += [found[0] for name in mentions if len(found := self._by_stem.get(name, [])) == 1]
         folders = (path if path in self.folders else posixpath.dirname(path) for path in paths)
@@ -68,11 +68,6 @@ class RepositoryTree:
         code = (path for path in self.files if not path.endswith(DOCUMENT_SUFFIXES))
         areas = Counter(area for path in code if (area := area_name(posixpath.dirname(path))))
         return next((area for area, count in areas.items() if count > max(20, areas.total() * 0.7)), "")
-
-    def _package(self, origin: str) -> str:
-        parts = origin.split("/")[:-1]
-        end = next((at for at, part in enumerate(parts) if _NOT_A_PACKAGE.fullmatch(part)), 0)
-        return folder_scope("/".join(parts[:end])) if end else ""
 
     def _paths_in(self, text: str, origin: str) -> Iterable[str]:
         # Of a web address, only a link to a file of some repository can name one of ours.

@@ -25,7 +25,7 @@ from forge_tui.core.store.pack_overlay import stance_path
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.recall.diff_question import with_changes
 from forge_tui.gates.recall.query import Question
-from forge_tui.index.anchors import covers
+from forge_tui.index.anchors import applies
 
 _ANY_STATUS = {"rollback", *(op for op, policy in POLICIES.items() if policy.any_status)}
 _WATCHED_KEYS = ("invalid_when", "graduated_to", "superseded_by", "depends_on", "owner")
@@ -149,10 +149,9 @@ def _edits(old: Item, new: Item) -> Iterator[str]:
 def _touched(store: Snapshot, ref: str, items: dict[str, Item]) -> Iterator[TouchedItem]:
     changed = with_changes(Question(), store.location, ref).files
     for item in sorted(items.values(), key=lambda item: (item.role, item.id)):
-        if item.role in ("constraint", "rationale") and item.status in IN_FORCE:
-            anchors = item.meta.related_files
-            if files := [path for path in changed if any(covers(anchor, path) for anchor in anchors)]:
-                yield {"id": item.id, "role": item.role, "title": item.title, "path": item.path, "files": files}
+        is_binding = item.role in ("constraint", "rationale") and item.status in IN_FORCE
+        if is_binding and (files := [path for path in changed if applies(item.meta.related_files, path)]):
+            yield {"id": item.id, "role": item.role, "title": item.title, "path": item.path, "files": files}
 
 
 def _markdown(constraints: list[ConstraintChange], touched: list[TouchedItem]) -> str:

@@ -17,6 +17,7 @@ from forge_tui.core.model.views.item_views import EnforcementView, ItemView
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import FOUND, check_citation
+from forge_tui.index.anchors import applies
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.operations.transitions import moved, require_accepted
 
@@ -81,9 +82,9 @@ def _inert(text: str) -> str:
 
 def violations(view: ItemView, enforce: EnforcementView, prints: Fingerprints) -> Iterator[Problem]:
     """Where the code breaks a constraint that has become a check."""
-    paths = sorted(
-        {path for a in view["related_files"] for path in (prints.under(a) if prints.is_many(a) else prints.named_by(a))}
-    )
+    anchors = view["related_files"]
+    covered = {path for a in anchors for path in (prints.under(a) if prints.is_many(a) else prints.named_by(a))}
+    paths = sorted(path for path in covered if applies(anchors, path))
     found: list[Problem] = []
     try:
         for path, text in _texts(prints, [path for path in paths if not path.startswith(f"{STORE}/")]):

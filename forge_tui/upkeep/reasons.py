@@ -10,7 +10,7 @@ from forge_tui.core.model.lifecycle import IN_FORCE, URGENCY, has_expired
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import NoteView
 from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
-from forge_tui.index.anchors import covers
+from forge_tui.index.anchors import covers, included
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 
@@ -76,7 +76,11 @@ def _by_state(view: ItemView, today: str) -> Iterator[StaleReason]:
 
 
 def _by_code(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
-    gone = [anchor for anchor in view["related_files"] if not prints.is_many(anchor) and not prints.named_by(anchor)]
+    gone = [
+        anchor
+        for anchor in included(view["related_files"])
+        if not prints.is_many(anchor) and not prints.named_by(anchor)
+    ]
     yield from (StaleReason(kind="missing", detail=f"{anchor} is gone", anchor=anchor) for anchor in gone)
     for key, recorded in recorded_anchors(view).items():
         path, _, symbol = key.partition("::")

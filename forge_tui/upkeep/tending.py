@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
@@ -63,6 +64,23 @@ def _moved(store: Snapshot, text: str, moves: dict[str, str]) -> str:
         if text.startswith(was) and (is_within or is_its_file):
             return now + rest
     return text
+
+
+def anchor_paths(store: Snapshot, ref: str, paths: Sequence[str], version: str | None = None) -> Change:
+    item = store.item(ref, version=version)
+    for path in paths:
+        if not ((file := store.location.inside(path)) and file.exists()):
+            raise ForgeError("not_found", f"{path} is not in the repository.", "Name one of its files or folders.")
+    anchors = list(dict.fromkeys([*item.meta.related_files, *paths]))
+    if anchors == item.meta.related_files:
+        return Change("anchor", f"no change to {item.id}", [item.id])
+    if item.area == KNOWLEDGE:
+        item = store.verified(store.revised(item, "anchor", related_files=anchors))
+    else:
+        item = item.with_fields(related_files=anchors)
+    change = change_of("anchor", [item])
+    change.warnings += unconfirmed_warning([item])
+    return change
 
 
 def anchor_mentions(store: Snapshot, refs: Sequence[str], prints: Fingerprints, versions: Versions = None) -> Change:

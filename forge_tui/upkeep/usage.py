@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import Location
-from forge_tui.core.model.views.recall_views import RecallAnswer
+from forge_tui.core.model.views.recall_views import Findings
 
 _FILE = "usage.jsonl"
 _MAX_BYTES = 2_000_000
@@ -36,7 +36,7 @@ def _record(location: Location, event: dict[str, str | list[str]]) -> None:
             os.replace(file, file.with_suffix(".old"))
 
 
-def record_recall(location: Location, text: str, answer: RecallAnswer) -> None:
+def record_recall(location: Location, text: str, answer: Findings) -> None:
     if answer["hits"]:
         _record(location, {"recalled": [hit["id"] for hit in answer["hits"]]})
     elif line := text.strip().partition("\n")[0]:

@@ -1,15 +1,13 @@
 """Views are dumped from models and read back from the index, where mypy cannot follow. So real answers are checked."""
 
-import copy
 import inspect
-import json
 import types
 import typing
 
 import pytest
+import yaml
 
 from forge_tui.core.actor import Actor
-from forge_tui.core.model.notices import NoticeKind
 from forge_tui.demo.build import build_demo
 from forge_tui.forge import Forge
 
@@ -85,8 +83,6 @@ def test_the_answers_about_a_full_store_have_the_types_that_they_claim(tmp_path)
     assert found == []
 
 
-def test_a_warning_is_its_sentence_and_keeps_its_kind(project):
+def test_an_answer_with_a_warning_is_plain_data(project):
     project.add("C1", "Never log request bodies", role="constraint", related_files=["src"])
-    (warning,) = copy.deepcopy(project.forge.recall("", ["src/a.py"]))["warnings"]
-    assert (warning.kind, warning.ids) == (NoticeKind.UNCONFIRMED, ("C1",))
-    assert json.loads(json.dumps(warning)).startswith("C1 is a rule that may apply here")
+    assert "C1 is a rule that may apply here" in yaml.safe_dump(project.forge.rules_for(["src/a.py"]), width=200)

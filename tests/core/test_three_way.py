@@ -5,7 +5,7 @@ import pytest
 from forge_tui.core.format.document import Document
 from tests.gates.deposits import RETRY, body
 
-HEAD = f"id: D1\nknowledge_role: rationale\nsummary: {RETRY}\nstatus: active\n"
+HEAD = f"id: D1\nknowledge_role: rationale\nsummary: {RETRY}\nstatus: active\nself: https://example.com/x\n"
 CASES = [
     ("concepts", "a, b", "[a, b, c]", "[b]", ["b", "c"]),
     ("concepts", "[a, b]", "[b, c]", "[a, b, d]", ["b", "c", "d"]),

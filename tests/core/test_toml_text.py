@@ -34,3 +34,19 @@ def test_an_edit_changes_one_line_and_keeps_the_encoding():
 def test_a_bracket_inside_a_value_starts_no_table():
     text = 'a = [\n["x"],\n]\n[git]\nprefix = """\n[no]\n"""\n'
     assert list(tables_in(text)) == ["", "[git]"]
+
+
+def test_a_new_table_goes_last_and_a_removed_one_leaves_the_comment_below_it():
+    rest = "# Keep hooks off.\n[git]\nhooks = false\n"
+    text = f'[packs.a]\nurl = "u"\n\n{rest}'
+    assert with_setting(text.encode(), "config", ["packs", "a"], None).decode() == rest
+    assert (
+        with_setting(text.encode(), "config", ["packs", "b"], {"url": "w"}).decode()
+        == f'{text}\n[packs.b]\nurl = "w"\n'
+    )
+
+
+def test_a_table_added_beside_dotted_keys_swallows_none():
+    text = 'packs.a.url = "u"\npacks.a.commit = "1"\nproject = "shop"\n'
+    after = tomllib.loads(with_setting(text.encode(), "config", ["packs", "b"], NEW).decode())
+    assert after == {"packs": {"a": {"url": "u", "commit": "1"}, "b": NEW}, "project": "shop"}

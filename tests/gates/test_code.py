@@ -83,9 +83,9 @@ def test_why_puts_the_enclosing_symbol_first(shop):
     shop.add("D5", "Named", mentions=["Money"])
     shop.add("D6", "Gone", related_files=["shop/core"], status="archived")
     found = reasons(shop, "shop/core/money.py", 3)
-    assert list(found) == ["D2", "D1", "D3", "D5"]
-    assert (found["D2"], found["D5"]) == (["anchored to Money.add, which holds line 3"], ["mentions Money"])
-    assert list(reasons(shop, "shop/core/money.py", 6)) == ["D3", "D1", "D5"]
+    assert list(found) == ["D2", "D1", "D3"]
+    assert found["D2"] == ["anchored to Money.add, which holds line 3"]
+    assert list(reasons(shop, "shop/core/money.py", 6)) == ["D3", "D1"]
     assert reasons(shop, "shop/core/money.py")["D2"] == ["anchored to Money.add, at line 2"]
 
 

@@ -1,8 +1,9 @@
 """`due`, `snooze`, `anchor` and `feedback`: what may have gone stale."""
 
 from forge_tui.cli.call import Call, Reply, changed, command
-from forge_tui.cli.options import ID, IDS, WHY, count, one_of, switch, value
+from forge_tui.cli.options import ID, IDS, WHY, count, many, one_of, switch, value
 from forge_tui.cli.terminal import Line
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.lifecycle import FEEDBACK, URGENCY
 
 
@@ -33,9 +34,17 @@ def snooze(call: Call) -> Reply:
     return changed(call.forge.snooze(call.args.ids, call.args.days, call.args.why))
 
 
-@command("anchor", "make anchors of the paths that imported items mention", IDS)
+@command(
+    "anchor",
+    "make anchors of an item's links, or of the paths that imported items mention",
+    IDS,
+    many("--file", "PATH", "a link or any other path to anchor one item to"),
+)
 def anchor(call: Call) -> Reply:
-    return changed(call.forge.anchor_mentions(call.args.ids))
+    ids, paths = call.args.ids, call.args.file
+    if paths and len(ids) > 1:
+        raise ForgeError("usage", "--file anchors one item.", "Name one id.")
+    return changed(call.forge.anchor_paths(ids[0], paths) if paths else call.forge.anchor_mentions(ids))
 
 
 @command(

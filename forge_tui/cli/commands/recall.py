@@ -8,7 +8,7 @@ from forge_tui.cli.options import AS_OF, BUDGET, FILES, HUB, LIMIT, SCOPE, SYMBO
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.views.recall_views import Scored
-from forge_tui.facts import conditions_of, gist_of, origin_of
+from forge_tui.facts import conditions_of, gist_of, origin_of, passage_beyond_summary
 
 
 @command(
@@ -43,6 +43,8 @@ def recall(call: Call) -> Reply:
         lines.append(_heading(hit))
         if gist := gist_of(hit):
             lines.append(f"  {gist}")
+        if passage := passage_beyond_summary(hit):
+            lines.append(f'  "{passage}"')
         lines += [[(f"  stale: {detail}", "yellow")] for detail in hit["stale_because"]]
         lines += _grounds(hit)
     if misses := answer.get("near_misses"):

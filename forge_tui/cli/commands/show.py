@@ -16,6 +16,7 @@ def show(call: Call) -> Reply:
     args = call.args
     item: ShownItem | CutItem
     if not (args.id.lower().startswith("hub:") and "/" in args.id):
+        call.link_code()
         item = call.forge.show(args.id, args.section, tokens=args.budget, as_of=args.as_of)
     elif args.as_of:
         raise ForgeError("usage", "The hub keeps one commit of each project.", "Leave --as-of out.")

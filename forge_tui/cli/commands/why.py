@@ -15,6 +15,7 @@ from forge_tui.facts import gist_of
 def why(call: Call) -> Reply:
     # Accept a.py:3, a.py:3:7: and a.py#L3-L9, as compilers, grep and code hosts write them.
     place = re.fullmatch(r"(.+?)(?::|#L)(\d{1,9})(?:[:-]L?\d+)?:?", call.args.place)
+    call.link_code()
     answer = call.forge.why(place[1], int(place[2])) if place else call.forge.why(call.args.place)
     lines: list[Line] = []
     if answer["items"] and answer["symbols"]:

@@ -63,7 +63,7 @@ def plural(count: int, noun: str) -> str:
 
 def split_commas(text: str) -> list[str]:
     """Split a typed list, but not inside a glob's braces."""
-    return [part.strip() for part in re.findall(r"(?:\{[^{}]*\}|[^,])+", text) if part.strip()]
+    return [part.strip() for part in re.findall(r"(?:\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,])+", text) if part.strip()]
 
 
 def split_command(command: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from forge_tui.core.errors import BadFile, Json
 from forge_tui.core.format.encoding import decode, plain_text
@@ -35,15 +36,52 @@ def _fix_for(text: str, line: int) -> str:
 
 def with_setting(data: bytes, name: str, key: Sequence[str], value: object) -> bytes:
     """A file with one value set, and saved the way it was. None removes the value, and a dict sets a table's keys."""
+    text = plain_text(data, name)
+    wanted = parse_toml(text, name)
+    _set(wanted, key, value)
+    for edited in _edits(text, key, value):
+        with suppress(BadFile):
+            if _without_empty_tables(parse_toml(edited, name)) == _without_empty_tables(wanted):
+                raw, encoding = decode(data, name)
+                mark = "\ufeff" if raw.startswith("\ufeff") else ""
+                return (mark + with_line_endings_of(raw, edited.rstrip("\n") + "\n")).encode(encoding)
+    fix = f"Write it under a header of its own, such as [{'.'.join(key[:2])}]."
+    raise BadFile(name, 1, "This setting cannot be changed without disturbing others.", fix, ".".join(key))
+
+
+def _edits(text: str, key: Sequence[str], value: object) -> Iterator[str]:
+    """Ways to make the edit, the gentlest first.
+
+    tomlkit counts the comments above a header to the table before it, and can put a new table among dotted keys.
+    """
     import tomlkit
 
-    text = plain_text(data, name)
-    parse_toml(text, name)  # For its limits, and its messages.
+    if value is None:
+        header = tomllib.loads(f"[{'.'.join(key)}]")
+        yield "".join(_closing_comments(part) if _header_of(part) == header else part for part in _parts(text))
+    else:
+        added: Json = {}
+        _set(added, key, value)
+        yield f"{text.rstrip()}\n\n{tomlkit.dumps(added)}"
     document = tomlkit.parse(text)
     _set(document, key, value)
-    raw, encoding = decode(data, name)
-    mark = "\ufeff" if raw.startswith("\ufeff") else ""
-    return (mark + with_line_endings_of(raw, tomlkit.dumps(document).rstrip("\n") + "\n")).encode(encoding)
+    yield tomlkit.dumps(document)
+
+
+def _header_of(part: str) -> Json:
+    first = part.lstrip().partition("\n")[0]
+    return tomllib.loads(first) if first.startswith("[") else {}
+
+
+def _closing_comments(part: str) -> str:
+    """They are about what follows."""
+    closing = takewhile(lambda line: line.lstrip()[:1] in ("", "#"), reversed(part.splitlines(keepends=True)))
+    return "".join(reversed(list(closing))).lstrip("\n")
+
+
+def _without_empty_tables(table: Json) -> Json:
+    inner = {key: _without_empty_tables(value) if isinstance(value, dict) else value for key, value in table.items()}
+    return {key: value for key, value in inner.items() if value != {}}
 
 
 def _set(table: Json, key: Sequence[str], value: object) -> None:
@@ -51,7 +89,8 @@ def _set(table: Json, key: Sequence[str], value: object) -> None:
     if len(key) > 1 and name in table:
         _set(table[name], key[1:], value)
     elif value is None:
-        table.pop(name, None)
+        if len(key) == 1:
+            table.pop(name, None)
     elif isinstance(value, dict) and name in table:
         for inner in [*table[name], *value]:
             if table[name].get(inner) != value.get(inner):

@@ -16,3 +16,9 @@ def changed_since(git: Git, commit: str | None) -> list[str]:
     """The tracked files that differ from a commit. With no commit, all of them."""
     command = ("diff", "--name-only", "--no-renames", "-z", commit) if commit else ("ls-files", "-z")
     return git.paths(*command, "--", *CODE)
+
+
+def code_mark(git: Git, commit: str) -> str:
+    """The same for two commits that differ only in the store."""
+    entries = git.attempt("ls-tree", "-z", commit).text.split("\0")
+    return "\0".join(entry for entry in entries if not entry.endswith(f"\t{STORE}"))

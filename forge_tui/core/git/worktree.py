@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from forge_tui.core.format.text import digest
 from forge_tui.core.git.ancestry import fork_point
-from forge_tui.core.git.code_files import CODE
+from forge_tui.core.git.code_files import CODE, code_mark
 from forge_tui.core.git.repository import Git
-from forge_tui.core.layout import STORE
 
 
 class Difference(NamedTuple):
@@ -35,6 +34,6 @@ def present_files(git: Git) -> list[str]:
 
 def worktree_mark(git: Git) -> str:
     """A text that differs once any file outside the store has been changed, committed or not."""
-    tracked = [entry for entry in git.attempt("ls-tree", "-z", "HEAD").text.split("\0") if not entry.endswith(STORE)]
+    tracked = code_mark(git, "HEAD")
     dirty = (git.location.root / path for path in git.status(*CODE))
     return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))

@@ -57,7 +57,7 @@ class Record(Generic[Model]):
         """Names this text, so that a caller can say which one it saw."""
         return digest(self.doc.text)
 
-    def with_fields(self, **fields: Any) -> Self:
+    def with_fields(self, /, **fields: Any) -> Self:
         return self.of(self.doc.with_fields(fields))
 
     def with_body(self, body: str) -> Self:

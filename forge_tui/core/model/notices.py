@@ -1,8 +1,8 @@
-"""Warnings. A caller reads the sentence, and code goes by the kind."""
+"""Warnings. Code goes by the kind, and a caller gets the sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from typing import Self
+from typing import NamedTuple
 
 
 class NoticeKind(Enum):
@@ -31,18 +31,13 @@ class NoticeKind(Enum):
     """A text holds a secret, or something else that its reader should look at."""
 
 
-class Notice(str):
-    """It is its sentence, so an answer that holds one is still plain JSON."""
-
+class Notice(NamedTuple):
     kind: NoticeKind
-    ids: tuple[str, ...]
+    sentence: str
+    ids: Sequence[str] = ()
     """The items that it is about."""
 
-    def __new__(cls, kind: NoticeKind, sentence: str, ids: Sequence[str] = ()) -> Self:
-        notice = super().__new__(cls, sentence)
-        notice.kind, notice.ids = kind, tuple(ids)
-        return notice
 
-    def __getnewargs__(self) -> tuple[NoticeKind, str, tuple[str, ...]]:  # type: ignore[override]
-        """So that callers can copy and pickle an answer."""
-        return self.kind, str(self), self.ids
+def sentences_of(notices: Iterable[Notice]) -> list[str]:
+    """What an answer holds."""
+    return [notice.sentence for notice in notices]

@@ -169,7 +169,7 @@ class Snapshot:
                 self._issued.add(new)
                 return new
 
-    def revised(self, item: Item, op: str, why: str = "", **fields: Any) -> Item:
+    def revised(self, item: Item, op: str, why: str = "", /, **fields: Any) -> Item:
         """The item with some fields set, and that step added to its history."""
         step = {"at": timestamp(self.now), "by": self.actor, "op": op, "status": fields.get("status", item.status)}
         history = [*(item.doc.data.get("revisions") or []), step | ({"why": one_line(why)} if why.strip() else {})]

@@ -15,7 +15,7 @@ from forge_tui.core.git.committer import CannotCommit, Committer
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of, require_portable
 from forge_tui.core.model.journal_entry import JournalEntry
-from forge_tui.core.model.notices import NoticeKind
+from forge_tui.core.model.notices import NoticeKind, sentences_of
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.guard import check_change, check_file, require_allowed
@@ -63,7 +63,7 @@ def transact(
         "ids": change.ids,
         "commit": commit,
         "subject": change.subject,
-        "warnings": change.warnings,
+        "warnings": sentences_of(change.warnings),
     }, report
 
 

@@ -10,7 +10,7 @@ from forge_tui.core.model.item import Item
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.evidence import MISSING, check_citation
-from forge_tui.index.anchors import covers
+from forge_tui.index.anchors import covers, included
 
 _NAME = "The text"
 
@@ -30,7 +30,7 @@ def faults(store: Snapshot, text: str, role: str, files: list[str]) -> Iterator[
     except BadFile as error:
         yield error.problem
         return
-    for anchor in item.meta.related_files:
+    for anchor in included(item.meta.related_files):
         if not any(covers(anchor, path) for path in files):
             yield _warning("related_files", f"No file matches {anchor}.")
     for citation in (check_citation(store, cited) for cited in item.meta.evidence[:20]):

@@ -9,7 +9,7 @@ from forge_tui.core.model.lifecycle import STATUSES, has_expired
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
 from forge_tui.core.model.views.browse_views import MapList, Overview
-from forge_tui.core.model.views.item_views import ItemList, ShownItem
+from forge_tui.core.model.views.item_views import ItemList, ItemView, ShownItem
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.store_files import Files
@@ -45,8 +45,7 @@ def overview(catalog: Catalog, config: Config, today: str, scope: str | None = N
         for name in {"/".join(own.split("/")[:depth]) for own in row.scope if not scope or is_within(own, scope)}:
             counts[name][row.role] += 1
     here = [row for row in rows if any(own == "project" or (scope and is_within(scope, own)) for own in row.scope)]
-    # A rule with anchors comes up with its files.
-    rules = [row for row in here if row.role == "constraint" and not catalog.view(row.number)["related_files"]]
+    rules = [row for row in here if row.role == "constraint" and _holds_always(catalog.view(row.number))]
     starts = [row for row in here if row.role == "navigation"]
     scopes = sorted(counts, key=lambda name: (name != "project", -counts[name].total(), name))
     sizes: dict[MapList, int] = {"constraints": len(rules), "start_here": len(starts), "scopes": len(scopes)}
@@ -59,6 +58,11 @@ def overview(catalog: Catalog, config: Config, today: str, scope: str | None = N
         "scopes": [{"scope": name, "counts": dict(counts[name])} for name in scopes[:_MAP_ENTRIES]],
         "omitted": {name: max(0, size - _MAP_ENTRIES) for name, size in sizes.items()},
     }
+
+
+def _holds_always(rule: ItemView) -> bool:
+    """A rule with anchors comes up with its files, and one for a kind of task with that task."""
+    return not rule["related_files"] and "task" not in rule["applies_when"]
 
 
 def show(catalog: Searchable, files: Files, ref: str, section: str | None = None) -> ShownItem:
@@ -74,4 +78,4 @@ def show(catalog: Searchable, files: Files, ref: str, section: str | None = None
         raise ForgeError(
             "no_section", f'{row.id} has no section "{section}".', f"It has: {', '.join(headings) or 'none'}."
         )
-    return {**catalog.view(row.number), "sections": headings, "body": text}
+    return {**catalog.view(row.number), "linked": [], "sections": headings, "body": text}

@@ -50,7 +50,7 @@ def evaluate(catalog: Catalog, config: Config, today: str, around: Surroundings)
 
 def _run(catalog: Catalog, config: Config, today: str, case: GoldenView, around: Surroundings) -> GoldenResult:
     question = Question(case["body"], case["files"], case["symbols"], case["in_scope"])
-    hits = recall(catalog, config, question, today, config.recall_limit, around=around)["hits"]
+    hits = recall(catalog, config, question, today, config.recall_limit, around=around).found["hits"]
     found = {hit["id"].casefold(): rank for rank, hit in enumerate(hits, 1)}
     # A successor answers for the item that it replaced.
     found = {old.casefold(): rank for rank, hit in enumerate(hits, 1) for old in hit["supersedes"]} | found

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from forge_tui.core.layout import Location
 from forge_tui.gates.recall.signals import Signal, shared
-from forge_tui.index.anchors import anchor_key, covers, keys_for, names_file
+from forge_tui.index.anchors import anchor_key, applies, covers, keys_for, names_file
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.graph.outline import language_of
 from forge_tui.index.terms import symbol_key
@@ -48,7 +48,7 @@ def _by_file(catalog: Catalog, path: str, imported: Imported, broad: bool) -> It
             exact = names_file(anchor, file)
             detail = f"{path} imports {file}, " + ("to which it is anchored" if exact else f"which {anchor} covers")
             signal = Signal("import", detail, (_EXACT if exact else _BROAD) * rarity, True)
-            yield from ((number, signal) for number in numbers if exact or broad)
+            yield from ((number, signal) for number in numbers if (exact or broad) and may_be_in(catalog, number, file))
 
 
 def _by_name(catalog: Catalog, path: str, imported: Imported) -> Iterator[tuple[int, Signal]]:
@@ -68,4 +68,4 @@ def _by_name(catalog: Catalog, path: str, imported: Imported) -> Iterator[tuple[
 def may_be_in(catalog: Catalog, number: int, path: str) -> bool:
     """An item that names files means the symbols in those, and no namesake elsewhere."""
     anchors = catalog.view(number)["related_files"]
-    return not anchors or any(covers(anchor, path) for anchor in anchors)
+    return not anchors or applies(anchors, path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.views.recall_views import SemanticStatus
 from forge_tui.gates.recall.signals import Signal
 from forge_tui.index.catalog import Catalog
@@ -86,7 +86,12 @@ class Meaning:
             items = self.vectors(folder).refresh(catalog, progress) if folder else 0
         except ForgeError as error:
             warnings.append(Notice(NoticeKind.FALLBACK, f"{error.message} {error.fix}"))
-        return {"enabled": bool(folder), "model": str(folder) if folder else None, "items": items, "warnings": warnings}
+        return {
+            "enabled": bool(folder),
+            "model": str(folder) if folder else None,
+            "items": items,
+            "warnings": sentences_of(warnings),
+        }
 
     def discard(self) -> None:
         """Delete the vectors. They are made again when they are next needed."""

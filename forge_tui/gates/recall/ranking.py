@@ -9,20 +9,21 @@ from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.scopes import are_related
 from forge_tui.core.model.views.item_views import DueReason, ItemView, head_of
-from forge_tui.core.model.views.recall_views import Hit, RecallAnswer, Scored
+from forge_tui.core.model.views.recall_views import Findings, Hit, Recalled, Scored
 from forge_tui.gates.recall.meaning import beyond_words
 from forge_tui.gates.recall.query import Question, parse_query
 from forge_tui.gates.recall.signals import Signal, exact_signals
 from forge_tui.gates.recall.wording import Wording
+from forge_tui.index.anchors import applies, evident_anchors
 from forge_tui.index.catalog import Row
 from forge_tui.index.searchable import Searchable
 
 THRESHOLD = 1.0
-NEAR_BEST = (0.6, 0.6, 0.75, 0.9)
+NEAR_BEST = (0.8, 0.8, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
 _CANDIDATES = 25
 _NEAR_MISSES = 5
-_RULES_EXPLAINED, _RULES_NAMED, _PROBLEMS_NAMED = 2, 20, 3
+_RULES_NAMED, _PROBLEMS_NAMED = 3, 3
 _TIE_ORDER = ("constraint", "diagnosis", "rationale", "runbook", "model", "navigation")
 _WITHHELD = {
     "unconfirmed": "it waits for a person's confirmation",
@@ -67,47 +68,68 @@ def recall(
     limit: int,
     explain: bool = False,
     around: Surroundings = INDEX_ALONE,
-) -> RecallAnswer:
+) -> Recalled:
     fallbacks: list[Notice] = []
     matches = _matches(
         catalog, config, question, today, limit, around.similar(question.text.strip(), fallbacks), around
     )
     left_out = {m.row.number: why for m in matches if (why := _ineligible(m.row, question.scope, today))}
+    left_out |= {
+        m.row.number: "it applies to other files"
+        for m in matches
+        if not m.clears and m.score >= THRESHOLD and _is_for_other_files(catalog.view(m.row.number), question.files)
+    }
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, unconfirmed, by_words = list[Match](), list[Row](), 0
     for match in matches:
         if weak := _too_weak(match, best, by_words):
             left_out.setdefault(match.row.number, weak)
-        elif match.row.withheld in AWAITS_CONFIRMATION and _in_scope(match.row, question.scope):
-            unconfirmed.append(match.row)
+        elif match.row.withheld in AWAITS_CONFIRMATION:
+            # One that was confirmed once must never vanish in silence.
+            has_room = match.row.withheld == "voided" or len(passed) + len(unconfirmed) < limit
+            is_elsewhere = not match.clears and _is_for_other_files(catalog.view(match.row.number), question.files)
+            if has_room and not is_elsewhere and _in_scope(match.row, question.scope):
+                unconfirmed.append(match.row)
         elif match.row.number not in left_out:
             passed.append(match)
             by_words += 0 if match.clears else 1
     left_out.update((match.row.number, f"past the limit of {limit}") for match in passed[limit:])
-    hits = [
-        _with_staleness(_hit(catalog, m, explain), around.staleness(catalog.view(m.row.number))) for m in passed[:limit]
-    ]
+    hits = [_hit(catalog, m, explain, around.staleness) for m in passed[:limit]]
     warnings = [
         *_unconfirmed_warnings(unconfirmed),
         *_other_warnings(catalog, hits, [match.row for match in passed[limit:]], question.scope),
         *fallbacks,
     ]
-    answer: RecallAnswer = {"hits": hits, "warnings": warnings}
+    answer: Findings = {"hits": hits}
     if explain:
         missed = [match for match in matches if match.row.number in left_out][:_NEAR_MISSES]
         answer["threshold"] = THRESHOLD
-        answer["near_misses"] = [{**_hit(catalog, m, True), "left_out": left_out[m.row.number]} for m in missed]
-    return answer
+        answer["near_misses"] = [{**_scored(catalog, m, True), "left_out": left_out[m.row.number]} for m in missed]
+    return Recalled(answer, warnings)
+
+
+def only_rules(recalled: Recalled) -> Recalled:
+    """Of a recall that explains itself: the constraints that are anchored to the files, or to what those import."""
+    rules = [
+        hit
+        for hit in recalled.found["hits"]
+        if hit["role"] == "constraint" and any(signal["kind"] in ("anchor", "import") for signal in hit["signals"])
+    ]
+    about_rules = (NoticeKind.UNCONFIRMED, NoticeKind.RULES_CUT)
+    return Recalled({"hits": rules}, [warning for warning in recalled.warnings if warning.kind in about_rules])
 
 
 def _unconfirmed_warnings(rules: list[Row]) -> Iterator[Notice]:
-    explained = rules if len(rules) <= _RULES_EXPLAINED + 1 else rules[:_RULES_EXPLAINED]
-    for rule in explained:
-        sentence = f"{rule.id} is a rule that may apply here, but {_WITHHELD[rule.withheld]}."
-        yield Notice(NoticeKind.UNCONFIRMED, sentence, [rule.id])
-    if others := [rule.id for rule in rules[len(explained) :]]:
-        sentence = f"{len(others)} more rules here wait for confirmation: {', '.join(others[:_RULES_NAMED])}."
-        yield Notice(NoticeKind.UNCONFIRMED, sentence, others)
+    ids = [rule.id for rule in rules]
+    if len(rules) == 1:
+        sentence = f"{ids[0]} is a rule that may apply here, but {_WITHHELD[rules[0].withheld]}."
+        yield Notice(NoticeKind.UNCONFIRMED, sentence, ids)
+    elif rules:
+        reworded = [rule.id for rule in rules if rule.withheld == "voided"]
+        named = list(dict.fromkeys([*reworded, *ids[:_RULES_NAMED]]))
+        more = f" and {len(ids) - len(named)} more" if len(ids) > len(named) else ""
+        sentence = f"Rules that may apply here wait for a person's confirmation: {', '.join(named)}{more}."
+        yield Notice(NoticeKind.UNCONFIRMED, sentence, ids)
 
 
 def _other_warnings(catalog: Searchable, hits: list[Hit], past_limit: list[Row], scope: str | None) -> Iterator[Notice]:
@@ -216,6 +238,13 @@ def _ineligible(row: Row, scope: str | None, today: str) -> str:
     return "" if _in_scope(row, scope) else f"its scope is {', '.join(row.scope)}"
 
 
+def _is_for_other_files(item: ItemView, files: Sequence[str]) -> bool:
+    """A rule file says where its topics apply, and outside those files their words count for nothing."""
+    anchors = item["related_files"]
+    is_conditional = len(evident_anchors(item)) < len(anchors)
+    return bool(files) and is_conditional and not any(applies(anchors, path) for path in files)
+
+
 def _too_weak(match: Match, best: float, place: int) -> str:
     if match.clears:
         return ""
@@ -225,7 +254,7 @@ def _too_weak(match: Match, best: float, place: int) -> str:
     return f"under {share:.0%} of the best match" if match.score < best * share else ""
 
 
-def _hit(catalog: Searchable, match: Match, explain: bool) -> Scored:
+def _scored(catalog: Searchable, match: Match, explain: bool) -> Scored:
     view = catalog.view(match.row.number)
     signals = sorted(match.signals, key=lambda signal: (signal.kind != "successor", -signal.score))
     hit: Scored = {
@@ -245,5 +274,8 @@ def _hit(catalog: Searchable, match: Match, explain: bool) -> Scored:
     return hit
 
 
-def _with_staleness(hit: Scored, reasons: Sequence[DueReason]) -> Hit:
-    return {**hit, "stale": hit["stale"] or bool(reasons), "stale_because": [reason["detail"] for reason in reasons]}
+def _hit(catalog: Searchable, match: Match, explain: bool, staleness: Staleness) -> Hit:
+    number, scored = match.row.number, _scored(catalog, match, explain)
+    reasons = [reason["detail"] for reason in staleness(catalog.view(number))]
+    passage = catalog.profiles([number])[number].passage
+    return {**scored, "stale": scored["stale"] or bool(reasons), "stale_because": reasons, "passage": passage}

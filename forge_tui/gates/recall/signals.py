@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from forge_tui.core.model.views.recall_views import SignalKind
 from forge_tui.gates.recall.query import Query, apart_from_cjk
-from forge_tui.index.anchors import anchor_key, covers, is_glob, keys_for, names_file, without_extension
+from forge_tui.index.anchors import anchor_key, applies, covers, is_glob, keys_for, names_file, without_extension
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import symbol_key, terms, words
 
@@ -76,6 +76,9 @@ def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     for path in paths:
         for key in keys_for(path):
             by_key[key].append(path)
+    exceptions = defaultdict(list)
+    for glob, number in catalog.keyed("except", by_key):
+        exceptions[number].append(f"!{glob}")
     for anchor, numbers, rarity in shared(catalog.keyed("anchor", by_key)):
         key = anchor_key(anchor)
         # `*.js` is not matched by a word such as "Node.js".
@@ -85,7 +88,9 @@ def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
             depth = key.count("/") + 1 if key else 0
             score = (5.0 if exact else min(1.8, 0.4 + 0.45 * depth)) * rarity
             detail = f"anchored to {anchor}" + ("" if exact else f", which covers {covered[0]}")
-            yield from ((number, Signal("anchor", detail, score, True)) for number in numbers)
+            for number in numbers:
+                if number not in exceptions or any(applies([anchor, *exceptions[number]], path) for path in covered):
+                    yield number, Signal("anchor", detail, score, True)
     for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2][1:]):
         for anchor, numbers, rarity in shared(catalog.keyed_under("anchor", folder)):
             signal = Signal("anchor", f"anchored to {anchor}, inside {folder}", 0.8 * rarity, True)

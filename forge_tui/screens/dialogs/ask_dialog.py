@@ -14,7 +14,6 @@ from textual.widgets import Input, Label
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
-from forge_tui.core.model.notices import Notice
 from forge_tui.core.model.views.recall_views import Scored
 from forge_tui.screens.background import in_background
 from forge_tui.screens.dialogs.dialog import Dialog
@@ -50,7 +49,7 @@ class AskDialog(Dialog[str]):
         self.list = RowList[_Listed](lambda listed: listed.hit["path"], _draw_hit)
         self.pager = Pager()
         self.pager.can_focus = False
-        self.warnings: list[Notice] = []
+        self.warnings: list[str] = []
 
     def compose(self) -> ComposeResult:
         with self.frame("large"):

@@ -10,14 +10,14 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.views.item_views import CutItem, ItemList, ShownItem
-from forge_tui.core.model.views.recall_views import RecallAnswer
+from forge_tui.core.model.views.recall_views import Findings, Recalled
 from forge_tui.core.user import User
 from forge_tui.gates import budget
 from forge_tui.gates.recall.query import Question
 
 
 def joint_recall(
-    local: RecallAnswer,
+    local: Recalled,
     user: User,
     projects: Sequence[str],
     config: Config,
@@ -25,31 +25,31 @@ def joint_recall(
     today: str,
     limit: int | None,
     explain: bool,
-) -> RecallAnswer:
+) -> Recalled:
     limit = limit or config.recall_limit
     try:
         from forge_tui.sharing.hub.querying import recall_from
 
         hub = recall_from(user, projects, config, question, today, limit, explain)
     except ForgeError as error:
-        hub = {"hits": [], "warnings": [_only_local(error)]}
+        hub = Recalled({"hits": []}, [_only_local(error)])
     return _merged_hits(local, hub, limit)
 
 
-def _merged_hits(local: RecallAnswer, hub: RecallAnswer, limit: int) -> RecallAnswer:
+def _merged_hits(local: Recalled, hub: Recalled, limit: int) -> Recalled:
     """The gate's scores compare between stores. But another project's item never displaces one of our own rules."""
-    packed = {(hit["id"].partition(":")[2], hit["summary"]) for hit in local["hits"] if hit["from_pack"]}
-    others = [hit for hit in hub["hits"] if (hit["id"].partition("/")[2], hit["summary"]) not in packed]
-    hits = sorted([*local["hits"], *others], key=lambda hit: -hit["score"])
+    packed = {(hit["id"].partition(":")[2], hit["summary"]) for hit in local.found["hits"] if hit["from_pack"]}
+    others = [hit for hit in hub.found["hits"] if (hit["id"].partition("/")[2], hit["summary"]) not in packed]
+    hits = sorted([*local.found["hits"], *others], key=lambda hit: -hit["score"])
     own_rules_first = sorted(hits, key=lambda hit: "hub" in hit or hit["role"] != "constraint")
-    warnings = local["warnings"] + hub["warnings"]
+    warnings = local.warnings + hub.warnings
     if cut := [hit["id"] for hit in own_rules_first[limit:]]:
         warnings.append(Notice(NoticeKind.CUT, f"Past the limit of {limit}: {', '.join(cut)}.", cut))
     kept = [hit for hit in hits if hit in own_rules_first[:limit]]
-    answer: RecallAnswer = {**local, "hits": kept, "warnings": warnings}
-    if "near_misses" in hub:
-        answer["near_misses"] = [*local.get("near_misses", ()), *hub["near_misses"]]
-    return answer
+    found: Findings = {**local.found, "hits": kept}
+    if "near_misses" in hub.found:
+        found["near_misses"] = [*local.found.get("near_misses", ()), *hub.found["near_misses"]]
+    return Recalled(found, warnings)
 
 
 def joint_search(local: ItemList, user: User, projects: Sequence[str], own: str, text: str, limit: int) -> ItemList:
@@ -59,7 +59,7 @@ def joint_search(local: ItemList, user: User, projects: Sequence[str], own: str,
 
         hub = search_in(user, projects, own, text, limit)
     except ForgeError as error:
-        hub = {"items": [], "problems": [], "warnings": [_only_local(error)]}
+        hub = {"items": [], "problems": [], "warnings": [_only_local(error).sentence]}
     items = [item for item in chain.from_iterable(zip_longest(local["items"], hub["items"])) if item]
     return {
         "items": items[:limit],

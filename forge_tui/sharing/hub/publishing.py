@@ -12,7 +12,7 @@ from forge_tui.core.git.ancestry import is_ancestor, is_shallow
 from forge_tui.core.git.history import commit_at
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import CONFIG, KNOWLEDGE, STORE, Location
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.views.sharing_views import HubPublication, HubRemoval
 from forge_tui.index.store_files import CommittedFiles
 from forge_tui.sharing.hub.access import MIRRORED, require_name, require_publisher
@@ -64,7 +64,7 @@ def publish(
         "changed": changed,
         "items": len(edition.items),
         "private": edition.private,
-        "warnings": warnings,
+        "warnings": sentences_of(warnings),
     }
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.config import Config
-from forge_tui.core.model.notices import Notice
+from forge_tui.core.model.notices import sentences_of
 from forge_tui.core.model.views.item_views import ItemList, ShownItem
-from forge_tui.core.model.views.recall_views import RecallAnswer
+from forge_tui.core.model.views.recall_views import Recalled
 from forge_tui.core.user import User
 from forge_tui.gates.browse.listing import as_items, show
 from forge_tui.gates.recall.query import Question
@@ -21,14 +21,14 @@ from forge_tui.sharing.hub.projects import chosen
 
 def recall_from(
     user: User, names: Sequence[str], config: Config, question: Question, today: str, limit: int, explain: bool
-) -> RecallAnswer:
+) -> Recalled:
     with transaction(address_of(user)) as hub:
         projects, warnings = chosen(hub, names, config.project)
         if not projects:
-            return {"hits": [], "warnings": warnings}
+            return Recalled({"hits": []}, warnings)
         answer = recall(HubCatalog(hub, projects), config, question, today, limit, explain)
-    theirs = [Notice(warning.kind, f"On the hub: {warning}", warning.ids) for warning in answer["warnings"]]
-    return {**answer, "warnings": warnings + theirs}
+    theirs = [warning._replace(sentence=f"On the hub: {warning.sentence}") for warning in answer.warnings]
+    return Recalled(answer.found, warnings + theirs)
 
 
 def search_in(user: User, names: Sequence[str], own: str, text: str, limit: int) -> ItemList:
@@ -37,9 +37,9 @@ def search_in(user: User, names: Sequence[str], own: str, text: str, limit: int)
     with transaction(address_of(user)) as hub:
         projects, warnings = chosen(hub, names, own)
         if not projects:
-            return {"items": [], "problems": [], "warnings": warnings}
+            return {"items": [], "problems": [], "warnings": sentences_of(warnings)}
         catalog = HubCatalog(hub, projects)
-        return {**as_items(catalog, search(catalog, text, limit)), "warnings": warnings}
+        return {**as_items(catalog, search(catalog, text, limit)), "warnings": sentences_of(warnings)}
 
 
 def show_from(user: User, ref: str, section: str | None) -> ShownItem:
@@ -47,6 +47,6 @@ def show_from(user: User, ref: str, section: str | None) -> ShownItem:
     with transaction(address_of(user)) as hub:
         projects, warnings = chosen(hub, [require_name(project)], "")
         if not projects:
-            raise ForgeError("not_found", warnings[0])
+            raise ForgeError("not_found", warnings[0].sentence)
         catalog = HubCatalog(hub, projects)
         return show(catalog, catalog.files, ref, section)

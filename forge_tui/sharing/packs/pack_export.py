@@ -14,7 +14,7 @@ from forge_tui.core.layout import KNOWLEDGE, SKILLS, STORE, read_limited
 from forge_tui.core.model.config import FORMAT
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
-from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.scopes import is_within
 from forge_tui.core.model.views.sharing_views import ExportedPack
 from forge_tui.core.store.snapshot import Snapshot
@@ -81,7 +81,7 @@ def export(store: Snapshot, folder: Path, name: str, scopes: Sequence[str], vers
         "items": len(kept),
         "skills": len(files) - len(kept),
         "private": sum(_is_in(item, scopes) for item in private),
-        "warnings": warnings,
+        "warnings": sentences_of(warnings),
     }
 
 

@@ -18,7 +18,7 @@ from forge_tui.core.store.change import Change
 from forge_tui.core.store.pack_overlay import copy_of
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.operations.candidates import as_candidate
-from forge_tui.operations.pinning import pin
+from forge_tui.operations.pack_pins import pin
 from forge_tui.sharing.packs.consequences import with_consequences
 from forge_tui.sharing.packs.contents import require_name, skill_mark
 from forge_tui.sharing.packs.pack_cache import Remote, about

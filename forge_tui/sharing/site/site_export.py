@@ -13,7 +13,7 @@ from forge_tui.core.format.text import digest
 from forge_tui.core.layout import STORE, Location, read_limited
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import has_expired
-from forge_tui.core.model.notices import Notice
+from forge_tui.core.model.notices import Notice, sentences_of
 from forge_tui.core.model.views.sharing_views import ExportedSite
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sharing.export_folder import FolderExport
@@ -41,7 +41,7 @@ def export_site(store: Snapshot, folder: Path) -> ExportedSite:
     # A script, because a page that was opened as a file may not fetch one.
     texts["words.js"] = f"const WORDS = {json.dumps({view['page']: plain_words(view) for view in views})};\n"
     warnings += _write(store.location, folder, texts | {"index.html": index_page(site)})
-    return {"path": str(folder), "items": len(views), "private": len(private), "warnings": warnings}
+    return {"path": str(folder), "items": len(views), "private": len(private), "warnings": sentences_of(warnings)}
 
 
 def _view(item: Item, today: str) -> SiteItem:

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from forge_tui.core.model.views.item_views import ItemView, RevisionView
 
 MapList = Literal["constraints", "start_here", "scopes"]
-PlaceKind = Literal["symbol", "evidence", "anchor", "mentioned", "source"]
+PlaceKind = Literal["symbol", "evidence", "anchor", "linked", "mentioned", "source"]
 
 
 class MapEntry(TypedDict):
@@ -27,6 +27,13 @@ class Overview(TypedDict):
     start_here: list[MapEntry]
     scopes: list[ScopeCounts]
     omitted: dict[MapList, int]
+
+
+class CodeModule(TypedDict):
+    scope: str
+    files: int
+    commits: int
+    """How many of the last 300 commits have changed it."""
 
 
 class ItemLink(TypedDict):

@@ -4,7 +4,6 @@ from typing import NotRequired, TypedDict, cast
 
 from forge_tui.core.errors import ProblemView
 from forge_tui.core.model.lifecycle import CandidateKind, Confirmation, DueKind, Status, Withheld
-from forge_tui.core.model.notices import Notice
 from forge_tui.core.model.roles import RoleName
 
 
@@ -132,7 +131,13 @@ class ItemView(ItemHead):
     version: str
 
 
+class CodeLink(TypedDict):
+    path: str
+    why: str
+
+
 class ShownItem(ItemView):
+    linked: list[CodeLink]
     sections: list[str]
     body: str
 
@@ -149,7 +154,7 @@ class CutItem(ItemHead):
 class ItemList(TypedDict):
     items: list[ItemView]
     problems: list[ProblemView]
-    warnings: NotRequired[list[Notice]]
+    warnings: NotRequired[list[str]]
     """Only when the hub was asked too."""
 
 

@@ -3,7 +3,6 @@
 from typing import Literal, NotRequired, TypedDict
 
 from forge_tui.core.model.lifecycle import Status
-from forge_tui.core.model.notices import Notice
 from forge_tui.core.model.roles import RoleName
 from forge_tui.core.model.views.deposit_views import Outcome
 from forge_tui.core.model.views.item_views import PackOriginView
@@ -59,7 +58,7 @@ class SinceCheckpoint(TypedDict):
     commits: list[TaskCommit]
     files: list[str]
     more_files: int
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class ResumedTask(TaskReport):
@@ -86,7 +85,7 @@ class ContextAnswer(TypedDict):
     lines: list[ContextLineView]
     clashes: list[ClashView]
     omitted: dict[Layer, int]
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class ItemEffect(TypedDict):
@@ -119,7 +118,7 @@ class Consultation(TypedDict):
     deposit: DepositOutcome | None
     questions: list[str]
     model: str | None
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class SecondOpinion(TypedDict):

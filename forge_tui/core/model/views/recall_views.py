@@ -1,13 +1,13 @@
 """What the read gate answers."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from forge_tui.core.errors import ProblemView
 from forge_tui.core.model.notices import Notice
 from forge_tui.core.model.views.item_views import ItemHead, PackOriginView
 
 SignalKind = Literal[
-    "anchor", "symbol", "trigger", "import", "scope", "module", "mention", "source", "successor", "link",
+    "anchor", "symbol", "trigger", "import", "scope", "module", "mention", "source", "successor", "link", "linked",
     "title", "concept", "summary", "text", "phrase", "meaning",
 ]  # fmt: skip
 
@@ -34,17 +34,29 @@ class Scored(ItemHead):
 
 class Hit(Scored):
     stale_because: list[str]
+    passage: str
+    """The item's own words where it decides. Empty if the budget has no room for them."""
 
 
 class NearMiss(Scored):
     left_out: str
 
 
-class RecallAnswer(TypedDict):
+class Findings(TypedDict):
     hits: list[Hit]
-    warnings: list[Notice]
     threshold: NotRequired[float]
     near_misses: NotRequired[list[NearMiss]]
+
+
+class RecallAnswer(Findings):
+    warnings: list[str]
+
+
+class Recalled(NamedTuple):
+    """A recall on its way to becoming an answer, while its warnings still have their kinds."""
+
+    found: Findings
+    warnings: list[Notice]
 
 
 class GoldenResult(TypedDict):
@@ -71,4 +83,4 @@ class SemanticStatus(TypedDict):
     enabled: bool
     model: str | None
     items: int
-    warnings: list[Notice]
+    warnings: list[str]

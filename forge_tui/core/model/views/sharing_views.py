@@ -2,14 +2,13 @@
 
 from typing import TypedDict
 
-from forge_tui.core.model.notices import Notice
 from forge_tui.core.model.views.item_views import HubOrigin
 
 
 class Exported(TypedDict):
     path: str
     items: int
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class ExportedSite(Exported):
@@ -43,7 +42,7 @@ class PackList(TypedDict):
 
 
 class SyncedPacks(PackList):
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class HubProject(HubOrigin):
@@ -77,7 +76,7 @@ class HubPublication(TypedDict):
     changed: bool
     items: int
     private: int
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class HubRemoval(TypedDict):

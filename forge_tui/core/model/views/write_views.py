@@ -2,14 +2,12 @@
 
 from typing import TypedDict
 
-from forge_tui.core.model.notices import Notice
-
 
 class Written(TypedDict):
     ids: list[str]
     commit: str | None
     subject: str
-    warnings: list[Notice]
+    warnings: list[str]
 
 
 class Initialised(Written):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from forge_tui.api.read_gate import Reading
+from forge_tui.api.read_gate import ReadGate
 from forge_tui.core.model.views.item_views import CutItem, ItemList, ShownItem
-from forge_tui.core.model.views.recall_views import RecallAnswer
+from forge_tui.core.model.views.recall_views import RecallAnswer, Recalled
 from forge_tui.core.model.views.sharing_views import HubGrants, HubListing, HubPublication, HubRemoval, HubSetUp
 from forge_tui.gates import budget
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from forge_tui.sharing.hub.connection import HubSession
 
 
-class Hub(Reading):
+class Hub(ReadGate):
     def hub_recall(
         self,
         projects: Sequence[str],
@@ -33,9 +33,9 @@ class Hub(Reading):
         from forge_tui.sharing.hub.joint_answers import joint_recall
 
         question, today = self._question(text, files, symbols, scope, diff), self.clock().date().isoformat()
-        local: RecallAnswer = {"hits": [], "warnings": []}
+        local = Recalled({"hits": []}, [])
         if self.location.has_store:
-            local = self.recall(text, files, symbols, scope, limit, explain=explain, diff=diff, as_of=as_of)
+            local = self._recall(question, limit, explain, as_of, count_use=not (explain or as_of))
         answer = joint_recall(local, self.user, projects, self.config, question, today, limit, explain)
         return budget.fit_recall(answer, tokens)
 

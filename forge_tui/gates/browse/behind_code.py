@@ -11,15 +11,24 @@ from forge_tui.gates.recall.query import Question, parse_query
 from forge_tui.gates.recall.ranking import Staleness, successors
 from forge_tui.gates.recall.signals import Signal, Signals, exact_signals
 from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.code_links.grounds import Link
 from forge_tui.index.graph.graph import Graph
 from forge_tui.index.graph.outline import Definition
 from forge_tui.index.terms import symbol_key
 
-_ENCLOSES, _DEFINES, _ELSEWHERE, _MENTIONS = 6.0, 4.0, 0.8, 0.1
-_SHORTEST_MENTION = 4
+_ENCLOSES, _DEFINES, _ELSEWHERE = 6.0, 4.0, 0.8
+_LINKED, _LINKED_TO_FOLDER = 0.25, 0.1
+"""Times a link's strength, which leaves it under an anchor on the file."""
 
 
-def why(catalog: Catalog, location: Location, path: str, line: int | None, staleness: Staleness) -> WhyAnswer:
+def why(
+    catalog: Catalog,
+    location: Location,
+    path: str,
+    line: int | None,
+    links: dict[str, list[Link]],
+    staleness: Staleness,
+) -> WhyAnswer:
     file = location.inside(path)
     if file is None:
         raise ForgeError("outside", f"{path} is outside the repository.", "Name one of its files or folders.")
@@ -35,9 +44,10 @@ def why(catalog: Catalog, location: Location, path: str, line: int | None, stale
     signals = _signals(catalog, path, line, defined, around)
     broad, exact = (import_signals(catalog, {path: imports}, folders) for folders in (True, False))
     for number, row in catalog.rows_numbered(broad).items():
-        is_direct = any(signal.kind != "mention" for signal in signals.get(number, ()))
-        if not is_direct and (row.role == "constraint" or number in exact):
+        if not signals.get(number) and (row.role == "constraint" or number in exact):
             signals[number].append(broad[number])
+    for number, signal in _linked(catalog, path, links):
+        signals[number].append(signal)
     rows = {number: row for number, row in catalog.rows_numbered(signals).items() if row.status != "archived"}
     _follow_history(catalog, rows, signals)
     if not rows and not file.exists():
@@ -68,7 +78,7 @@ def _signals(
     exact = exact_signals(catalog, parse_query(Question(files=[path]), {}))
     signals: Signals = defaultdict(list)
     for number, found in exact.items():
-        if direct := [signal for signal in found if signal.kind in ("anchor", "mention")]:
+        if direct := [signal for signal in found if signal.kind == "anchor"]:
             signals[number] = direct
     for _, number in catalog.keyed("source", [path]):
         signals[number].append(Signal("source", "imported from this document", _DEFINES))
@@ -84,12 +94,22 @@ def _signals(
             signals[number] += found
         elif number in signals:  # Its symbols narrow it to other lines of this file.
             signals[number] = [signal._replace(score=_ELSEWHERE) for signal in (*signals[number], *found)]
-    names = {name for found in (around if line else defined) for name in (found.name, found.name.rpartition(".")[2])}
-    # A plain word such as `send` could be anybody's.
-    telling = (name for name in names if len(name) >= _SHORTEST_MENTION and not (name.isalpha() and name.islower()))
-    for mention, number in catalog.keyed("mention", telling):
-        signals[number].append(Signal("mention", f"mentions {mention}", _MENTIONS))
     return signals
+
+
+def _linked(catalog: Catalog, path: str, links: dict[str, list[Link]]) -> Iterator[tuple[int, Signal]]:
+    """Each item's strongest link to the path itself, to a file in it, or to the folder that it lies in."""
+    for row in catalog.rows(KNOWLEDGE):
+        found = []
+        for link in links.get(row.path, ()):
+            if link.path == path:
+                found.append(Signal("linked", link.why, _LINKED * link.strength))
+            elif link.path.startswith(f"{path}/"):
+                found.append(Signal("linked", f"{link.path}: {link.why}", _LINKED * link.strength))
+            elif link.path == path.rpartition("/")[0]:
+                found.append(Signal("linked", f"{link.path}/: {link.why}", _LINKED_TO_FOLDER * link.strength))
+        if found:
+            yield row.number, max(found, key=lambda signal: signal.score)
 
 
 def _symbols(catalog: Catalog, path: str, defined: Sequence[Definition]) -> Iterator[tuple[int, str, Definition]]:
