@@ -52,21 +52,36 @@ class ReadGate(Foundation):
         return budget.fit_map(index.read(lambda c: browse.overview(c, config, today, scope)), tokens)
 
     @overload
-    def show(self, ref: str, section: str | None = None, *, as_of: str | None = None) -> ShownItem: ...
+    def show(
+        self, ref: str, section: str | None = None, *, as_of: str | None = None, with_links: bool = True
+    ) -> ShownItem: ...
 
     @overload
     def show(
-        self, ref: str, section: str | None = None, *, tokens: int | None, as_of: str | None = None
+        self,
+        ref: str,
+        section: str | None = None,
+        *,
+        tokens: int | None,
+        as_of: str | None = None,
+        with_links: bool = True,
     ) -> ShownItem | CutItem: ...
 
     def show(
-        self, ref: str, section: str | None = None, *, tokens: int | None = None, as_of: str | None = None
+        self,
+        ref: str,
+        section: str | None = None,
+        *,
+        tokens: int | None = None,
+        as_of: str | None = None,
+        with_links: bool = True,
     ) -> ShownItem | CutItem:
+        """Without links, `linked` is empty, and the answer never waits for them to be built."""
         from forge_tui.gates.browse.code_places import linked_code
 
         index = self._reader(as_of)[0]
         item = index.read(lambda c: browse.show(c, index.files, ref, section))
-        if not as_of:
+        if with_links and not as_of:
             item["linked"] = linked_code(index, self._linker, item["path"])
         return budget.fit_item(item, tokens)
 

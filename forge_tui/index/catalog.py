@@ -20,7 +20,7 @@ from forge_tui.index.text_query import Term, TextQuery
 
 _ROW = (
     "number, CAST(name AS TEXT), area, id, role, status, title, summary, scope, withheld, kind, expires_at, version, "
-    "date"
+    "date, origin"
 )
 _COLUMNS = ", ".join(f"CAST(json_group_array({column}) AS BLOB)" for column in _ROW.split(", "))
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -32,6 +32,8 @@ KeyKind = Literal[
 ]  # fmt: skip
 """What a record can be looked up by, apart from its words."""
 View = TypeVar("View", bound=RecordView)
+EMPTY_SKELETON = "empty skeleton"
+"""The origin of a draft that `init` made, until someone starts to fill it in."""
 
 
 class Row(NamedTuple):
@@ -52,6 +54,8 @@ class Row(NamedTuple):
     version: str
     date: str
     """When it was decided or written, as far as is known."""
+    origin: str = ""
+    """The label of an import's source group, or `EMPTY_SKELETON`."""
 
 
 class Profile(NamedTuple):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Raise this when the tables, the terms or the views change.
-_LAYOUT = 16
+_LAYOUT = 17
 FILE_NAME = f"index-{__version__}-{_LAYOUT}.sqlite"
 
 # `live` has the text of what recall may find, and `rest` of the other items, so that they weigh no word down.
@@ -34,7 +34,7 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value);
 CREATE TABLE IF NOT EXISTS files (
     number INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp BLOB, checksum, area, id COLLATE NOCASE, role, status, title,
-    summary, scope, withheld, kind, expires_at, version, date, live, problem
+    summary, scope, withheld, kind, expires_at, version, date, origin, live, problem
 );
 CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
 CREATE INDEX IF NOT EXISTS files_by_area ON files (area, withheld);

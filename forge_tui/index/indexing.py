@@ -14,13 +14,16 @@ from forge_tui.core.layout import KNOWLEDGE, REJECTED, area_of
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, ID_LISTS
 from forge_tui.core.model.records import Conflict, GoldenCase, Note, Rule, Task
+from forge_tui.core.model.roles import skeleton
+from forge_tui.core.model.source_groups import source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import RecordView
 from forge_tui.core.store.guard import RECORDS
 from forge_tui.index.anchors import anchor_key, evident_anchors, excluded
-from forge_tui.index.catalog import KeyKind, Profile, density_of
+from forge_tui.index.catalog import EMPTY_SKELETON, KeyKind, Profile, density_of
 from forge_tui.index.passages import passage_of
 from forge_tui.index.terms import symbol_key, terms
+from forge_tui.operations.housekeeping import _SKELETONS
 
 _Field = Literal["title", "summary", "concepts", "symbols", "triggers", "scope"]
 _FIELD_WEIGHTS: dict[_Field, float] = {
@@ -71,7 +74,8 @@ def entry_of(path: str, data: bytes) -> IndexedRecord:
         return _item_entry(record, _masked(record.view()))
     view = _masked(record.view())
     columns = {name: str(view.get(name, "")) for name in ("id", "status", "title", "summary", "kind", "version")}
-    columns |= {"date": str(view.get("at", "")), **dict.fromkeys(("role", "scope", "withheld", "expires_at"), "")}
+    columns["date"] = str(view.get("at", ""))
+    columns |= dict.fromkeys(("role", "scope", "withheld", "expires_at", "origin"), "")
     keys: list[Key] = []
     if isinstance(record, Note) and record.meta.kind == "refuted" and record.meta.item:
         keys = [("refuted", record.meta.item.casefold(), record.meta.id)]
@@ -98,6 +102,7 @@ def _masked(view: Plain) -> Plain:
 
 
 def columns_of(view: ItemView) -> dict[str, str]:
+    group = source_group(view)
     return {
         "id": view["id"],
         "role": view["role"],
@@ -110,7 +115,13 @@ def columns_of(view: ItemView) -> dict[str, str]:
         "expires_at": view["expires_at"] or "",
         "version": view["version"],
         "date": view["began_at"] or "",
+        "origin": group.label if group else "",
     }
+
+
+def _is_empty_skeleton(view: ItemView, body: str) -> bool:
+    has_first_summary = view["status"] == "draft" and view["summary"] == _SKELETONS[view["role"]]
+    return has_first_summary and body.split() == skeleton(view["role"]).split()
 
 
 def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
@@ -139,7 +150,10 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
         keys.append(("from_note", view["from_note"].casefold(), view["id"]))
     # A superseded item is found for its successor's sake, and an unconfirmed rule so that recall can warn of it.
     is_live = view["withheld"] in (None, "superseded", *AWAITS_CONFIRMATION) and view["index"]
-    return Indexed(view, columns_of(view), keys, head, text, profile, _gist(view, lines), is_live)
+    columns = columns_of(view)
+    if record.area == KNOWLEDGE and _is_empty_skeleton(view, body):
+        columns["origin"] = EMPTY_SKELETON
+    return Indexed(view, columns, keys, head, text, profile, _gist(view, lines), is_live)
 
 
 def _gist(view: ItemView, lines: list[str]) -> str:
