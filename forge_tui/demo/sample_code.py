@@ -11,8 +11,8 @@ def _record(title: str, day: str, status: str, context: str, decision: str, cons
 FIRST = {
     "README.md": "# shop\n\nAn invented web shop, to try Forge Memory on.\n",
     "src/app.py": "from payments import webhooks\nfrom search import index\n\n"
-    "ROUTES = [webhooks.receive, index.find]\n",
-    "src/payments/webhooks.py": '''"""Tell merchants about their payments."""
+    "ROUTES = [webhooks.receive, index.find]  # Webhooks are only queued here: see ADR-0002.\n",
+    "src/payments/webhooks.py": '''"""Tell merchants about their payments. ADR-0002 says why this takes a queue."""
 
 MAX_TRIES = 3
 

@@ -45,6 +45,8 @@ def status_bar(deck: TabDeck, look: Look, width: int) -> Parts:
         line = text_of((" Saving…", look.muted))
     elif marks:
         line = text_of((f" {len(marks)} selected. The next key acts on all; Escape clears.", look.accent))
+    elif session.links.progress:
+        line = text_of((f" {session.links.progress}", look.accent))
     elif session.read_only:
         line = text_of((" read-only", look.muted))
     else:
@@ -68,6 +70,8 @@ def footer(deck: TabDeck, look: Look, width: int) -> Parts:
     offered = [
         name for name, action in ACTIONS.items() if label in action.footer.split() and not obstacle_to(name, deck)
     ]
+    if deck.tab.current and not deck.session.links.of(deck.tab.current.path) and "anchor" in offered:
+        offered.remove("anchor")
     parts = [(key_hint(deck.session.keys[name], name, look), f"do({name!r})") for name in (*offered, "help")]
     if label in _ENTER:
         parts.insert(0, (key_hint("enter", _ENTER[label], look), "choose"))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
@@ -10,8 +11,8 @@ from rich.text import Text
 from forge_tui.core.format.markdown import sections
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION
 from forge_tui.core.model.views.browse_views import ItemLink
-from forge_tui.core.model.views.item_views import DueReason, ShownItem
-from forge_tui.facts import MENTIONS, facts_of, gist_of
+from forge_tui.core.model.views.item_views import CodeLink, DueReason, ShownItem
+from forge_tui.facts import LINKED, MENTIONS, facts_of, gist_of
 from forge_tui.index.catalog import Row
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
@@ -32,6 +33,7 @@ SIGNS = {
 }
 _CAUTIONS = ("Note", "Lacks", "Caution", "Due", "Replaced by", "In conflict", "Blocked by")
 _LINKS_SHOWN = 4
+_WIDE = 70
 
 
 def sign_of(status: str, withheld: str | None, look: Look) -> tuple[str, str, Style]:
@@ -81,8 +83,14 @@ def item_heading(item: ShownItem, look: Look) -> Iterator[RenderableType]:
 
 
 def item_page(
-    item: ShownItem, name: Callable[[str], str], links: Sequence[ItemLink] = (), reasons: Sequence[DueReason] = ()
+    item: ShownItem,
+    name: Callable[[str], str],
+    code: Callable[[], Sequence[CodeLink]],
+    links: Sequence[ItemLink] = (),
+    reasons: Sequence[DueReason] = (),
 ) -> Page:
+    """`code` gives its links to code as far as they are known, which may be later than its text."""
+
     def page(look: Look, width: int) -> Iterator[RenderableType]:
         yield from item_heading(item, look)
         facts = [("Due", entry["detail"]) for entry in reasons if entry["kind"] != "unconfirmed"] + facts_of(item, name)
@@ -91,14 +99,41 @@ def item_page(
         facts += more[:_LINKS_SHOWN]
         if len(more) > _LINKS_SHOWN:
             facts.append(("", f"and {len(more) - _LINKS_SHOWN} more links"))
-        # What a document merely mentions is weak evidence, and must not push its text off the screen.
+        # Mentions and the weaker links are slight evidence, and must not push its text off the screen.
         if first := [(label, text) for label, text in facts if label != MENTIONS]:
             yield from (Text(), facts_table(first, look))
+        linked = code()
+        strongest = _strongest_links(linked, look, width)
+        if strongest and not first:
+            yield Text()
+        yield from strongest
         yield from markdown(_without_title(item), look)
+        if len(linked) > len(strongest) or any(line.plain.endswith("…") for line in strongest):
+            yield from (Text(), Text(LINKED, look.heading), *_code_lines(linked, look, width))
         if last := [(label, text) for label, text in facts if label == MENTIONS]:
             yield from (Text(), facts_table(last, look))
 
     return page
+
+
+def _strongest_links(linked: Sequence[CodeLink], look: Look, width: int) -> list[Text]:
+    """A line each, whatever that cuts off."""
+    lines: list[Text] = []
+    for link in linked[: 3 if width >= _WIDE else 1]:
+        label = " " * len(LINKED) if lines else LINKED
+        line = text_of((f"{label} ", look.muted), (link["path"], look.code), (f"  {link['why']}", look.muted))
+        line.truncate(width, overflow="ellipsis")
+        lines.append(Text.assemble(line))
+    return lines
+
+
+def _code_lines(linked: Sequence[CodeLink], look: Look, width: int) -> Iterator[RenderableType]:
+    for link in linked:
+        path, grounds = text_of((link["path"], look.code)), text_of((link["why"], look.muted))
+        if path.cell_len + 2 + grounds.cell_len <= width:
+            yield path + "  " + grounds
+        else:
+            yield from (path, Padding(grounds, (0, 0, 0, 2)))
 
 
 def markdown(text: str, look: Look) -> Iterator[RenderableType]:

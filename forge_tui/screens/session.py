@@ -18,7 +18,8 @@ from forge_tui.core.model.views.conflict_views import UnmergedFile
 from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
-from forge_tui.index.catalog import Row
+from forge_tui.index.catalog import EMPTY_SKELETON, Row
+from forge_tui.screens.link_finder import LinkFinder
 from forge_tui.screens.lookout import Lookout
 from forge_tui.screens.trail import Trail
 
@@ -40,9 +41,10 @@ def _as_row(file: UnmergedFile) -> Row:
 class Session:
     def __init__(self, app: App[Any], forge: Forge, keys: Mapping[str, str], read_only: bool = False) -> None:
         self.app, self.forge, self.keys, self.read_only = app, forge, keys, read_only
-        self.slow, apart = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(2))
+        self.slow, apart, linking = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(3))
         """For reads that take long. With a connection of its own, it keeps no key waiting."""
         self.lookout = Lookout(app, apart, lambda: bool(self.writing), self._take_due)
+        self.links, self._linked_at = LinkFinder(app, linking), ""
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
         self._by_id: dict[str, Row] | None = None
@@ -70,7 +72,7 @@ class Session:
         return self._revision is not None
 
     def rows(self, area: str) -> list[Row]:
-        """By title."""
+        """By title. Empty skeletons are kept apart, under `EMPTY_SKELETON`."""
         rows = self._rows.get(area, [])
         if area == CONFLICTS and self.unmerged:
             rows = [*map(_as_row, self.unmerged.values()), *(row for row in rows if row.path not in self.unmerged)]
@@ -100,6 +102,7 @@ class Session:
 
     def close(self) -> None:
         self.lookout.is_closed = True
+        self.links.close()
         self.slow.close()
 
     async def poll(self) -> None:
@@ -108,6 +111,9 @@ class Session:
                 changed = await asyncio.to_thread(self._load)
             if changed:
                 self.on_change()
+            if self.heading != self._linked_at:  # On opening, and on another branch.
+                self._linked_at = self.heading
+                self.links.build(every_item=not self.lookout.is_slow)  # In a large store, that would slow the keys.
             self.lookout.look(changed)
 
     def _take_due(self, items: list[DueItem]) -> None:
@@ -144,7 +150,7 @@ class Session:
     def _take(self, revision: int, rows: list[Row], problems: list[Problem]) -> None:
         by_area = defaultdict(list)
         for row in sorted(rows, key=lambda row: f"{row.title}\0{row.id}".casefold()):
-            by_area[row.area].append(row)
+            by_area[EMPTY_SKELETON if row.origin == EMPTY_SKELETON else row.area].append(row)
         self._rows, self.problems, self._by_id = by_area, problems, None
         self._revision, self.lookout.is_slow = revision, len(rows) > _LARGE
         self.edition += 1

@@ -47,6 +47,7 @@ class Workbench(TabDeck):
 
     def on_mount(self) -> None:
         self.session.on_change = self.show_store
+        self.session.links.on_progress, self.session.links.on_links = self._show_progress, self._show_links
         self.set_focus(self.tab.list)
         self.show_store()
         self.call_after_refresh(in_background, self, self._start)
@@ -59,6 +60,16 @@ class Workbench(TabDeck):
             await self.tab.caught_up()
         self.set_interval(_POLL_SECONDS, self._poll)
         await self.session.poll()
+
+    def _show_progress(self) -> None:
+        if self.tab is self.map:
+            self.map.count_scopes()
+        self.on_moved()
+
+    def _show_links(self, path: str) -> None:
+        if self.tab.current and self.tab.current.path == path:
+            self.tab.pager.redraw()
+            self.on_moved()
 
     def _poll(self) -> None:
         in_background(self, self.session.poll)

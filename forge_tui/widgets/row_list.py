@@ -112,9 +112,12 @@ class RowList(ScrollView, Generic[T], can_focus=True):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         if offset is not None and (position := self.scroll_offset.y + offset.y) < len(self.entries):
-            self.move_to(position)
-            if event.chain == 2:
-                self.action_choose()
+            self.clicked(position, event)
+
+    def clicked(self, position: int, event: events.Click) -> None:
+        self.move_to(position)
+        if event.chain == 2:
+            self.action_choose()
 
     def render_line(self, y: int) -> Strip:
         position, width = self.scroll_offset.y + y, self.scrollable_content_region.width

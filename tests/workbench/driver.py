@@ -17,7 +17,7 @@ async def settle(pilot):
     for _ in range(3000):
         await pilot.pause()
         app = pilot.app
-        is_starting = isinstance(app.screen, Workbench) and app.session.lookout.is_behind
+        is_starting = isinstance(app.screen, Workbench) and (app.session.lookout.is_behind or app.session.links.is_busy)
         calm = 0 if is_starting or app.typed.is_busy or any(not w.is_finished for w in app.workers) else calm + 1
         if calm == 2:
             return

@@ -1,18 +1,64 @@
+import re
 import string
 
 from tests.workbench.driver import story, workbench
 
 
 @story
-async def test_a_cell_of_the_grid_narrows_the_list_and_a_gap_says_what_belongs_there(project):
-    project.add("D1", "Deliver from a queue", scope="payments")
+async def test_a_scope_of_the_tree_narrows_the_list_and_closes_and_opens(project):
+    project.add("D1", "Deliver from a queue", scope="core/models")
     project.add("D2", "Cache results", scope="search")
-    async with workbench(project.forge) as bench:
+    async with workbench(project.forge, (80, 24)) as bench:
         await bench.press("shift+tab", "j", "j")
-        assert "Deliver from a queue" in bench.screen
+        assert "core/models · by role" in bench.screen
         assert "Cache results" not in bench.screen
+        await bench.press("h")
+        assert "▸+ core" in bench.screen
+        assert "Deliver from a queue" in bench.screen
         await bench.press("l")
-        assert "Nothing here yet on navigation" in bench.screen
+        assert "▸− core" in bench.screen
+        await bench.pilot.click("ScopeTree", offset=(1, 1))
+        await bench.until("▸+ core")
+
+
+@story
+async def test_busy_code_with_no_knowledge_is_a_gap_until_an_item_is_written_for_it(project):
+    project.write("src/quiet/main.py", "def rest(): ...\n")
+    for number in range(3):
+        project.write("src/billing/main.py", f"def charge(): return {number}\n")
+        project.write("src/search/main.py", f"def find(): return {number}\n")
+        project.commit()
+    project.add("D1", "Cache results", scope="search")
+    async with workbench(project.forge, (80, 24)) as bench:
+        assert "all  1 gap" in bench.screen
+        assert re.search(r"billing +gap", bench.screen)
+        assert not re.search(r"quiet +(gap|·)", bench.screen)
+        await bench.press("shift+tab", "j", "j")
+        assert "A gap: billing is busy" in bench.screen
+        await bench.press("n", "enter")
+        assert re.search(r"(?i)scope +billing", bench.screen)
+        await bench.press("escape")
+        project.add("D2", "Charge in cents", scope="billing")
+        await bench.until("D2 · billing")
+        assert "gap" not in bench.screen
+
+
+@story
+async def test_an_empty_skeleton_is_out_of_the_way_until_someone_starts_on_it(project):
+    title = "A failure that keeps coming back"
+    path = next(item["path"] for item in project.forge.items()["items"] if item["title"] == title)
+    assert title not in project.run("list").stdout
+    assert title in project.run("list", "--json").stdout
+    assert title in project.run("list", "--status", "draft").stdout
+    async with workbench(project.forge) as bench:
+        assert title not in bench.screen
+        await bench.type("/skeleton")
+        assert title in bench.screen
+        await bench.press("escape")
+        assert title not in bench.screen
+        project.write(path, (project.root / path).read_text() + "\nThe disk fills.\n")
+        await bench.until(title)
+    assert title in project.run("list").stdout
 
 
 @story

@@ -57,7 +57,7 @@ async def test_from_a_file_to_its_decision_to_a_backlink_and_back_and_forward(ch
         assert "Sign what" in bench.screen
         await bench.type([",", ","])
         assert "[F files]" in bench.screen
-        assert "mentions src/hooks.py" in bench.screen
+        assert "↳ it names the file" in bench.screen
         await bench.type([".", "."])
         assert "Sign what" in bench.screen
 

@@ -21,6 +21,8 @@ TABS = {
 DETAILS = {
     "map-by-scope": ["g", "G"],
     "new-candidate": ["2", "G"],
+    "group": ["2", "home"],
+    "anchor": ["t", "G", "k", "@"],
     "hunk-dropped": ["2", "]", "-"],
     "ruling": ["3", ">"],
     "rule": ["3", "G", "k", "k"],

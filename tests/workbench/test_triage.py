@@ -11,7 +11,7 @@ def titles(answer):
 async def test_from_the_welcome_to_a_committed_store_that_answers(records):
     async with workbench(records.forge, (80, 24)) as bench:
         assert "docs/adr" in bench.screen
-        assert "3 files" in bench.screen
+        assert "[x]    3 decision records" in bench.screen
         await bench.press("enter")
         assert "[2 Inbox 3]" in bench.screen
         await bench.press("*", "a")
@@ -89,7 +89,7 @@ async def test_a_changed_source_shows_as_a_diff_without_bookkeeping(records):
     async with workbench(records.forge, (160, 48)) as bench:
         await bench.press("2")
         assert any("from now on" in line and "until spring" in line for line in bench.screen.split("\n"))
-        assert "▸update" in bench.screen
+        assert "− updates 1" in bench.screen
         assert "hash:" not in bench.screen
         assert "unchanged line" in bench.screen
         await bench.press("z")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
 from rich.console import RenderableType
+from rich.style import Style
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -15,6 +16,7 @@ from textual.widgets import Input, Label
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
 from forge_tui.core.model.views.recall_views import Scored
+from forge_tui.facts import passage_beyond_summary
 from forge_tui.screens.background import in_background
 from forge_tui.screens.dialogs.dialog import Dialog
 from forge_tui.screens.item_pages import facts_table, message_page
@@ -29,6 +31,7 @@ class _Listed(NamedTuple):
     hit: Scored
     left_out: str = ""
     """Why, if it is a near miss."""
+    passage: str = ""
 
 
 class AskDialog(Dialog[str]):
@@ -82,7 +85,8 @@ class AskDialog(Dialog[str]):
         self.warnings = answer["warnings"]
         self.list.border_title = f"Given: {len(answer['hits']) or 'nothing'}"
         misses = [_Listed(miss, miss["left_out"]) for miss in answer["near_misses"]]
-        self.list.fill([*map(_Listed, answer["hits"]), *misses])
+        hits = [_Listed(hit, passage=passage_beyond_summary(hit)) for hit in answer["hits"]]
+        self.list.fill([*hits, *misses])
         self.list.marks = {hit["path"] for hit in answer["hits"]}
         self.list.move_to(0)
 
@@ -101,6 +105,8 @@ class AskDialog(Dialog[str]):
 
         def page(look: Look, width: int) -> Iterator[RenderableType]:
             yield text_of(listed.hit["summary"])
+            if listed.passage:
+                yield text_of((f"“{listed.passage}”", look.muted + Style(italic=True)))
             facts = [("Left out", listed.left_out)] if listed.left_out else []
             facts += [(f"{signal['score']:+.2f}", signal["detail"]) for signal in listed.hit["signals"]]
             yield facts_table(facts + warnings, look)
@@ -121,7 +127,7 @@ class AskDialog(Dialog[str]):
 
     def action_save(self) -> None:
         text, files = self._question
-        expected = [hit["path"] for hit, _ in self.list.entries if hit["path"] in self.list.marks]
+        expected = [path for path in map(self.list.key, self.list.entries) if path in self.list.marks]
         saved = f"Saved as a golden question that expects {plural(len(expected), 'item') if expected else 'silence'}."
         self.session.write(
             lambda forge: forge.save_golden(text, files, expected), done=lambda _: self.session.tell(saved)

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from forge_tui.widgets.bar import key_bar
-from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.look import Look, look_of, text_of
 from forge_tui.widgets.pager import Page, Pager
 from forge_tui.widgets.row_list import Chosen, RowList
 
@@ -78,8 +78,13 @@ class Picker(Dialog[str]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "step(1)"), Binding("up", "step(-1)")]
 
-    def __init__(self, title: str, choices: Sequence[tuple[str, str, str]], first: str | None = None) -> None:
+    def __init__(
+        self, title: str, choices: Sequence[tuple[str, str, str]], first: str | None = None, spells_out: bool = False
+    ) -> None:
+        """With `spells_out`, the choice under the cursor also stands in full below the list."""
         super().__init__(title)
+        self._in_full = Static(classes="spelled-out")
+        self._in_full.display = spells_out
         self.choices, self.first = choices, first
         self.list = RowList[tuple[str, str, str]](lambda choice: choice[0], self._draw)
         self._label_width = min(40, max((len(choice[1]) for choice in choices), default=0))
@@ -89,14 +94,19 @@ class Picker(Dialog[str]):
         with self.frame("small"):
             yield Input(placeholder="type to narrow", compact=True)
             yield self.list
+            yield self._in_full
             yield key_bar(("↑↓", "move"), ("enter", "choose"), ("esc", "cancel"))
 
     def on_mount(self) -> None:
-        self.list.styles.height = max(1, min(len(self.choices), 12))
+        self.list.styles.height = max(1, min(len(self.choices), 8 if self._in_full.display else 12))
         self.list.fill(self.choices, self.first)
 
     def action_step(self, step: int) -> None:
         self.list.action_step(step)
+
+    def on_moved(self) -> None:
+        _, label, remark = self.list.current or ("", "", "")
+        self._in_full.update(text_of((label, look_of(self.app).accent), f"\n{remark}"))
 
     @on(Input.Changed)
     def _narrow(self, event: Input.Changed) -> None:

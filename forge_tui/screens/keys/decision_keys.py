@@ -131,13 +131,18 @@ def commit(deck: TabDeck) -> None:
 
 
 def import_documents(deck: TabDeck) -> Awaitable[object]:
-    def start(path: str) -> None:
-        deck.session.write(
-            lambda forge: forge.import_documents([path] if path else []),
-            done=lambda result: deck.reveal(result["ids"]),
-        )
+    from forge_tui.screens.welcome import Welcome
 
-    hint = "a file or folder; leave it empty for whatever is found"
+    def show(result: Written | None) -> None:
+        deck.reveal(result["ids"] if result else [])
+
+    def start(path: str) -> None:
+        if path:
+            deck.session.write(lambda forge: forge.import_documents([path]), done=show)
+        else:
+            deck.app.push_screen(Welcome(deck.session), show)
+
+    hint = "a file or folder; leave it empty to choose among what is found"
     return Prompt("Import into the inbox", hint).open(deck, start)
 
 

@@ -90,6 +90,7 @@ def show_help(deck: TabDeck, groups: dict[str, list[tuple[str, str]]]) -> Awaita
             yield Text()
         yield Text("Signs", look.strong)
         yield from (text_of((f" {sign:<9}", getattr(look, tone)), state) for state, (sign, tone) in SIGNS.items())
-        yield Text("\nThe grid counts items in force. ○ means that there are only others, and · none.", look.muted)
+        yield Text("\nThe scopes count items in force. ○ means that there are only others, and · none.", look.muted)
+        yield Text("A gap is busy code with no item. The bar is how many recent commits changed it.", look.muted)
 
     return PageDialog("Keys", page).open(deck)

@@ -16,10 +16,15 @@ def needs_row(tab: Tab) -> str:
     return "" if tab.selection else "Put the cursor on an item first."
 
 
+def needs_one(tab: Tab) -> str:
+    """A group's heading does not do."""
+    return needs_row(tab) or ("" if tab.current or tab.list.marks else "Put the cursor on one item first.")
+
+
 def needs_file(tab: Tab) -> str:
     if tab.current and pack_of(tab.current.path):
         return "A pack's text is read-only. You can confirm, flag, supersede or archive its items."
-    return "" if tab.list.current and tab.list.current.problem else needs_row(tab)
+    return "" if tab.list.current and tab.list.current.problem else needs_one(tab)
 
 
 def allows(move: str) -> Obstacle:
@@ -48,6 +53,8 @@ def candidates(tab: Tab) -> str:
 def unconfirmed(tab: Tab) -> str:
     if obstacle := needs_row(tab):
         return obstacle
+    if INBOX in tab.AREAS and any(row.role == "constraint" for row in tab.selection):
+        return ""
     for row in tab.selection:
         if row.role != "constraint":
             return f"{row.id} is a {row.role}. Only constraints are confirmed."
@@ -58,6 +65,16 @@ def unconfirmed(tab: Tab) -> str:
 
 def only_on(label: TabLabel) -> Obstacle:
     return lambda tab: "" if label == tab.LABEL else f"That key belongs to the {label} tab."
+
+
+def has_groups(tab: Tab) -> str:
+    return "" if tab.LABEL in ("Map", "Inbox") else "That key belongs to the Map and the Inbox."
+
+
+def can_anchor(tab: Tab) -> str:
+    if on_file(tab):
+        return "" if tab.seen.unanchored else "No item is linked to this without an anchor."
+    return "" if INBOX in tab.AREAS and tab.current and not tab.list.marks else allows("expire")(tab)
 
 
 def has_diff(tab: Tab) -> str:
@@ -108,7 +125,7 @@ def has_name(tab: Tab) -> str:
 
 
 def has_code(tab: Tab) -> str:
-    return "" if on_file(tab) else needs_row(tab)
+    return "" if on_file(tab) else needs_one(tab)
 
 
 def on_note(tab: Tab) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.screens.keys import conflict_keys, decision_keys, lookup_keys, text_keys
+from forge_tui.screens.keys import anchor_keys, conflict_keys, decision_keys, lookup_keys, text_keys
 from forge_tui.screens.keys import obstacles as needs
 from forge_tui.screens.keys.obstacles import Obstacle
 from forge_tui.screens.session import READ_ONLY
@@ -99,8 +99,8 @@ CHANGING: dict[str, tuple[Action, ...]] = {
             decision_keys.reanchor, needs.has_moved, "Due",
         ),
         Action(
-            "@", "anchor", "Make anchors of the paths that it mentions",
-            decision_keys.anchor_mentions, needs.allows("expire"),
+            "@", "anchor", "Make an anchor of a link to code; for several items, of what they mention",
+            anchor_keys.anchor, needs.can_anchor, "Map Files",
         ),
         Action("f", "flag", "Flag it as doubtful", decision_keys.flag, needs.allows("flag")),
         Action(
@@ -147,7 +147,10 @@ LOOKING: dict[str, tuple[Action, ...]] = {
         Action("F", "files", "The files, and what is known of each", lambda deck: deck.action_open("Files")),
         Action("W", "tour", "A guided walk through the store", lambda deck: deck.action_open("Tour")),
         Action("A", "ask", "Ask what an agent would be told for a task", lookup_keys.ask, footer="Map"),
-        Action("g", "group", "Group by role or by scope", lambda deck: deck.map.regroup(), needs.only_on("Map"), "Map"),
+        Action(
+            "g", "group", "Group by role or by scope; in the Inbox, show one source after another",
+            lambda deck: deck.tab.regroup(), needs.has_groups, "Map Inbox",
+        ),
     ),
     "Read": (
         Action(
@@ -184,7 +187,7 @@ ACTIONS = {action.label: action for group in GROUPS.values() for action in group
 CHANGES = {action.label for group in CHANGING.values() for action in group}
 MOVING = (
     ("↑ ↓ j k", "Move; Home, End, PgUp and PgDn go further"),
-    ("← → h l", "Choose a role in the grid"),
+    ("← → h l", "Close or open a scope in the Map's tree"),
     ("tab", "Go to the next pane"),
     ("enter", "Go into the reader, fold a group, or read on"),
     ("esc", "Back to the list; then clear the filter, and then the selection"),

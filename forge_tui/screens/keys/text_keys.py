@@ -17,8 +17,8 @@ from forge_tui.screens.tab_deck import TabDeck
 def new(deck: TabDeck) -> Awaitable[object]:
     from forge_tui.screens.dialogs.edit_dialog import EditDialog
 
-    grid, entry = deck.map.grid, deck.tab.list.current
-    scope = grid.scope if deck.tab is deck.map and grid.scope else "project"
+    scopes, entry = deck.map.scopes, deck.tab.list.current
+    scope = scopes.scope if deck.tab is deck.map and scopes.scope else "project"
     anchors = [entry.key.rstrip("/")] if entry and deck.tab.LABEL == "Files" else []
 
     def write(role: str) -> None:
@@ -28,7 +28,7 @@ def new(deck: TabDeck) -> Awaitable[object]:
         dialog.open(deck, lambda result: deck.reveal(result["ids"]))
 
     roles = [(role.name, role.name, role.question) for role in ROLES.values()]
-    return Picker("What does it answer?", roles, grid.role or "rationale").open(deck, write)
+    return Picker("What does it answer?", roles, "rationale").open(deck, write)
 
 
 async def edit(deck: TabDeck, in_editor: bool = False) -> None:

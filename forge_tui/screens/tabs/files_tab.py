@@ -12,17 +12,18 @@ from forge_tui.core.format.text import plural
 from forge_tui.core.model.views.browse_views import WhyItem
 from forge_tui.core.model.views.recall_views import Scored
 from forge_tui.facts import gist_of
+from forge_tui.index.anchors import applies
 from forge_tui.index.catalog import Row
 from forge_tui.screens.item_pages import message_page, sign_of
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.fetching_tab import FetchingTab
-from forge_tui.screens.tabs.reader import Detail, Link, ListEntry
+from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen
 from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
 
 _MATCHES = 500
 _LISTED = 100
-_GUESSES = 3
+_GUESSES = _GROUNDS = 3
 _OPEN_AT_FIRST = 30
 
 
@@ -39,6 +40,7 @@ class FilesTab(FetchingTab[FolderTree]):
         self._toggled: set[str] = set()
 
     def fetch(self) -> FolderTree:
+        self.session.links.wait()
         counts, inside = self.session.slow.file_tree(), defaultdict(list)
         for path in sorted(counts, key=lambda path: (not path.endswith("/"), path.casefold())):
             parent, slash, _ = path.rstrip("/").rpartition("/")
@@ -112,7 +114,10 @@ class FilesTab(FetchingTab[FolderTree]):
             for hit in worded:
                 yield from _reason_lines(hit, None, look)
 
-        return Detail(entry.key, page, len(items) * 4, links=[Link(i["id"], i["role"], i["title"]) for i in items])
+        own = [item for item in behind if not item["from_pack"] and item["source"] != entry.key]
+        seen = Seen(unanchored=[item for item in own if not applies(item["related_files"], entry.key)])
+        links = [Link(item["id"], item["role"], item["title"]) for item in items]
+        return Detail(entry.key, page, len(items) * 5, seen=seen, links=links)
 
     def choose(self) -> None:
         if (entry := self.list.current) and entry.key.endswith("/"):
@@ -136,5 +141,6 @@ def _reason_lines(item: WhyItem | Scored, withheld: str | None, look: Look) -> I
     about = [item["id"], item["role"]]
     if state != "active":
         about.append(state)
-    about += item["why"][:2]
-    yield from (text_of((" · ".join(about), look.muted)), Text())
+    yield text_of((" · ".join(about), look.muted))
+    yield from (text_of((f"↳ {grounds}", look.accent)) for grounds in item["why"][:_GROUNDS])
+    yield Text()

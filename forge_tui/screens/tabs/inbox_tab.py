@@ -1,22 +1,26 @@
-"""The Inbox: candidates, each beside what it would change."""
+"""The Inbox: candidates in groups by source, each beside what it would change."""
 
 from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
 
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX
 from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.source_groups import RECORDS
 from forge_tui.index.catalog import Row
 from forge_tui.screens.gate_page import gate_page
+from forge_tui.screens.inbox_groups import filter_for, group_of, grouped
 from forge_tui.screens.item_pages import item_line, item_page, message_page
 from forge_tui.screens.session import Session
-from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen
+from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen, entries_for
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.diff import HUNK_CURSOR, Choice, aligned, diff_rows
 from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Page
 
-_KINDS = ("pack", "update", "create", "import")
+_TITLES_SHOWN = 200
 
 
 class InboxTab(Tab):
@@ -26,24 +30,106 @@ class InboxTab(Tab):
         super().__init__(session)
         self.folds, self.choice = True, Choice()
         self._chosen_in: list[str] | None = None
+        self._groups: dict[str, list[Row]] = {}
+        self._folded: set[str] = set()
 
     def entries(self, rows: list[Row]) -> list[ListEntry]:
         self.list.border_title = f"Candidates {len(rows)}"
-        roles = list(ROLES)
-        rows.sort(key=lambda row: (_KINDS.index(row.kind or "create"), roles.index(row.role)))
-        return [ListEntry(row.path, row) for row in rows]
+        self._groups, entries = grouped(rows), []
+        for name, members in self._groups.items():
+            entries.append(ListEntry(f"#{name}", label=str(len(members))))
+            if name not in self._folded or self.filter.value:
+                entries += entries_for(members)
+        return entries
+
+    def words_of(self, row: Row) -> str:
+        return f"{super().words_of(row)} {row.kind} {filter_for(group_of(row))}"
+
+    @property
+    def _group(self) -> list[Row]:
+        """Those under the heading that the cursor is on."""
+        return self._groups.get(self.list.current.heading, []) if self.list.current else []
+
+    @property
+    def selection(self) -> list[Row]:
+        return super().selection or self._group
+
+    def rebuild(self, go_to: str | None = None) -> None:
+        was_on_candidate = bool(self.current)
+        super().rebuild(go_to)
+        if was_on_candidate and self._group:
+            self._leave_heading()
+
+    def _leave_heading(self) -> None:
+        """A key that was typed ahead for the next candidate must never decide a whole group."""
+        places = [at for at, entry in enumerate(self.list.entries) if entry.row]
+        if places:
+            self.list.move_to(next((at for at in places if at > self.list.position), places[-1]))
+        else:
+            self._folded.clear()
+            super().rebuild()
+            self.to_first_row()
+
+    def mark(self) -> None:
+        if paths := {row.path for row in self._group}:
+            self.list.marks = self.list.marks - paths if paths <= self.list.marks else self.list.marks | paths
+            self.list.move_to(self.list.position)
+            return
+        super().mark()
+        if self._group:
+            self._leave_heading()
+
+    def choose(self) -> None:
+        if self.list.current and self._group:
+            self._folded ^= {self.list.current.heading}
+            self.rebuild()
+        else:
+            super().choose()
+
+    def regroup(self) -> None:
+        """Show one group after another, and then all again."""
+        filters = ["", *map(filter_for, grouped(self.rows()))]
+        now = filters.index(self.filter.value) if self.filter.value in filters else 0
+        self.set_filter(filters[(now + 1) % len(filters)])
+        self.list.forget()
+        self.rebuild()
+
+    def reveal(self, row: Row) -> None:
+        self._folded.discard(group_of(row))
+        super().reveal(row)
 
     def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
-        assert entry.row
-        row = entry.row
-        kind = text_of((f"{row.kind or 'create':<7}", look.warning if row.kind == "update" else look.muted))
-        role = text_of((f"{ROLES[row.role].short:<5}", look.accent))
-        most_telling = role if row.kind == "import" else kind
-        lead = kind + role if width >= 40 else most_telling
+        if not (row := entry.row):
+            arrow = "+" if entry.heading in self._folded and not self.filter.value else "−"
+            return text_of((f"{arrow} {entry.heading}", look.heading), (f" {entry.label}", look.muted))
+        is_record = group_of(row) == RECORDS.label  # They all have one role, and a title needs the room.
+        lead = text_of(" " if is_record else (f" {ROLES[row.role].short:<5}", look.accent))
         has_own_status = row.kind == "import" and row.status != "active"
         return lead + (item_line(row, look, width - lead.cell_len) if has_own_status else text_of(row.title))
 
+    def _group_page(self, name: str) -> Page:
+        rows, keys = self._groups.get(name, []), self.session.keys
+        hints = [(keys["accept"], f"accepts all {len(rows)}, in one commit")]
+        if rules := sum(row.role == "constraint" for row in rows):
+            hints.append((keys["confirm"], f"does so, and confirms {plural(rules, 'constraint')}"))
+        hints += [(keys["reject"], f"rejects all {len(rows)}"), (keys["undo"], "undoes that"), ("enter", "folds them")]
+
+        def page(look: Look, width: int) -> Iterator[RenderableType]:
+            yield from (text_of((f"The whole group: {name}", look.strong)), Text())
+            yield from (text_of((f"{key:<6}", look.heading), hint) for key, hint in hints)
+            yield Text()
+            for row in rows[:_TITLES_SHOWN]:
+                line = item_line(row._replace(withheld=""), look, width, ", ".join(row.scope))
+                line.truncate(width, overflow="ellipsis")
+                yield line
+            if len(rows) > _TITLES_SHOWN:
+                yield Text(f"and {len(rows) - _TITLES_SHOWN} more", look.muted)
+
+        return page
+
     def detail(self, entry: ListEntry | None) -> Detail:
+        if entry and not entry.row:
+            return Detail(plural(int(entry.label), "candidate"), self._group_page(entry.heading))
         if not entry or not entry.row:
             lines = (
                 "Agents' deposits and imported documents wait here for a person.",
@@ -51,13 +137,18 @@ class InboxTab(Tab):
             )
             return Detail("", message_page("The inbox is empty.", *lines))
         forge, path = self.session.forge, entry.row.path
-        item, compared, dossier = forge.show(path), forge.editable(path)["compared"], forge.dossier(path)
+        item, compared, dossier = (
+            forge.show(path, with_links=False),
+            forge.editable(path)["compared"],
+            forge.dossier(path),
+        )
         aside, seen = gate_page(item, dossier), Seen(compared, nearest=[near["path"] for near in dossier["nearest"]])
         links = [Link(near["id"], "Near", near["title"]) for near in dossier["nearest"]]
         target = item["candidate"]["target"] if item["candidate"] else None
         if compared is None or target is None:
             title = f"{item['id']} · new · {', '.join(item['scope'])}"
-            return Detail(title, item_page(item, self.session.name_of), item["body"].count("\n"), aside, seen, links)
+            text = item_page(item, self.session.name_of, self.code_links(entry.row))
+            return Detail(title, text, item["body"].count("\n"), aside, seen, links)
         pairs = aligned(*compared)
         seen = seen._replace(hunks=len({pair.hunk for pair in pairs} - {None}))
 

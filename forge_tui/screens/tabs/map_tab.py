@@ -1,4 +1,4 @@
-"""The Map: what the store holds, by role and scope."""
+"""The Map: what the store holds, by scope and role, and where it holds nothing."""
 
 from collections import defaultdict
 
@@ -12,15 +12,18 @@ from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
-from forge_tui.index.catalog import Row
+from forge_tui.core.model.views.browse_views import CodeModule
+from forge_tui.index.catalog import EMPTY_SKELETON, Row
 from forge_tui.screens.item_pages import SIGNS, item_line, message_page, with_aside
+from forge_tui.screens.scope_counts import scope_tree
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.reader import Detail, ListEntry, entries_for
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
+from forge_tui.widgets.pager import Page
 from forge_tui.widgets.row_list import Moved
-from forge_tui.widgets.scope_grid import ScopeGrid, count_scopes
+from forge_tui.widgets.scope_tree import ScopeNode, ScopeTree
 
 _STATUS_ORDER = {status: 0 if status in IN_FORCE else place for place, status in enumerate(SIGNS)}
 
@@ -30,37 +33,48 @@ class MapTab(Tab):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.grid = ScopeGrid()
-        self._columns = ClickBar(lambda look, _: [(self.grid.heading(look), "")])
-        self.by_role, self._counted = True, -1
+        self.scopes = ScopeTree()
+        self._columns = ClickBar(lambda look, _: [(self.scopes.heading(look), "")])
+        self.by_role = True
+        self._counted: tuple[int, list[CodeModule]] | None = None
         self._folded: set[str] = set()
-        self._cell: tuple[str, str | None] = ("", None)
+        self._scope = ""
 
     def above_list(self) -> ComposeResult:
-        with Vertical(id="grid"):
+        with Vertical(id="scopes") as box:
+            box.border_title, box.border_subtitle = "Scopes", "shift+tab, then ↑↓ and ←→"
             yield self._columns
-            yield self.grid
+            yield self.scopes
 
     def on_resize(self) -> None:
-        self.grid.styles.height = min(len(self.grid.entries), max(4, self.app.size.height // 4))
+        self.scopes.styles.height = min(len(self.scopes.entries), max(4, self.app.size.height // 3))
         self._columns.refresh()
 
-    def entries(self, rows: list[Row]) -> list[ListEntry]:
-        if self._counted != self.session.edition:
-            self._counted = self.session.edition
-            self.grid.fill(count_scopes(self.rows()))
+    def count_scopes(self) -> None:
+        now = self.session.edition, self.session.links.modules
+        if self._counted != now:
+            self._counted = now
+            self.scopes.show(scope_tree(self.session.rows(KNOWLEDGE), self.session.links.modules))
             self.on_resize()
-        scope, role = self._cell = self.grid.scope, self.grid.role
+
+    def rows(self) -> list[Row]:
+        return super().rows() + self.session.rows(EMPTY_SKELETON)
+
+    def words_of(self, row: Row) -> str:
+        return f"{super().words_of(row)} {row.origin}"
+
+    def entries(self, rows: list[Row]) -> list[ListEntry]:
+        self.count_scopes()
+        scope = self._scope = self.scopes.scope
         groups: dict[str, list[Row]] = defaultdict(list)
-        rows = [row for row in rows if row.role == role] if role else rows
+        if not self.filter.value.strip():
+            rows = [row for row in rows if row.origin != EMPTY_SKELETON]
         if scope:
             rows = [row for row in rows if any(is_within(own, scope) for own in row.scope)]
         for row in rows:
             groups[row.role if self.by_role else row.scope[0]].append(row)
         found = f" · {sum(map(len, groups.values()))} found" if self.filter.value.strip() else ""
-        self.list.border_title = text_of(
-            f"{scope or 'all'} · {role or ('by role' if self.by_role else 'by scope')}{found}"
-        )
+        self.list.border_title = text_of(f"{scope or 'all'} · {'by role' if self.by_role else 'by scope'}{found}")
         order = (
             [name for name in ROLES if name in groups]
             if self.by_role
@@ -85,18 +99,35 @@ class MapTab(Tab):
     def detail(self, entry: ListEntry | None) -> Detail:
         if entry and entry.row:
             return self.item_detail(entry.row)
-        name = entry.heading if entry else self.grid.role
-        what = f"{name}: {ROLES[name].question}" if name in ROLES and (self.by_role or not entry) else name
         if entry:
-            return Detail("", message_page(str(what), plural(int(entry.label), "item") + ". Enter folds this group."))
-        waiting = ["Press 2 to go through the inbox."] if self.session.rows(INBOX) else []
-        start = (
-            f"Press {self.session.keys['new']} to write an item, or {self.session.keys['import']} to import documents."
-        )
-        return Detail("", message_page(f"Nothing here yet{f' on {what}' if what else '.'}", start, *waiting))
+            what = f"{entry.heading}: {ROLES[entry.heading].question}" if self.by_role else entry.heading
+            return Detail("", message_page(what, plural(int(entry.label), "item") + ". Enter folds this group."))
+        if (node := self.scopes.current) and node.gaps and node.scope:
+            return Detail(node.scope, self._gap_page(node))
+        keys = self.session.keys
+        lines = [f"Press {keys['new']} to write an item, or {keys['import']} to import documents."]
+        if self.session.rows(INBOX):
+            lines.append("Press 2 to go through the inbox.")
+        if self.session.rows(EMPTY_SKELETON):
+            lines.append(f"{keys['filter']}skeleton lists the empty drafts that are there to fill in.")
+        return Detail("", message_page("Nothing here yet.", *lines))
+
+    def _gap_page(self, node: ScopeNode) -> Page:
+        keys, lines = self.session.keys, []
+        if module := node.module:
+            lines += [
+                f"{plural(module['commits'], 'recent commit')} changed its {plural(module['files'], 'file')}.",
+                "",
+            ]
+        waiting = sum(any(is_within(own, node.scope) for own in row.scope) for row in self.session.rows(INBOX))
+        if waiting:
+            lines.append(f"Press 2 for the inbox, which has {plural(waiting, 'candidate')} for it.")
+        lines.append(f"Press {keys['new']} to write down why it is as it is, or what must hold in it.")
+        lines.append(f"Press {keys['files']} to see what is linked to its files from other scopes.")
+        return message_page(f"A gap: {node.scope} is busy, and no item has this scope.", *lines)
 
     def to_first_row(self) -> None:
-        """Skip drafts, such as a new store's empty skeletons, unless there is nothing else."""
+        """Skip drafts, such as those that a new store starts with, unless there is nothing else."""
         real = (at for at, e in enumerate(self.list.entries) if e.problem or (e.row and e.row.status != "draft"))
         if (first := next(real, None)) is None:
             super().to_first_row()
@@ -117,13 +148,17 @@ class MapTab(Tab):
 
     def reveal(self, row: Row) -> None:
         if not any(entry.key == row.path for entry in self.list.entries):
-            self.grid.column = -1
-            self.grid.move_to(0)
+            self.scopes.move_to(0)
             self._folded.clear()
         super().reveal(row)
+        if row.origin == EMPTY_SKELETON:
+            self.set_filter(row.id)
+            self.rebuild(row.path)
 
-    @on(Moved, "ScopeGrid")
-    def _cell_changed(self) -> None:
-        if self._cell != (self.grid.scope, self.grid.role):
+    @on(Moved, "ScopeTree")
+    def _scope_changed(self) -> None:
+        self.on_resize()
+        if self._scope != self.scopes.scope:
+            self.reader.forget()  # Each gap has a page of its own, and no entry.
             self.rebuild()
             self.to_first_row()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from textual.widget import Widget
 
 from forge_tui.core.errors import Problem
+from forge_tui.core.model.views.browse_views import WhyItem
 from forge_tui.core.model.views.conflict_views import ShownConflict
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
@@ -55,6 +56,8 @@ class Seen(NamedTuple):
     conflict: ShownConflict | None = None
     became: Sequence[str] = ()
     """Of a note: the ids of what was made of it."""
+    unanchored: Sequence[WhyItem] = ()
+    """Of a file: the items behind it that have no anchor on it."""
 
 
 class Detail(NamedTuple):

@@ -1,7 +1,7 @@
 """What every tab has: a list that can be filtered and marked, and a pane for the entry under the cursor."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import ClassVar
@@ -14,6 +14,7 @@ from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import CONFLICTS, area_of
+from forge_tui.core.model.views.item_views import CodeLink
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.item_pages import item_page, message_page
@@ -69,10 +70,15 @@ class Tab(Horizontal):
 
     def item_detail(self, row: Row, with_reasons: bool = True) -> Detail:
         forge, due = self.session.forge, self.session.due.get(row.path)
-        item, links = forge.show(row.path), forge.links(row.path)["items"]
-        page = item_page(item, self.session.name_of, links, due["reasons"] if due and with_reasons else ())
+        item, links = forge.show(row.path, with_links=False), forge.links(row.path)["items"]
+        reasons = due["reasons"] if due and with_reasons else ()
+        page = item_page(item, self.session.name_of, self.code_links(row), links, reasons)
         related = [Link(link["id"], link["relation"], link["title"]) for link in links]
         return Detail(f"{item['id']} · {', '.join(item['scope'])}", page, item["body"].count("\n"), links=related)
+
+    def code_links(self, row: Row) -> Callable[[], list[CodeLink]]:
+        self.session.links.ask(row.path)
+        return partial(self.session.links.of, row.path)
 
     def rows(self) -> list[Row]:
         return [row for area in self.AREAS for row in self.session.rows(area)]
@@ -212,6 +218,9 @@ class Tab(Horizontal):
             self.choose()
         else:
             self.screen.set_focus(self.list)
+
+    def regroup(self) -> None:
+        raise NotImplementedError
 
     def choose(self) -> None:
         self.screen.set_focus(self.pager)
