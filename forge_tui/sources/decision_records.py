@@ -3,10 +3,10 @@
 import re
 
 from forge_tui.core.format.markdown import has_text, plain
+from forge_tui.sources.decision_summaries import decision_summary
 from forge_tui.sources.draft import RECORDS, Draft
 from forge_tui.sources.page import Page
 from forge_tui.sources.statuses import date_of, status_of, unclear_date, unknown_status
-from forge_tui.sources.summaries import decision_summary
 
 _NUMBER = re.compile(
     r"(?i)^(?:\[?(?:adr|architecture decision record|decision(?: record)?)[ _#-]*\d[\d-]*\]?\s*[:：.–—-]?"

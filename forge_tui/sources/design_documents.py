@@ -8,10 +8,11 @@ from forge_tui.core.format.text import one_line
 from forge_tui.core.model.roles import RoleName
 from forge_tui.sources.compiling.gists import worth
 from forge_tui.sources.decision_records import looks_like_record, read_record
+from forge_tui.sources.decision_summaries import fitted
 from forge_tui.sources.documents import title_of_page
 from forge_tui.sources.draft import DESIGN, Draft
 from forge_tui.sources.page import Page, UnusableSource
-from forge_tui.sources.summaries import LIMIT, enough, joined, sentences, titled
+from forge_tui.sources.summaries import LIMIT, enough, joined, sentences
 from forge_tui.sources.topics import Topic, topics_of
 
 MAX_TOPICS = 10
@@ -19,7 +20,8 @@ _FEWEST_WORDS = 15
 _HTML_HEADING = re.compile(r"(?m)^<h([1-6])\b[^>]{0,200}>([^<]{1,300})</h\1>")
 _GIVES_REASONS = re.compile(r"(?i)why|opinion|principle|philosophy|rationale|faq|goals|decisions")
 _ASKS_WHY = re.compile(r"(?i)\bwhy\b|\bhow come\b|\breason|\bever\b|为什么")
-_REASON = re.compile(r"(?i)\b(?:because|the reason|the (?:biggest|main) (?:one|reason)|so that|the aim of)\b|因为|原因")
+_STATED_REASON = re.compile(r"(?i)\b(?:the reason|the (?:biggest|main) (?:one|reason)|the (?:aim|goal) of)\b|原因")
+_REASON = re.compile(rf"{_STATED_REASON.pattern}|\b(?:because|so that)\b|因为")
 _NOT_A_TOPIC = re.compile(r"(?i)\W*(?:(?:table of )?contents|see also|references|links|further reading|licen[cs]e)\W*")
 
 
@@ -47,8 +49,14 @@ def _explains(topic: Topic) -> bool:
 def _draft(page: Page, topic: Topic) -> Draft:
     title = topic.title or title_of_page(page)
     role: RoleName = "rationale" if _GIVES_REASONS.search(f"{page.stem} {title}") else "model"
-    said = list(sentences(topic.text))
-    reasons = [sentence for sentence in said if _REASON.search(sentence)] if _ASKS_WHY.search(title) else []
-    best = reasons[:1] or (enough(said) if said else [])
-    summary = titled(title, joined(best, LIMIT), lead=True)
-    return Draft(page, DESIGN, role, title, summary, topic.text, topic.part or "Opening")
+    return Draft(page, DESIGN, role, title, _summary(title, topic.text), topic.text, topic.part or "Opening")
+
+
+def _summary(title: str, text: str) -> str:
+    """A heading here is the question or the principle, and the sentence is its reason."""
+    said = list(sentences(text))
+    is_why = bool(_ASKS_WHY.search(title))
+    reasons = (s for s in said if is_why and (_STATED_REASON.search(s) or (s in said[:8] and _REASON.search(s))))
+    best = next(reasons, "") or joined(enough(said) if said else [], LIMIT)
+    best = re.sub(r"(?i)^(?:the (?:reason for this|biggest one) is that|this\b[^:,]{0,40}:? because)", "Because", best)
+    return fitted(f"{title}{'' if title.endswith('?') else ':'} {best}")

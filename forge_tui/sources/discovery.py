@@ -40,7 +40,7 @@ class Finder:
     def everything(self) -> list[SourceFile]:
         concepts = {path: bundle for path in self._ours if (bundle := self._bundle_of(path))}
         entries = [entry for entry in self._records() if entry.path not in concepts]
-        entries += [_rule_file(path) for path in self._ours if is_rule_file(path)]
+        entries += [rule_entry(path) for path in self._ours if is_rule_file(path)]
         entries += [concept_entry(path, bundle) for path, bundle in concepts.items() if not _TEST_INPUT.search(path)]
         taken = {entry.path for entry in entries}
         entries += [entry for entry in (*self._designs(), *self._how_tos()) if entry.path not in taken]
@@ -54,7 +54,7 @@ class Finder:
                 continue
             path = self._existing(given)
             if not (self._location.root / path).is_dir():
-                entries[path] = self._entry(path, by_name=True)
+                entries[path] = self._entry(path, by_name=True)._replace(is_named=True)
                 continue
             inside = self._documents_in(path)
             if not inside:
@@ -93,7 +93,7 @@ class Finder:
     def _entry(self, path: str, by_name: bool = False) -> SourceFile:
         name = posixpath.basename(path).lower()
         if is_rule_file(path):
-            return _rule_file(path)
+            return rule_entry(path)
         if bundle := self._bundle_of(path):
             return concept_entry(path, bundle)
         if name in RUNNERS:
@@ -175,6 +175,6 @@ def _is_document(path: str) -> bool:
     return path.lower().endswith(DOCUMENT_SUFFIXES)
 
 
-def _rule_file(path: str) -> SourceFile:
+def rule_entry(path: str) -> SourceFile:
     folder = re.match(r".*?(?:/rules|\.github/instructions|\.clinerules|\.kiro/steering)(?=/)", path)
     return SourceFile(path, RULES, folder[0] if folder else path, read_rules)

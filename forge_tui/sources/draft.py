@@ -25,7 +25,7 @@ DOCUMENTS: Final = "documents"
 CONCEPTS: Final = "concepts"
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     page: Page
     kind: SourceKind
@@ -46,6 +46,14 @@ class Draft:
     id: str = ""
     also: list[str] = field(default_factory=list)
     """Other files that have this topic, or include it."""
+    preface: str = ""
+    """The file's opening words, with which the body of its first topic begins."""
+    left_out: str = ""
+    """Why it is not worth an item, unless its file is named or it is one already."""
+
+    @property
+    def own_text(self) -> str:
+        return self.body.removeprefix(self.preface)
 
     @property
     def key(self) -> Key:
@@ -61,6 +69,7 @@ class SourceFile(NamedTuple):
     """Why it is left out, if its name says so."""
     outside: Path | None = None
     """The file, if it is not in the repository. `path` is then only a name for it."""
+    is_named: bool = False
 
 
 def text_hash(summary: str, body: str) -> str:

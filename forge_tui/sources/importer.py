@@ -1,5 +1,7 @@
 """The import operation: documents become candidates, or with `accept`, knowledge."""
 
+from dataclasses import replace
+
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
@@ -15,9 +17,10 @@ from forge_tui.gates.likeness.nearest import Shortlist
 from forge_tui.operations.candidates import admit, as_candidate, unconfirmed_warning
 from forge_tui.sources.batch_reader import Batch
 from forge_tui.sources.compiling.filing import Filing
-from forge_tui.sources.draft import RECORDS, Draft, Key
-from forge_tui.sources.ledger import Ledger, holds, is_edited, new_item, page_of, source_of, updated
+from forge_tui.sources.draft import DESIGN, RECORDS, Draft, Key
+from forge_tui.sources.ledger import Ledger, holds, is_current, is_edited, new_item, page_of, source_of, updated
 from forge_tui.sources.okf.bundles import assign_ids
+from forge_tui.sources.rule_sharing import settle
 from forge_tui.sources.supersession import Edge, edges_among
 
 
@@ -25,8 +28,12 @@ def import_batch(
     store: Snapshot, batch: Batch, accept: bool, status: Status | None, shortlist: Shortlist
 ) -> tuple[Change, ImportReport]:
     files = store.git.files()
-    run = _Import(store, batch)
-    run.ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
+    ledger = Ledger(store)
+    ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
+    ledger.follow_shared([*batch.drafts, *batch.other_rules])
+    drafts, left_out = settle(batch.drafts, batch.other_rules, ledger.knows)
+    batch = replace(batch, drafts=drafts, skipped=[*batch.skipped, *left_out])
+    run = _Import(store, batch, ledger)
     own = assign_ids(store, run.ledger, batch.drafts)
     run.idle |= dict.fromkeys(own, "it is an export of an item that is here already")
     for draft in (draft for draft in batch.drafts if draft.page.path not in own):
@@ -37,8 +44,8 @@ def import_batch(
 
 
 class _Import:
-    def __init__(self, store: Snapshot, batch: Batch) -> None:
-        self.store, self.batch, self.ledger = store, batch, Ledger(store)
+    def __init__(self, store: Snapshot, batch: Batch, ledger: Ledger) -> None:
+        self.store, self.batch, self.ledger = store, batch, ledger
         self.change = Change("import")
         self.drafts = {draft.key: draft for draft in batch.drafts}
         self.proposals: dict[Key, Item] = {}
@@ -51,13 +58,16 @@ class _Import:
     def propose(self, draft: Draft) -> None:
         key, path = draft.key, draft.page.path
         accepted, pending = self.ledger.accepted.get(key), self.ledger.pending.get(key)
-        if pending and holds(pending, draft):
+        if pending and is_current(pending, draft):
             self.proposals[key], self.idle[path] = pending, "it already waits in the inbox"
             return
-        unchanged = accepted is not None and holds(accepted, draft)
+        unchanged = accepted is not None and is_current(accepted, draft)
         if unchanged or any(holds(item, draft) for item in self.ledger.rejected[key]):
             self.idle.setdefault(path, "it is already imported" if unchanged else "it was rejected, and is unchanged")
             self._withdraw(key)
+            return
+        if draft.kind == DESIGN and (path, None) in self.ledger.accepted | self.ledger.pending:
+            self.idle[path] = "it is already imported as a whole"
             return
         try:
             earlier = accepted or pending
@@ -76,9 +86,11 @@ class _Import:
             self.change.warn(NoticeKind.KEPT, why)
 
     def drop_vanished_topics(self) -> None:
-        split = {path for path, part in self.drafts if part}
+        hashes = {path: draft.page.hash for (path, part), draft in self.drafts.items() if part}
+        unasked = {draft.page.path for draft in self.batch.other_rules}
         for (path, part), pending in list(self.ledger.pending.items()):
-            if path in split and part and (path, part) not in self.drafts and not is_edited(pending):
+            has_changed = path in hashes and path not in unasked and hashes[path] != source_of(pending)["hash"]
+            if has_changed and part and (path, part) not in self.drafts and not is_edited(pending):
                 self._withdraw((path, part))
 
     def _withdraw(self, key: Key) -> None:

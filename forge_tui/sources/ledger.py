@@ -1,9 +1,10 @@
 """What earlier imports left in the store, and what a document as it reads now would change there."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from forge_tui.core.errors import Json
+from forge_tui.core.format.text import digest
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.roles import ROLES
@@ -11,7 +12,8 @@ from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.draft import CONCEPTS, RULES, Draft, Key, text_hash
 from forge_tui.sources.okf.concepts import fields_of
 from forge_tui.sources.page import Page
-from forge_tui.sources.rule_files import anchors_of
+from forge_tui.sources.rule_activation import activation_of, anchors_of
+from forge_tui.sources.rule_sharing import wording
 
 
 class Ledger:
@@ -47,6 +49,16 @@ class Ledger:
             if draft.key not in self.accepted and (key := gone.pop((draft.page.hash, draft.part), None)):
                 self.accepted[draft.key] = self.accepted.pop(key)
 
+    def follow_shared(self, drafts: Sequence[Draft]) -> None:
+        """A shared topic that its first file has dropped is still the same item, from one of the others."""
+        present = {draft.key for draft in drafts}
+        for items in (self.accepted, self.pending):
+            for key, item in list(items.items()):
+                also = source_of(item)["also"] if key not in present else ()
+                heirs = (d for d in drafts if d.page.path in also and d.key not in items and d.part == key[1])
+                if heir := next((d for d in heirs if wording(d.own_text) in wording(item.body)), None):
+                    items[heir.key] = items.pop(key)
+
 
 def source_of(item: Item) -> Json:
     return item.meta.source.model_dump() if item.meta.source else {}
@@ -65,10 +77,21 @@ def is_edited(item: Item) -> bool:
 def holds(item: Item, draft: Draft) -> bool:
     """Whether an item was imported from what the document says now."""
     source = source_of(item)
-    same_text = source["imported"] == text_hash(draft.summary, draft.body) and page_of(item).front == draft.page.front
+    # Another release may have summed the same text up in other words.
+    as_imported = source["imported"] in (
+        text_hash(summary, draft.body) for summary in (draft.summary, item.meta.summary)
+    )
+    same_text = (as_imported or item.body.strip() == draft.body.strip()) and page_of(item).front == draft.page.front
     # A topic is unchanged while only its neighbours change. A whole file must have the new hash, or it would stay due.
     is_topic = draft.kind == RULES or draft.part is not None
     return bool(source["path"] == draft.page.path and (source["hash"] == draft.page.hash or (is_topic and same_text)))
+
+
+def is_current(item: Item, draft: Draft) -> bool:
+    """Whether it also has the topic's other files, and applies where they do. An older release kept neither."""
+    stamp = _stamp(item, "applies")
+    is_alike = not stamp or (stamp == _applies(_activation(draft)) and source_of(item)["also"] == draft.also)
+    return holds(item, draft) and is_alike
 
 
 def new_item(draft: Draft, item_id: str) -> Item:
@@ -91,8 +114,12 @@ def updated(item: Item, draft: Draft) -> Item:
     before, fields = page_of(item), _from_source(draft)
     if item.status == source_of(item)["status"]:
         fields["status"] = draft.status
-    if draft.kind == RULES and item.meta.related_files == anchors_of(before):
-        fields["related_files"] = draft.anchors or None
+    if draft.kind == RULES and not _was_redirected(item):
+        fields |= _activation(draft) | (
+            {"scope": draft.fields.get("scope", draft.scope)} if _moves(item, draft) else {}
+        )
+        if "concepts" in draft.fields:
+            fields["concepts"] = list(dict.fromkeys([*item.meta.concepts, *draft.fields["concepts"]]))
     if (before.heading, before.field("title")) != (draft.page.heading, draft.page.field("title")) and not draft.part:
         fields["title"] = draft.title
     fields["triggers"] = list(dict.fromkeys([*item.meta.triggers, *draft.triggers])) or None
@@ -101,16 +128,57 @@ def updated(item: Item, draft: Draft) -> Item:
         fields |= {key: draft.fields.get(key) for key in (*was, *now) if was.get(key) != now.get(key)}
         if "title" in was and "title" not in now:
             fields["title"] = draft.title
-    return item.of(item.doc.with_fields({"summary": draft.summary} | fields)).with_body(draft.body)
+    if not is_edited(item) or _stamp(item, "summary") == _short_hash(item.meta.summary):
+        fields = {"summary": draft.summary} | fields
+    return item.of(item.doc.with_fields(fields)).with_body(draft.body)
+
+
+def _activation(draft: Draft) -> Json:
+    return {"related_files": draft.anchors or None} | {key: draft.fields.get(key) for key in ("applies_when", "index")}
+
+
+def _applies(fields: Json) -> str:
+    return _short_hash(
+        repr([fields["related_files"] or [], fields["applies_when"] or {}, fields["index"] is not False])
+    )
+
+
+def _was_redirected(item: Item) -> bool:
+    """Whether a person has changed where or when a rule applies."""
+    meta = item.meta
+    if stamp := _stamp(item, "applies"):
+        return stamp != _applies(
+            {"related_files": meta.related_files, "applies_when": meta.applies_when, "index": meta.index}
+        )
+    return meta.related_files != anchors_of(page_of(item)) or bool(meta.applies_when) or not meta.index
+
+
+def _moves(item: Item, draft: Draft) -> bool:
+    """Whether the rule now applies elsewhere, and its scope is still the one that came from its files."""
+    derived = {"project", activation_of(page_of(item)).scope}
+    return item.meta.related_files != draft.anchors and derived.issuperset(item.scope)
+
+
+def _stamp(item: Item, key: str) -> str:
+    source = item.doc.data.get("source")
+    return str(source.get(key) or "") if isinstance(source, dict) else ""
+
+
+def _short_hash(text: str) -> str:
+    return digest(text)[:8]
 
 
 def _from_source(draft: Draft) -> Json:
     source = {
         "path": draft.page.path,
         "part": draft.part,
+        "also": draft.also,
         "hash": draft.page.hash,
         "status": draft.status,
         "imported": text_hash(draft.summary, draft.body),
+        # These two tell later what a person has changed.
+        "summary": _short_hash(draft.summary),
+        "applies": _applies(_activation(draft)) if draft.kind == RULES else "",
     }
     return {
         "date": draft.date or None,

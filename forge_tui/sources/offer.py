@@ -10,14 +10,16 @@ from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import ITEM_AREAS, Location
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.source_groups import is_rule_file
 from forge_tui.core.model.views.import_views import ARGUMENT_PREFIX, Found, SourceKind
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.batch_reader import Batch, Progress, read_batch
 from forge_tui.sources.compiling.commit_lessons import history_passages, uncited
 from forge_tui.sources.compiling.passages import LIMIT, Passage, distinct
-from forge_tui.sources.discovery import Finder
+from forge_tui.sources.discovery import Finder, rule_entry
 from forge_tui.sources.draft import CONCEPTS, DESIGN, HOW_TOS, LESSONS, RECORDS, RULES, SourceFile
 from forge_tui.sources.repository_tree import RepositoryTree
+from forge_tui.sources.rule_sharing import settle
 
 # The most valuable first. Records and concepts are offered by the folder, which follows the key.
 _KEYS: dict[SourceKind, str] = {
@@ -55,6 +57,9 @@ class Offer:
         entries = {entry.path: entry for key in taken for entry in self._entries.get(key, [])}
         entries |= {entry.path: entry for entry in self._finder.named(named)}
         batch = read_batch(self._location, list(entries.values()), self._tree, progress)
+        if any(entry.kind == RULES for entry in entries.values()):
+            earlier = [rule_entry(path) for path in sorted(self._seen - entries.keys()) if is_rule_file(path)]
+            batch.other_rules = read_batch(self._location, earlier, self._tree).drafts
         if _KEYS[LESSONS] in taken:
             batch.passages += self._lessons
         if keys is None:
@@ -69,7 +74,7 @@ class Offer:
             kind, label, paths, titles = LESSONS, "reverts and explained fixes", [], [p.title for p in lessons]
         else:
             entries = self._entries[key]
-            drafts = read_batch(self._location, entries, self._tree).drafts
+            drafts, _ = settle(read_batch(self._location, entries, self._tree).drafts)
             paths = list(dict.fromkeys(path for draft in drafts for path in (draft.page.path, *draft.also)))
             labels = list(dict.fromkeys(entry.label for entry in entries if entry.path in paths))
             kind, label, titles = entries[0].kind, _listed(labels or paths), [draft.title for draft in drafts]
@@ -91,6 +96,12 @@ class Offer:
         return list(self._store.all(Item, *ITEM_AREAS)) if self._store else []
 
     @cached_property
+    def _seen(self) -> set[str]:
+        """The sources of all that is accepted, waits or was rejected."""
+        sources = (item.meta.source for item in self._items if item.meta.source)
+        return {path for source in sources for path in (source.path, *source.also)}
+
+    @cached_property
     def _lessons(self) -> list[Passage]:
         passages, _ = history_passages(self._git, self._tree, (), None, living=True)
         return uncited(passages, self._items)
@@ -110,12 +121,11 @@ class Offer:
 
     def _left_over(self, keys: Iterable[str]) -> list[Notice]:
         """Name the sources that were not taken, unless the team has had a look at them before."""
-        seen = {item.meta.source.path for item in self._items if item.meta.source}
 
         def is_new(key: str) -> bool:
             if key == _KEYS[LESSONS]:
-                return not any(path.startswith("commit ") for path in seen)
-            return seen.isdisjoint(entry.path for entry in self._entries[key])
+                return not any(path.startswith("commit ") for path in self._seen)
+            return self._seen.isdisjoint(entry.path for entry in self._entries[key])
 
         others = [found for key in filter(is_new, keys) if (found := self.describe(key))]
         if not others:

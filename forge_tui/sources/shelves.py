@@ -18,6 +18,8 @@ _NAMED_AS_ONE = re.compile(r"(?i)adr[ _-]?\d")
 _TEMPLATE = re.compile(
     r"(?i)(?:[\W_\dxn]|m?adr|decision|record|short|long|full)*(?:template|模板)(?:[\W_]\w+)?|adr-(?:x+|n+)\b.*"
 )
+# A project's prefix and the number nought, as in SHOP-ADR-0000-template.
+_NUMBERED_TEMPLATE = re.compile(r"(?i)(?:[a-z]+[\W_]){1,3}(?:0+|x{2,}|n{3,})[\W_](?:\w+[\W_]){0,3}template")
 _INDEXES = ("readme", "index", "_index")
 _ABOUT = (*_INDEXES, "toc", "summary", "contents", "_sidebar", "changelog", "contributing", "process", "license")
 
@@ -57,6 +59,8 @@ def is_among_templates(path: str) -> bool:
 def is_template(path: str) -> bool:
     stem = _stem(path)
     # "0007-template-engine" is a record about templates.
+    if _NUMBERED_TEMPLATE.fullmatch(stem):
+        return True
     return bool(_TEMPLATE.fullmatch(stem)) and not re.search(r"[1-9].*template.", stem.lower())
 
 

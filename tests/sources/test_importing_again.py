@@ -59,6 +59,13 @@ def test_an_update_keeps_what_a_person_has_set(project):
     assert (item["summary"], item["scope"], item["status"]) == ("Send every mail at once", ["post"], "needs-review")
 
 
+def test_an_update_keeps_a_summary_that_a_person_wrote(project):
+    imported(project, {FIRST: adr("Mail")})
+    edit_by_hand(project, "summary: Send every", "summary: Post every")
+    [update] = imported(project, {FIRST: CHANGED})
+    assert update["summary"] == "Post every mail from a queue"
+
+
 def test_an_update_waits_when_a_person_has_edited_the_text(project):
     imported(project, {FIRST: adr("Mail")})
     edit_by_hand(project, "It came up twice.", "It came up daily.")

@@ -69,11 +69,38 @@ def test_an_unknown_status_is_reported_and_arrives_as_proposed(project):
         ('Chosen option: "Postfix", because comes out best (see below).', "Mail: Postfix"),
         ("We decided on the following:\n\n- Retry twice\n- Then give up", "Mail: Retry twice; Then give up"),
         ("TBD", "Mail. Context: It came up twice"),
+        ("We should\n\n- queue all **mail**\n- retry twice", "We should queue all mail; retry twice"),
+        ("We will not use cron. We will send mail from a queue.", "Send mail from a queue"),
+        ("Currently mail goes out at once. The idea is to queue all outgoing mail.", "Queue all outgoing mail"),
+        ("We choose option B.\n\n## Options\n\n### Option A: Exim\n\n### Option B: Postfix", "Mail: Postfix"),
+        (
+            "Chosen option: 2, because it is fast.\n\n## Options\n\n1. Exim\n2. Postfix",
+            "Mail: Postfix, because it is fast",
+        ),
+        (
+            "Use a queue for " + "every " * 25 + "letter, because " + "quite " * 9 + "cheap.",
+            "Use a queue for " + "every " * 25 + "letter",
+        ),
     ],
 )
 def test_the_summary_is_the_decision(project, decision, summary):
     [item] = imported(project, {FIRST: adr("ADR-001: Mail", decision=decision)})
     assert (item["title"], item["summary"]) == ("Mail", summary)
+
+
+def test_a_description_of_the_topic_is_not_the_summary(project):
+    [item] = imported(project, {FIRST: "---\ndescription: An ADR about mail.\n---\n" + adr("Mail")})
+    assert item["summary"] == "Send every mail from a queue"
+
+
+def test_a_title_that_decides_stands_alone_rather_than_with_background(project):
+    [item] = imported(project, {FIRST: adr("Use Postfix for mail", decision="We should:")})
+    assert item["summary"] == "Use Postfix for mail"
+
+
+def test_a_numbered_template_is_skipped(project):
+    files = {"adr/SHOP-ADR-0000-template.md": adr("Title"), "adr/SHOP-ADR-0007-mail-template.md": adr("Mail")}
+    assert [item["title"] for item in imported(project, files)] == ["Mail"]
 
 
 def test_restructured_text_becomes_markdown(project):

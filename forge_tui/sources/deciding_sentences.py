@@ -1,0 +1,83 @@
+"""Which sentence of a record states its decision."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from forge_tui.sources.page import Page
+from forge_tui.sources.summaries import content_words, sentences
+
+_OPENING = 10
+DECIDES = re.compile(
+    r"(?i)\bwe(?:'ll| will| shall| should| (?:have |'ve |therefore )?(?:decided?|chose|choose|chosen|agreed?|propose)"
+    r"| adopt| use| introduce| suggest| plan| recommend| are (?:going to|using|adopting|moving))\b"
+    r"|\b(?:this (?:adr|document|proposal|decision)|the (?:decision|proposal|idea|plan|solution)) (?:is|was|propos"
+    r"|introduc|defin|specif)|\bdecided (?:to|that|on)\b|\bproposed (?:solution|change|approach) is\b|决定|采用"
+)
+_WILL = re.compile(
+    r"(?i)\b(?:will|would|shall|should|must|from now on|going forward|needs? to|ha(?:s|ve) to"
+    r"|we (?:are|elect|allow|add)|(?:is|are) (?:now )?(?:used|added|introduced|replaced|removed|moved"
+    r"|adopted|deprecated))\b"
+)
+IMPERATIVE = re.compile(
+    r"(?:Use|Adopt|Add|Introduce|Create|Implement|Remove|Replace|Move|Keep|Define|Extend|Make|Allow|Split|Store|Follow"
+    r"|Deprecate|Provide|Support|Expose|Include|Enable|Let|Migrate|Switch|Drop|Rename|Run|Build|Avoid|Require|Transition"
+    r"|Partition|Separate|Merge|Combine|Extract|Refactor|Reorgani[sz]e|Change|Convert|Delete|Disable|Write|Pin|Retain"
+    r"|Unify|Standardi[sz]e|Treat|Prefer|Publish|Return|Send|Put|Set|Upgrade|Update|Consolidate|Establish|Enforce|Stop"
+    r"|Continue|Handle|Show|Display|Generate|Deploy|Install|Apply|Accept|Have|Do [Nn]ot|Don't)\b(?! (?:of|is|are)\b|:)"
+)
+_NEGATIVE = re.compile(
+    r"(?i)\b(?:will|shall|should|must|do|does|is|would|can|decided) ?(?:not|n't|against)\b|\bwon't\b"
+)
+_BACKGROUND = re.compile(
+    r"(?i)^(?:currently|today|at (?:the moment|present)|right now|previously|historically|originally|so far|note\b"
+    r"|for (?:example|instance)|e\.g\.|there (?:are|is|were) )|\b(?:were|was) (?:first|originally|considered)\b"
+    r"|\bassumes?\b|\bpros\b|\bcons\b"
+)
+_LEANS_ON_ANOTHER = re.compile(
+    r"(?i)(?:it|its|this(?! adr| doc| proposal| decision)|that|these|those|they|here|also|however|but|other|otherwise"
+    r"|additionally|in addition|furthermore|moreover|then|finally|second(?:ly)?|doing so)\b"
+)
+_SAYS_LITTLE = re.compile(
+    r"(?i)\b(?:this work|this (?:possible|approach|change|proposal|solution)|the (?:above|proposed) \w+|diagram|figure"
+    r"|below|following|this (?:adr|document) (?:desc|outlin)\w+)\b"
+)
+_DECISION = r"(?:the |final |our )?decisions?(?: outcome| made)?|决策|决定"
+_STANDS_IN = r"summary|abstract|tl;? ?dr|摘要|(?:proposed |chosen )?(?:solution|changes?|approach)|proposal|conclusion"
+
+
+def decision_texts(page: Page) -> list[str]:
+    return list(dict.fromkeys([*page.under(_DECISION), *page.under("Decision")]))
+
+
+def deciding_sentences(page: Page, title: str) -> Iterator[list[str]]:
+    """The best sentence of each place that may hold the decision, with those that follow it. The best place first."""
+    places = [[*islice(sentences(text), _OPENING)] for text in (*decision_texts(page), *page.under(_STANDS_IN))]
+    contexts = page.under("Problem") if page.sections[1:] else [page.body]
+    places += [[s for s in sentences(text) if DECIDES.search(s) and not _NEGATIVE.search(s)] for text in contexts]
+    best = [(*_best(said, title), said) for said in places if said]
+    # A Decision section that only goes into details gives way to an abstract that decides.
+    for enough in (4, 2):
+        yield from (said[at:] for merit, at, said in best if merit >= enough)
+
+
+def _best(said: list[str], title: str) -> tuple[float, int]:
+    merit, before = max((_merit(sentence, at, title), -at) for at, sentence in enumerate(said))
+    return merit, -before
+
+
+def _merit(sentence: str, at: int, title: str) -> float:
+    merit = 3.0 if at == 0 else 1.5 - 0.3 * at
+    if DECIDES.search(sentence) or IMPERATIVE.match(sentence):
+        merit += 3
+    elif _WILL.search(sentence):
+        merit += 1.5
+    if topic := content_words(title):
+        merit += 1.5 * len(topic & content_words(sentence)) / len(topic)
+    faults = (
+        (_NEGATIVE.search(sentence[:100]) and not re.search(r"(?i)\b(?:not?|instead|but)\b", title), 3),
+        (_BACKGROUND.search(sentence), 3),
+        (_LEANS_ON_ANOTHER.match(sentence), 1.5),
+        (_SAYS_LITTLE.search(sentence), 2),
+    )
+    return merit - sum(cost for is_so, cost in faults if is_so)
