@@ -11,7 +11,7 @@ _OPENING = 10
 DECIDES = re.compile(
     r"(?i)\bwe(?:'ll| will| shall| should| (?:have |'ve |therefore )?(?:decided?|chose|choose|chosen|agreed?|propose)"
     r"| adopt| use| introduce| suggest| plan| recommend| are (?:going to|using|adopting|moving))\b"
-    r"|\b(?:this (?:adr|document|proposal|decision)|the (?:decision|proposal|idea|plan|solution)) (?:is|was|propos"
+    r"|\b(?:this (?:adr|document|proposal|decision)|the (?:decision|proposal|idea|plan|solution)) (?:is|was to\b|propos"
     r"|introduc|defin|specif)|\bdecided (?:to|that|on)\b|\bproposed (?:solution|change|approach) is\b|决定|采用"
 )
 _WILL = re.compile(
@@ -32,15 +32,18 @@ _NEGATIVE = re.compile(
 _BACKGROUND = re.compile(
     r"(?i)^(?:currently|today|at (?:the moment|present)|right now|previously|historically|originally|so far|note\b"
     r"|for (?:example|instance)|e\.g\.|there (?:are|is|were) )|\b(?:were|was) (?:first|originally|considered)\b"
-    r"|\bassumes?\b|\bpros\b|\bcons\b"
+    r"|\bassumes?\b|\bpros\b|\bcons\b|\bwe (?:discussed|considered|evaluated)\b|^now \w+ ha(?:s|ve)\b"
 )
 _LEANS_ON_ANOTHER = re.compile(
     r"(?i)(?:it|its|this(?! adr| doc| proposal| decision)|that|these|those|they|here|also|however|but|other|otherwise"
-    r"|additionally|in addition|furthermore|moreover|then|finally|second(?:ly)?|doing so)\b"
+    r"|additionally|in addition|furthermore|moreover|then|finally|second(?:ly)?|doing so|do this)\b"
 )
 _SAYS_LITTLE = re.compile(
     r"(?i)\b(?:this work|this (?:possible|approach|change|proposal|solution)|the (?:above|proposed) \w+|diagram|figure"
     r"|below|following|this (?:adr|document) (?:desc|outlin)\w+)\b"
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\b(?:(?:next|design|following|above|four|three) sections?|(?:separate|future|later|follow-up) adr)\b"
 )
 _DECISION = r"(?:the |final |our )?decisions?(?: outcome| made)?|决策|决定"
 _STANDS_IN = r"summary|abstract|tl;? ?dr|摘要|(?:proposed |chosen )?(?:solution|changes?|approach)|proposal|conclusion"
@@ -79,5 +82,6 @@ def _merit(sentence: str, at: int, title: str) -> float:
         (_BACKGROUND.search(sentence), 3),
         (_LEANS_ON_ANOTHER.match(sentence), 1.5),
         (_SAYS_LITTLE.search(sentence), 2),
+        (_POINTS_ELSEWHERE.search(sentence[:110]), 5),
     )
     return merit - sum(cost for is_so, cost in faults if is_so)

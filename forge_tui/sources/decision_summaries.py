@@ -17,7 +17,7 @@ _LEAD_IN = re.compile(
     r" (?!(?:\w+ly |also )?(?:be|have|need|not)\b))?"
 )
 _CHOSEN = re.compile(r"(?i)^(?:chosen|selected) (?:option|solution|alternative)s?(?: is)?\W*?[:：\s]\s*(.+)")
-_QUOTED = re.compile(r"""(?:".+?"|“.+?”|'.+?')(?=\W|$)""")
+_QUOTED = re.compile(r"""(?:".+?"|“.+?”|'.+?')(?=[^\w"]|$)""")
 _LABEL = r"(?i:option|alternative|solution|approach|proposal) #?([A-Z]|\d{1,2})\b"
 _PICKS = re.compile(
     rf"(?:(?i:we(?: will| have|'ve)? (?:choose|chose|chosen|go with|went with|select(?:ed)?|adopt|use|implement"
@@ -81,8 +81,8 @@ def _chosen_option(page: Page, title: str) -> str:
         below = (re.match(r"(?i)(?:good, )?because (.+)", sentence) for sentence in opening)
         reason = next((found[1] for found in below if found), "")
     shared = len(content_words(title) & content_words(option))
-    stands_alone = shared >= 2 and (IMPERATIVE.match(capitalised(option)) or len(option.split()) > 5)
-    if not _is_news(option, title):
+    stands_alone = shared >= 2 and len(option.split()) > (5 if IMPERATIVE.match(capitalised(option)) else 7)
+    if len(content_words(option) - content_words(title)) < (2 if shared >= 2 else 1):
         choice = title
     elif stands_alone or len(f"{title}: {option}") > LIMIT:
         choice = fitted(capitalised(option))
@@ -98,7 +98,7 @@ def _chosen_option(page: Page, title: str) -> str:
 def _option(page: Page, text: str) -> str:
     """Without its quotes and its number. A bare number is looked up."""
     text = _unstopped(re.sub(r"\(see below\)|\s*\((?:#|(?i:option) )\w{1,2}\)", "", text))
-    label = re.match(rf"(?:{_LABEL}|([A-Z]|\d{{1,2}})(?=$|\s?[—–:.)]|\s[(-]))(?: \([^)]*\))?[\s—–:.),-]*(.*)", text)
+    label = re.match(rf"(?:{_LABEL}|([A-Z]|\d{{1,2}})(?=$|\s?[—–:.,)]|\s[(-]))(?: \([^)]*\))?[\s—–:.),-]*(.*)", text)
     if not label:
         return text
     rest = label[3].strip('"“”')

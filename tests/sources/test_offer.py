@@ -65,7 +65,8 @@ def test_no_source_ticked_is_nothing_and_an_unknown_one_is_refused(project):
 
 def test_a_bare_import_names_the_other_sources_until_they_are_taken(project):
     write(project, FILES)
-    [hint] = [w for w in project.forge.import_documents()["warnings"] if w.kind is NoticeKind.NEXT_STEP]
+    [hint] = [w for w in project.forge.import_documents()["warnings"] if w.startswith("Not taken")]
+    assert hint.kind is NoticeKind.NEXT_STEP
     arguments = hint.split("`")[1].split()[2:]
     assert {item["source"] for item in imported(project, {}, *arguments)} == {"docs/why.md", "Makefile"}
     assert not project.forge.import_documents()["warnings"]

@@ -78,8 +78,8 @@ def test_an_unknown_status_is_reported_and_arrives_as_proposed(project):
             "Mail: Postfix, because it is fast",
         ),
         (
-            "Use a queue for " + "every " * 25 + "letter, because " + "quite " * 9 + "cheap.",
-            "Use a queue for " + "every " * 25 + "letter",
+            "Queue mail for " + "every " * 25 + "letter, because " + "quite " * 9 + "cheap.",
+            "Queue mail for " + "every " * 25 + "letter",
         ),
     ],
 )
