@@ -12,12 +12,13 @@ DECIDES = re.compile(
     r"(?i)\bwe(?:'ll| will| shall| should| (?:have |'ve |therefore )?(?:decided?|chose|choose|chosen|agreed?|propose)"
     r"| adopt| use| introduce| suggest| plan| recommend| are (?:going to|using|adopting|moving))\b"
     r"|\b(?:this (?:adr|document|proposal|decision)|the (?:decision|proposal|idea|plan|solution)) (?:is|was to\b|propos"
-    r"|introduc|defin|specif)|\bdecided (?:to|that|on)\b|\bproposed (?:solution|change|approach) is\b|决定|采用"
+    r"|introduc|defin|specif)|\bdecided (?:to|that|on)\b|\b(?:is|was|has been) (?:chosen|selected)\b"
+    r"|\bproposed (?:solution|change|approach) is\b|决定|采用"
 )
 _WILL = re.compile(
-    r"(?i)\b(?:will|would|shall|should|must|from now on|going forward|needs? to|ha(?:s|ve) to"
-    r"|we (?:are|elect|allow|add)|(?:is|are) (?:now )?(?:used|added|introduced|replaced|removed|moved"
-    r"|adopted|deprecated))\b"
+    r"(?i)\b(?:will|would|shall|should|must|from now on|henceforth|going forward|needs? to"
+    r"|ha(?:s|ve) to|we (?:are|elect|allow|add)|(?:is|are) (?:now )?(?:used|added|introduced|replaced"
+    r"|removed|moved|adopted|deprecated))\b"
 )
 IMPERATIVE = re.compile(
     r"(?:Use|Adopt|Add|Introduce|Create|Implement|Remove|Replace|Move|Keep|Define|Extend|Make|Allow|Split|Store|Follow"
@@ -29,7 +30,7 @@ IMPERATIVE = re.compile(
 _NEGATIVE = re.compile(
     r"(?i)\b(?:will|shall|should|must|do|does|is|would|can|decided) ?(?:not|n't|against)\b|\bwon't\b"
 )
-_BACKGROUND = re.compile(
+BACKGROUND = re.compile(
     r"(?i)^(?:currently|today|at (?:the moment|present)|right now|previously|historically|originally|so far|note\b"
     r"|for (?:example|instance)|e\.g\.|there (?:are|is|were) )|\b(?:were|was) (?:first|originally|considered)\b"
     r"|\bassumes?\b|\bpros\b|\bcons\b|\bwe (?:discussed|considered|evaluated)\b|^now \w+ ha(?:s|ve)\b"
@@ -40,7 +41,7 @@ _LEANS_ON_ANOTHER = re.compile(
 )
 _SAYS_LITTLE = re.compile(
     r"(?i)\b(?:this work|this (?:possible|approach|change|proposal|solution)|the (?:above|proposed) \w+|diagram|figure"
-    r"|below|following|this (?:adr|document) (?:desc|outlin)\w+)\b"
+    r"|below|following|this (?:adr|document|decision record) (?:desc|outlin|cover)\w+)\b"
 )
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:(?:next|design|following|above|four|three) sections?|(?:separate|future|later|follow-up) adr)\b"
@@ -60,7 +61,7 @@ def deciding_sentences(page: Page, title: str) -> Iterator[list[str]]:
     places += [[s for s in sentences(text) if DECIDES.search(s) and not _NEGATIVE.search(s)] for text in contexts]
     best = [(*_best(said, title), said) for said in places if said]
     # A Decision section that only goes into details gives way to an abstract that decides.
-    for enough in (4, 2):
+    for enough in (4.5, 2):
         yield from (said[at:] for merit, at, said in best if merit >= enough)
 
 
@@ -70,7 +71,7 @@ def _best(said: list[str], title: str) -> tuple[float, int]:
 
 
 def _merit(sentence: str, at: int, title: str) -> float:
-    merit = 3.0 if at == 0 else 1.5 - 0.3 * at
+    merit = 3.5 if at == 0 else 1.5 - 0.3 * at
     if DECIDES.search(sentence) or IMPERATIVE.match(sentence):
         merit += 3
     elif _WILL.search(sentence):
@@ -78,8 +79,12 @@ def _merit(sentence: str, at: int, title: str) -> float:
     if topic := content_words(title):
         merit += 1.5 * len(topic & content_words(sentence)) / len(topic)
     faults = (
-        (_NEGATIVE.search(sentence[:100]) and not re.search(r"(?i)\b(?:not?|instead|but)\b", title), 3),
-        (_BACKGROUND.search(sentence), 3),
+        (
+            _NEGATIVE.search(re.split(r" (?:that|which|if|when) ", sentence)[0])
+            and not re.search(r"(?i)\b(?:not?|instead|but)\b", title),
+            3,
+        ),
+        (BACKGROUND.search(sentence), 3),
         (_LEANS_ON_ANOTHER.match(sentence), 1.5),
         (_SAYS_LITTLE.search(sentence), 2),
         (_POINTS_ELSEWHERE.search(sentence[:110]), 5),

@@ -4,7 +4,7 @@ import re
 
 from forge_tui.core.format.markdown import paragraphs, plain
 from forge_tui.core.format.text import CJK, one_line
-from forge_tui.sources.deciding_sentences import DECIDES, IMPERATIVE, deciding_sentences, decision_texts
+from forge_tui.sources.deciding_sentences import BACKGROUND, DECIDES, IMPERATIVE, deciding_sentences, decision_texts
 from forge_tui.sources.page import Page
 from forge_tui.sources.summaries import LIMIT, capitalised, content_words, sentences, split_sentences
 
@@ -42,11 +42,16 @@ def decision_summary(page: Page, title: str) -> str:
     for sentence, *rest in deciding_sentences(page, title):
         sentence = _bare(sentence)
         # "Adopt a hybrid design" needs the sentence that says which.
-        if len(content_words(sentence) - content_words(title)) < 4 and rest and not _COMMENT.match(rest[0]):
+        if (
+            len(content_words(sentence) - content_words(title)) < 4
+            and len(sentence.split()) < 11
+            and rest
+            and not _COMMENT.match(rest[0])
+        ):
             both = f"{_unstopped(sentence)}. {rest[0]}"
             is_vague = len(sentence.split()) < 6
             sentence = both if is_vague or len(both) <= LIMIT else sentence
-        if _is_news(sentence, title):
+        if _is_news(sentence, title) or (IMPERATIVE.match(sentence) and len(sentence.split()) > 2):
             return _summary(title, sentence)
     return _without_a_decision(page, title)
 
@@ -130,7 +135,7 @@ def _without_a_decision(page: Page, title: str) -> str:
         return fitted(f"{one_line(title, 100)}. {label}{background}")
     rest = (page.content(section) for section in page.sections[1:] if not _BOOKKEEPING.match(section.name))
     others = (sentence for text in (rest if page.sections[1:] else [page.body]) for sentence in sentences(text))
-    return _summary(title, next((sentence for sentence in others if _is_news(sentence, title)), ""))
+    return _summary(title, next((s for s in others if _is_news(s, title) and not BACKGROUND.search(s)), ""))
 
 
 def _summary(title: str, sentence: str) -> str:
@@ -154,6 +159,8 @@ def fitted(sentence: str) -> str:
         sentence = capitalised(_bare(sentence[opening.end() :]))
     if len(sentence) > LIMIT:
         ends = [found.start() for found in _CLAUSE.finditer(sentence) if LIMIT // 2 < found.start() <= LIMIT]
+        # The ", and" of a list ends no clause.
+        ends = [end for end in ends if not (sentence.startswith(", and", end) and "," in sentence[end - 30 : end])]
         sentence = _unstopped(sentence[: ends[-1]]) if ends else sentence
     return one_line(sentence, LIMIT)
 
@@ -165,7 +172,7 @@ def _bare(sentence: str) -> str:
 
 
 def _unstopped(sentence: str) -> str:
-    return re.sub(r" (?:with|like|such as)$", "", sentence.strip().rstrip(" .,;:。："))
+    return re.sub(r" (?:with|like|such as|because)$", "", sentence.strip().rstrip(" .,;:。："))
 
 
 def _is_news(sentence: str, title: str) -> bool:

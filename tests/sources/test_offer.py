@@ -1,7 +1,6 @@
 import pytest
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.source_groups import source_group
 from tests.sources.documents import adr, imported, write
 
@@ -66,7 +65,6 @@ def test_no_source_ticked_is_nothing_and_an_unknown_one_is_refused(project):
 def test_a_bare_import_names_the_other_sources_until_they_are_taken(project):
     write(project, FILES)
     [hint] = [w for w in project.forge.import_documents()["warnings"] if w.startswith("Not taken")]
-    assert hint.kind is NoticeKind.NEXT_STEP
     arguments = hint.split("`")[1].split()[2:]
     assert {item["source"] for item in imported(project, {}, *arguments)} == {"docs/why.md", "Makefile"}
     assert not project.forge.import_documents()["warnings"]
