@@ -22,7 +22,7 @@ DETAILS = {
     "map-by-scope": ["g", "G"],
     "new-candidate": ["2", "G"],
     "group": ["2", "home"],
-    "anchor": ["t", "G", "k", "@"],
+    "anchor": ["t", "G", "k", "k", "@"],
     "hunk-dropped": ["2", "]", "-"],
     "ruling": ["3", ">"],
     "rule": ["3", "G", "k", "k"],
