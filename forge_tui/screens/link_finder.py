@@ -1,6 +1,7 @@
 """Links to code, found on a thread of their own. A first build takes seconds, and no text or key waits for it."""
 
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from queue import LifoQueue
@@ -11,6 +12,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.views.browse_views import CodeModule
 from forge_tui.core.model.views.item_views import CodeLink
 from forge_tui.forge import Forge
+from forge_tui.screens.lookout import Lookout
 
 _GRACE_SECONDS = 0.02
 """Links that come this soon are drawn with the text, which then does not move."""
@@ -21,8 +23,10 @@ def _raise(error: Exception) -> None:
 
 
 class LinkFinder:
-    def __init__(self, node: DOMNode, forge: Forge) -> None:
-        self._node, self._forge = node, forge
+    """In a large store it links only the items that are looked at, and pauses while a person types."""
+
+    def __init__(self, node: DOMNode, forge: Forge, lookout: Lookout) -> None:
+        self._node, self._forge, self._lookout = node, forge, lookout
         self.on_progress: Callable[[], None] = lambda: None
         self.on_links: Callable[[str], None] = lambda path: None
         self.modules: list[CodeModule] = []
@@ -41,9 +45,9 @@ class LinkFinder:
         """An item's links as last found, strongest first."""
         return self._known.get(path, [])
 
-    def build(self, every_item: bool) -> None:
+    def build(self) -> None:
         self._built.clear()
-        self._jobs.put(partial(self._build, every_item))
+        self._jobs.put(self._build)
         if not self._thread.ident:
             self._thread.start()
 
@@ -51,7 +55,7 @@ class LinkFinder:
         """Have an item's links found again. Call it off the UI thread."""
         found = threading.Event()
         self._jobs.put(partial(self._find, path, found))
-        if self._built.is_set():
+        if self._built.is_set() and not self._lookout.is_slow:
             found.wait(_GRACE_SECONDS)
 
     def wait(self) -> None:
@@ -72,6 +76,8 @@ class LinkFinder:
     def _work(self) -> None:
         while not self._is_closed:
             job = self._jobs.get()
+            while self._lookout.is_slow and self._lookout.is_in_the_way:
+                time.sleep(0.05)
             try:
                 job()
             except ForgeError:
@@ -82,11 +88,11 @@ class LinkFinder:
                 self._jobs.task_done()
         self._forge.close()
 
-    def _build(self, every_item: bool) -> None:
+    def _build(self) -> None:
         try:
             self._report("Reading the code's history…")
             self.modules = self._forge.code_modules()
-            if every_item:
+            if not self._lookout.is_slow:
                 self._report("Linking to the code…")
                 self._forge.link_code(lambda done, total: self._report(f"Linking: {done} of {total} files"))
         finally:

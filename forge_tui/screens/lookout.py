@@ -42,12 +42,12 @@ class Lookout:
             in_background(self.node, self._catch_up)
 
     @property
-    def _is_in_the_way(self) -> bool:
+    def is_in_the_way(self) -> bool:
         return not self.is_closed and (self.is_writing() or time.monotonic() - self._last_key < _LULL_SECONDS)
 
     async def _catch_up(self) -> None:
         while self.is_behind and not self.is_writing():
-            while self.is_slow and self._is_in_the_way:
+            while self.is_slow and self.is_in_the_way:
                 await asyncio.sleep(0.1)
             started, self._next = time.monotonic(), float("inf")
             items, work = await asyncio.to_thread(self._due)
@@ -60,7 +60,7 @@ class Lookout:
         started = time.thread_time()
 
         def pace() -> None:
-            while time.thread_time() - started > _QUICK_SECONDS and self._is_in_the_way:
+            while time.thread_time() - started > _QUICK_SECONDS and self.is_in_the_way:
                 time.sleep(0.05)
             if self.is_closed:
                 raise ForgeError("closed", "The workbench has closed.")

@@ -44,7 +44,7 @@ class Session:
         self.slow, apart, linking = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(3))
         """For reads that take long. With a connection of its own, it keeps no key waiting."""
         self.lookout = Lookout(app, apart, lambda: bool(self.writing), self._take_due)
-        self.links, self._linked_at = LinkFinder(app, linking), ""
+        self.links, self._linked_at = LinkFinder(app, linking, self.lookout), ""
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
         self._by_id: dict[str, Row] | None = None
@@ -113,7 +113,7 @@ class Session:
                 self.on_change()
             if self.heading != self._linked_at:  # On opening, and on another branch.
                 self._linked_at = self.heading
-                self.links.build(every_item=not self.lookout.is_slow)  # In a large store, that would slow the keys.
+                self.links.build()
             self.lookout.look(changed)
 
     def _take_due(self, items: list[DueItem]) -> None:
