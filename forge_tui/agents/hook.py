@@ -12,6 +12,7 @@ from typing import NamedTuple
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import Json
 from forge_tui.core.format.text import one_line, printable, texts_in
+from forge_tui.core.model.views.browse_views import MapEntry
 from forge_tui.core.model.views.recall_views import Hit, SignalKind
 from forge_tui.facts import conditions_of, origin_of
 from forge_tui.forge import Forge
@@ -73,11 +74,20 @@ def _mention_of(hit: Hit) -> _Mention:
     remarks: list[str] = [hit["role"]]
     if pack := hit["from_pack"]:
         remarks.append(f"from the pack {origin_of(pack)}")
+    if hit["unreviewed"]:
+        remarks.append("unreviewed: only on this branch")
     if hit["applies_when"]:
         remarks.append(f"when {conditions_of(hit['applies_when'])}")
     if reasons := hit["stale_because"]:
         remarks.append(f"stale: {reasons[0]}")
     return _Mention(hit["id"], remarks, hit["summary"], hit["stale"])
+
+
+def _entry_mention(entry: MapEntry, role: str) -> _Mention:
+    is_stale = entry.get("stale", False)
+    return _Mention(
+        entry["id"], [role, "stale: its document no longer has it"] if is_stale else [role], entry["summary"], is_stale
+    )
 
 
 def _lines(talk: Conversation, mentions: Iterable[_Mention], warnings: Sequence[str] = ()) -> list[str]:
@@ -99,7 +109,7 @@ def _at_start(forge: Forge, talk: Conversation, event: Json) -> list[str]:
         talk.drop_old_ones()
     overview = forge.map(tokens=1200)
     by_role = {"constraint": overview["constraints"], "navigation": overview["start_here"]}
-    lines = _lines(talk, (_Mention(e["id"], [role], e["summary"]) for role in by_role for e in by_role[role]))
+    lines = _lines(talk, (_entry_mention(entry, role) for role in by_role for entry in by_role[role]))
     scopes = ", ".join(entry["scope"] for entry in overview["scopes"])
     if scopes and talk.is_news("said scopes"):
         lines.append(f"- There is knowledge on: {scopes}.")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from forge_tui.core.actor import Actor
 from forge_tui.core.layout import Location
 from forge_tui.core.model.config import Config, load_config
+from forge_tui.core.model.followed import Followed
 from forge_tui.core.model.ids import random_id
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import User
@@ -19,6 +20,7 @@ from forge_tui.index.catalog import Catalog
 from forge_tui.index.database import FILE_NAME, Index
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.index.store_files import CommittedFiles, WorktreeFiles
+from forge_tui.sources.following.follower import Follower
 from forge_tui.upkeep.reasons import reasons_for
 
 if TYPE_CHECKING:
@@ -78,7 +80,22 @@ class Foundation:
 
     @cached_property
     def _index(self) -> Index:
-        return Index(WorktreeFiles(self.location), self.location.state_dir / FILE_NAME)
+        return Index(self._files, self.location.state_dir / FILE_NAME)
+
+    @cached_property
+    def _follower(self) -> Follower:
+        return Follower(self.location)
+
+    @cached_property
+    def _files(self) -> WorktreeFiles:
+        return WorktreeFiles(self.location, self._follower)
+
+    def _followed(self) -> Followed:
+        """It needs no index, so that a write can ask too."""
+        files = WorktreeFiles(self.location, self._follower)
+        if self.location.has_store:
+            files.listing()
+        return files.followed
 
     @cached_property
     def _linker(self) -> "Linker":
@@ -117,7 +134,7 @@ class Foundation:
 
         index = self._reader()[0]
         store = IndexedSnapshot(self.location, self.actor, self.clock(), self._ids)
-        store.index = index
+        store.index, store.followed = index, index.read(lambda _: self._files.followed)
         return question(store)
 
     def _read(self, question: Callable[[Catalog], T]) -> T:
@@ -126,7 +143,9 @@ class Foundation:
     def _snapshot(self) -> "Snapshot":
         from forge_tui.core.store.snapshot import Snapshot
 
-        return Snapshot(self.location, self.actor, self.clock(), self._ids)
+        store = Snapshot(self.location, self.actor, self.clock(), self._ids)
+        store.followed = self._followed()
+        return store
 
     def _verifying_snapshot(self, prints: Fingerprints) -> "Snapshot":
         from forge_tui.upkeep.verification import verification
@@ -171,6 +190,3 @@ class Foundation:
 
     def _paths(self, paths: Sequence[str]) -> list[str]:
         return [self.location.relative(path, self.cwd) for path in paths]
-
-
-Base = Foundation

@@ -2,17 +2,30 @@
 
 from collections.abc import Callable, Sequence
 
-from forge_tui.api.foundation import Base
-from forge_tui.core.model.views.import_views import ARGUMENT_PREFIX, Found, Imported
-from forge_tui.core.model.views.write_views import Initialised
+from forge_tui.api.foundation import Foundation
+from forge_tui.core.model.views.import_views import ARGUMENT_PREFIX, Behind, Found, Imported
+from forge_tui.core.model.views.write_views import Initialised, Written
 
 
-class Importing(Base):
+class Importing(Foundation):
     def init(self) -> Initialised:
         from forge_tui.sources.skeletons import start_store
 
         written, created = self._write_and_report("init", start_store)
         return {**written, "created": created}
+
+    def behind(self) -> Behind:
+        """The documents that reads follow already, and that the store's files have yet to catch up with."""
+        from forge_tui.sources.following.writing_down import behind
+
+        return self._inspect(behind)
+
+    def catch_up(self) -> Written:
+        """Write that down."""
+        from forge_tui.sources.following.writing_down import catch_up
+
+        self.require_person("catch up")
+        return self._write("import", catch_up)
 
     def discover(self) -> list[Found]:
         """The sources that `import_documents` can take, the most valuable first. It needs no store."""

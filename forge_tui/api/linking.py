@@ -54,8 +54,8 @@ class CodeLinks(Foundation):
         return self._write("anchor", lambda store: anchor_paths(store, ref, self._paths(paths), version))
 
     def _all_links(self, progress: Progress | None = None) -> "dict[str, list[Link]]":
-        from forge_tui.index.code_links.linker import linkable
+        from forge_tui.index.code_links.linker import finished, linkable
 
         return self._linker.links(
-            self._read(lambda catalog: linkable(catalog.views(catalog.rows(KNOWLEDGE)))), progress
+            self._read(lambda catalog: linkable(catalog.views(finished(catalog.rows(KNOWLEDGE))))), progress
         )

@@ -61,7 +61,7 @@ class Upkeep(Foundation):
         due, owners = self.due(snoozed=True)["items"], Owners(self.location, self.config)
         branch = self._inspect(lambda store: against_base(store, base)) if base else None
         with self._fingerprints() as prints:
-            return self._read(lambda catalog: check(catalog, prints, owners, due, branch))
+            return self._read(lambda catalog: check(catalog, prints, owners, due, branch, self._files.followed))
 
     def health(self, due: list[DueItem] | None = None) -> HealthReport:
         """`due` is the queue, for a caller that has it already."""
@@ -97,6 +97,7 @@ class Upkeep(Foundation):
             self._index.discard()
             self._meaning.discard()
             self._linker.memo.discard()
+            self._follower.memo.discard()
             usage.drop_usage(self.location, set(written["ids"]))
         return {**written, **report}
 

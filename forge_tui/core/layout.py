@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +20,7 @@ PACK_ITEMS = f"{STORE}/{KNOWLEDGE}/@"
 """A pack's items go by paths that start so, though their files are in the cache."""
 HELD_BY_CALLER = "FORGE_LOCK_HELD"
 """In the environment of the Git hooks that a change runs: the state folder whose lock it holds."""
+DEFAULT_BRANCHES = ("main", "master")
 MAX_FILE_BYTES = 2 * 1024 * 1024
 _LONGEST_PATH = 4096
 _UNDER_WAY = {
@@ -75,6 +77,13 @@ def require_size(data: bytes, name: str) -> None:
         raise BadFile(name, 1, "It is larger than 2 MiB.", "Split it, or link to the bulk.")
 
 
+def _text_of(file: Path) -> str:
+    try:
+        return os.fsdecode(file.read_bytes()).strip()
+    except (OSError, ValueError):
+        return ""
+
+
 class Location:
     """One worktree. Finding it runs no Git, and ignores an inherited GIT_DIR."""
 
@@ -112,6 +121,17 @@ class Location:
         """The branch's name, or the commit's when HEAD is detached."""
         head = (self.git_dir / "HEAD").read_bytes().decode("utf-8", "replace").strip()
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:7]
+
+    def refs_mark(self) -> str:
+        """A text that differs once HEAD or the default branch has moved. It takes no Git."""
+        head, mark = _text_of(self.git_dir / "HEAD"), []
+        origin = _text_of(self.common_dir / "refs/remotes/origin/HEAD")
+        usual = (f"refs/{kind}/{name}" for kind in ("heads", "remotes/origin") for name in DEFAULT_BRANCHES)
+        for ref in (head.removeprefix("ref: "), origin.removeprefix("ref: "), *usual, "reftable/tables.list"):
+            mark.append(_text_of(self.common_dir / ref))
+        with suppress(OSError):
+            mark.append(str((self.common_dir / "packed-refs").stat().st_mtime_ns))
+        return "\n".join([head, origin, *mark, _text_of(self.git_dir / "reftable/tables.list")])
 
     @property
     def under_way(self) -> str | None:

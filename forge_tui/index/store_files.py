@@ -3,10 +3,12 @@
 import os
 import time
 import zlib
+from collections.abc import Callable
 from typing import Protocol
 
 from forge_tui.core.layout import AREAS, STORE, Location, area_of, is_record
-from forge_tui.core.model.config import load_config
+from forge_tui.core.model.config import Config, load_config
+from forge_tui.core.model.followed import NOTHING_BEHIND, Followed
 from forge_tui.core.store.pack_overlay import Packs
 
 Stamp = tuple[int, int, int, int]
@@ -32,13 +34,20 @@ def is_settled(stamp: Stamp, now: int) -> bool:
     return abs(now - stamp[0]) > tick and abs(now - stamp[1]) > tick
 
 
+Follow = Callable[[dict[str, Stamp], Config], Followed]
+"""Given the store's files, the items whose documents have moved on."""
+
+
 class WorktreeFiles:
-    def __init__(self, location: Location) -> None:
-        self.location = location
+    def __init__(self, location: Location, follow: Follow | None = None) -> None:
+        self.location, self._follow = location, follow
         self._packs = Packs(location, {})
+        self.followed = NOTHING_BEHIND
+        """As of the last listing."""
 
     def listing(self) -> dict[str, Stamp]:
-        self._packs = Packs(self.location, load_config(self.location).packs)
+        config = load_config(self.location)
+        self._packs = Packs(self.location, config.packs)
         found = self._packs.stamps()
         for area in AREAS:
             for path, entry in self.location.walk(area):
@@ -46,10 +55,14 @@ class WorktreeFiles:
                     found[path] = stamp_of(entry.stat(follow_symlinks=False))
                 except OSError:
                     continue
+        if self._follow:
+            self.followed = self._follow(found, config)
+        for path, data in self.followed.files.items():
+            found[path] = (1, 1, len(data), zlib.crc32(data))
         return found
 
     def read(self, path: str) -> bytes | None:
-        return self._packs.read(path)
+        return self.followed.files.get(path) or self._packs.read(path)
 
 
 class CommittedFiles:

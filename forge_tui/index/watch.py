@@ -18,6 +18,7 @@ class Watcher:
         self._store = location.root / STORE
         names = ("", *AREAS, *(f"{KNOWLEDGE}/{role}" for role in ROLES))
         self._folders = [str(self._store / name) for name in names] + [str(cache_dir(location))]
+        self._location, self._refs = location, ""
         self._times: list[int] = []
         self._changed, self._listening = True, False
         self._stop = threading.Event()
@@ -29,7 +30,8 @@ class Watcher:
         """Whether anything may have changed since the last call."""
         changed, self._changed = self._changed or not self._listening, False
         times, self._times = self._times, [_modified(folder) for folder in self._folders]
-        return changed or times != self._times
+        refs, self._refs = self._refs, self._location.refs_mark()  # A commit may change a followed document.
+        return changed or times != self._times or refs != self._refs
 
     def note_change(self) -> None:
         self._changed = True

@@ -26,7 +26,8 @@ _CLEARED_ON_ACCEPT = ("confirmed", "verified", "candidate", "rejected")
 
 def as_candidate(store: Snapshot, item: Item, kind: CandidateKind, base: Item | None = None, **facts: Any) -> Item:
     """A proposed item as a file of the inbox. With `base`, it is an update of that item, under an id of its own."""
-    about: Json = {"kind": kind, **store.stamp, **{key: value for key, value in facts.items() if value}}
+    stamp = {"by": "import"} if kind == "import" and not base else store.stamp  # See `as_imported`.
+    about: Json = {"kind": kind, **stamp, **{key: value for key, value in facts.items() if value}}
     fields: Json = {"candidate": about}
     if base:
         if kind == "import":
@@ -35,6 +36,12 @@ def as_candidate(store: Snapshot, item: Item, kind: CandidateKind, base: Item | 
         fields = dict.fromkeys(MANAGED) | fields | {"id": store.new_id(ROLES[item.role].letter)}
     candidate = item.with_fields(**fields)
     return candidate.moved_to(f"{STORE}/{INBOX}/{candidate.id}.md")
+
+
+def as_imported(item: Item) -> Item:
+    """With a step that says neither who nor when, so that two clones which import one document write the same file."""
+    step = {"op": "import", "status": item.status, "why": f"from {item.meta.source.path}" if item.meta.source else ""}
+    return item.with_fields(revisions=[*(item.doc.data.get("revisions") or []), step])
 
 
 def merged_update(store: Snapshot, candidate: Item, target: Item) -> tuple[Item, list[str]]:
@@ -60,6 +67,7 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
     if about.pack:
         return take_update(store, change, candidate)
     is_import = about.is_import
+    is_plain_import = is_import and not (why or about.why or about.task or about.target)
     why = (
         why
         or about.why
@@ -85,9 +93,16 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
         if store.is_taken(candidate.id, (KNOWLEDGE,)):
             raise ForgeError("duplicate_id", f"An item has the id {candidate.id} already.", "Reject this candidate.")
         fields = dict.fromkeys(_CLEARED_ON_ACCEPT) | {"status": status or (candidate.status if is_import else "active")}
-        item = store.revised(candidate, "import" if is_import else "accept", why, **fields).moved_to(candidate.home)
+        item = (
+            as_imported(candidate.with_fields(**fields))
+            if is_plain_import
+            else store.revised(candidate, "import" if is_import else "accept", why, **fields)
+        )
+        item = item.moved_to(candidate.home)
     if item.status in IN_FORCE:
         item = store.verified(require_complete(item))
+    if is_plain_import and item.meta.verified:
+        item = item.with_fields(verified=item.meta.verified.model_dump(include={"algorithm", "anchors"}))
     if is_import:
         change.imported.add(item.path)
     for old_id in () if is_import or about.target else item.meta.supersedes:

@@ -50,7 +50,7 @@ def undo(store: Snapshot, skip: bool = False) -> Change:
     if skip:
         return Change("undo", f"left as it is: {entry.subject}", undoes=entry.id)
     for path, after in entry.after.items():
-        if content_hash(store.read(path)) != after:
+        if content_hash(store.read_on_disk(path)) != after:
             raise ForgeError(
                 "changed",
                 f'Cannot undo "{entry.subject}": {path} has changed since.',
@@ -62,7 +62,7 @@ def undo(store: Snapshot, skip: bool = False) -> Change:
 def commit_waiting(store: Snapshot, why: str = "") -> Change:
     """Validate and commit whatever differs from HEAD in the store, hand edits too."""
     paths = [path for path in store.git.status(STORE) if is_record(path.rpartition("/")[2]) or "/." not in path]
-    records = [check_file(path, data) for path in paths if (data := store.read(path)) is not None]
+    records = [check_file(path, data) for path in paths if (data := store.read_on_disk(path)) is not None]
     ids = [record.meta.id for record in records if record and hasattr(record.meta, "id")]
     subject = f"commit {plural(len(paths), 'waiting file')}" if paths else "nothing waits to be committed"
     return Change("commit", subject, ids, why, details=paths, adopts=paths)

@@ -19,7 +19,7 @@ class Outgoing(NamedTuple):
 def outgoing(store: Snapshot) -> Outgoing:
     """The project's own items. A pack's are not ours to pass on."""
     found = Outgoing([], [], [])
-    for path in sorted(path for path, _ in store.location.walk(KNOWLEDGE)):
+    for path in sorted({*store.followed.files, *(path for path, _ in store.location.walk(KNOWLEDGE))}):
         try:
             item = store.load(Item, path)
             (found.private if item.meta.private else found.items).append(item)

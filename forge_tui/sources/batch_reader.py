@@ -34,6 +34,10 @@ class Batch:
     warnings: list[Notice] = field(default_factory=list)
     quiet: dict[str, str] = field(default_factory=dict)
     """The reason to give for a compiled source, if it ends up bringing nothing."""
+    whole: list[str] = field(default_factory=list)
+    """The folders of records and the rule files that are taken as a whole, and so are followed from now on."""
+    is_everything: bool = False
+    """Whether nothing in particular was asked for."""
 
     def skip(self, path: str, why: str | BadFile) -> None:
         self.skipped.append({"path": path, "why": why if isinstance(why, str) else why.problem.why})
@@ -99,8 +103,6 @@ def _read(entry: SourceFile, page: Page, tree: RepositoryTree) -> list[Draft]:
     for draft in drafts:
         draft.title, draft.summary = one_line(draft.title, 200), one_line(draft.summary)
         draft.mentions = tree.mentions(draft.body, page.path)
-        if draft.scope == "project" and draft.part is None and draft.kind != RULES:
-            draft.scope = tree.scope(page.path, draft.mentions)
     if entry.kind == RULES and not entry.is_named:
         mark_bulk(drafts, tree)
     if page.masked:

@@ -8,7 +8,6 @@ from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Status
 from forge_tui.core.model.notices import NoticeKind
-from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.views.import_views import ImportReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import check_file
@@ -18,6 +17,7 @@ from forge_tui.operations.candidates import admit, as_candidate, unconfirmed_war
 from forge_tui.sources.batch_reader import Batch
 from forge_tui.sources.compiling.filing import Filing
 from forge_tui.sources.draft import DESIGN, RECORDS, Draft, Key
+from forge_tui.sources.following.writing_down import start_following, write_down
 from forge_tui.sources.ledger import Ledger, holds, is_current, is_edited, new_item, page_of, source_of, updated
 from forge_tui.sources.okf.bundles import assign_ids
 from forge_tui.sources.rule_sharing import settle
@@ -27,23 +27,40 @@ from forge_tui.sources.supersession import Edge, edges_among
 def import_batch(
     store: Snapshot, batch: Batch, accept: bool, status: Status | None, shortlist: Shortlist
 ) -> tuple[Change, ImportReport]:
+    asked = {draft.page.path for draft in batch.drafts}
+    caught_up, written = (
+        write_down(store, None if batch.is_everything else asked) if store.is_human else (Change("import"), [])
+    )
     files = store.git.files()
     ledger = Ledger(store)
     ledger.follow_moves(batch.drafts, {path for path in files if (store.location.root / path).exists()})
     ledger.follow_shared([*batch.drafts, *batch.other_rules])
     drafts, left_out = settle(batch.drafts, batch.other_rules, ledger.knows)
     batch = replace(batch, drafts=drafts, skipped=[*batch.skipped, *left_out])
-    run = _Import(store, batch, ledger)
+    run = ImportRun(store, batch, ledger)
     own = assign_ids(store, run.ledger, batch.drafts)
     run.idle |= dict.fromkeys(own, "it is an export of an item that is here already")
     for draft in (draft for draft in batch.drafts if draft.page.path not in own):
         run.propose(draft)
     run.drop_vanished_topics()
     run.link_successors()
-    return run.finish(accept, status, shortlist)
+    change, report = run.finish(accept, status, shortlist)
+    if store.is_human:
+        start_following(store, caught_up, batch.whole)
+    change.subject = ", and ".join(
+        filter(None, [change.subject, caught_up.subject if written or not change.subject else ""])
+    )
+    caught_up.writes = {path: data for path, data in caught_up.writes.items() if path not in change.writes}
+    change.absorb(caught_up)
+    arrived = [item for item in written if item.path in caught_up.writes]
+    sources = {item.meta.source.path for item in arrived if item.meta.source}
+    return change, {
+        "imported": [*(item.view() for item in arrived), *report["imported"]],
+        "skipped": [entry for entry in report["skipped"] if entry["path"] not in sources],
+    }
 
 
-class _Import:
+class ImportRun:
     def __init__(self, store: Snapshot, batch: Batch, ledger: Ledger) -> None:
         self.store, self.batch, self.ledger = store, batch, ledger
         self.change = Change("import")
@@ -71,10 +88,7 @@ class _Import:
             return
         try:
             earlier = accepted or pending
-            if earlier:
-                item = updated(earlier, draft)
-            else:
-                item = new_item(draft, draft.id or self.store.new_id(ROLES[draft.role].letter))
+            item = updated(earlier, draft) if earlier else new_item(draft, draft.id or self.ledger.id_for(draft))
         except BadFile as error:
             self.idle[path] = ": ".join(filter(None, [error.problem.field, error.problem.why]))
             return

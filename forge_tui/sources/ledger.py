@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from forge_tui.core.errors import Json
+from forge_tui.core.format.markdown import substance
 from forge_tui.core.format.text import digest
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE
+from forge_tui.core.model.ids import ids_from_source
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.store.snapshot import Snapshot
@@ -18,6 +20,7 @@ from forge_tui.sources.rule_sharing import wording
 
 class Ledger:
     def __init__(self, store: Snapshot) -> None:
+        self._store, self._issued = store, set[str]()
         self.accepted: dict[Key, Item] = {}
         self.pending: dict[Key, Item] = {}
         self.rejected: dict[Key, list[Item]] = defaultdict(list)
@@ -33,6 +36,12 @@ class Ledger:
                 self.pending.setdefault(key, item)
             elif is_import and item.area == REJECTED:
                 self.rejected[key].append(item)
+
+    def id_for(self, draft: Draft) -> str:
+        ids = ids_from_source(ROLES[draft.role].letter, *draft.key)
+        new = next(new for new in ids if new not in self._issued and not self._store.is_taken(new))
+        self._issued.add(new)
+        return new
 
     def knows(self, draft: Draft) -> bool:
         is_rejected = any(holds(item, draft) for item in self.rejected[draft.key])
@@ -74,6 +83,25 @@ def is_edited(item: Item) -> bool:
     return bool(source_of(item)["imported"] != text_hash(item.meta.summary, item.body))
 
 
+def has_own_text(item: Item) -> bool:
+    """Whether a person has changed its body here."""
+    meaning = source_of(item)["meaning"]
+    return bool(meaning != _meaning(item.body)) if meaning else is_edited(item)
+
+
+def says_the_same(item: Item, draft: Draft) -> bool:
+    """Whether the document differs from what was imported in its markup at most."""
+    source = source_of(item)
+    was = source["meaning"] or _meaning(item.body)
+    return bool(
+        was == _meaning(draft.body) and source["status"] == draft.status and page_of(item).front == draft.page.front
+    )
+
+
+def _meaning(body: str) -> str:
+    return _short_hash(substance(body))
+
+
 def holds(item: Item, draft: Draft) -> bool:
     """Whether an item was imported from what the document says now."""
     source = source_of(item)
@@ -82,6 +110,7 @@ def holds(item: Item, draft: Draft) -> bool:
         text_hash(summary, draft.body) for summary in (draft.summary, item.meta.summary)
     )
     same_text = (as_imported or item.body.strip() == draft.body.strip()) and page_of(item).front == draft.page.front
+    same_text = same_text or says_the_same(item, draft)
     # A topic is unchanged while only its neighbours change. A whole file must have the new hash, or it would stay due.
     is_topic = draft.kind == RULES or draft.part is not None
     return bool(source["path"] == draft.page.path and (source["hash"] == draft.page.hash or (is_topic and same_text)))
@@ -176,7 +205,8 @@ def _from_source(draft: Draft) -> Json:
         "hash": draft.page.hash,
         "status": draft.status,
         "imported": text_hash(draft.summary, draft.body),
-        # These two tell later what a person has changed.
+        # These tell later what a person has changed.
+        "meaning": _meaning(draft.body),
         "summary": _short_hash(draft.summary),
         "applies": _applies(_activation(draft)) if draft.kind == RULES else "",
     }

@@ -8,6 +8,7 @@ from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.format.text import plural
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import ITEM_AREAS, Location
+from forge_tui.core.model.followed import is_followed
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.source_groups import is_rule_file
@@ -17,7 +18,7 @@ from forge_tui.sources.batch_reader import Batch, Progress, read_batch
 from forge_tui.sources.compiling.commit_lessons import history_passages, uncited
 from forge_tui.sources.compiling.passages import LIMIT, Passage, distinct
 from forge_tui.sources.discovery import Finder, rule_entry
-from forge_tui.sources.draft import CONCEPTS, DESIGN, HOW_TOS, LESSONS, RECORDS, RULES, SourceFile
+from forge_tui.sources.draft import CONCEPTS, DESIGN, HOW_TOS, LESSONS, RECORDS, RULES, Draft, SourceFile
 from forge_tui.sources.repository_tree import RepositoryTree
 from forge_tui.sources.rule_sharing import settle
 
@@ -40,6 +41,13 @@ def discover(location: Location, store: Snapshot | None = None) -> list[Found]:
     return [found for key in offer.keys if (found := offer.describe(key))]
 
 
+def _followable(places: Sequence[str], drafts: Sequence[Draft]) -> list[str]:
+    """Those that hold records or rules. One record that is named by itself says nothing of its folder."""
+    rules = {draft.page.path for draft in drafts if draft.kind == RULES}
+    paths = rules | {draft.page.path for draft in drafts if draft.kind == RECORDS}
+    return sorted(p for p in set(places) if p in rules or any(path != p and is_followed(path, [p]) for path in paths))
+
+
 class Offer:
     def __init__(
         self, location: Location, git: Git, files: Sequence[str], tree: RepositoryTree, store: Snapshot | None
@@ -60,6 +68,8 @@ class Offer:
         if any(entry.kind == RULES for entry in entries.values()):
             earlier = [rule_entry(path) for path in sorted(self._seen - entries.keys()) if is_rule_file(path)]
             batch.other_rules = read_batch(self._location, earlier, self._tree).drafts
+        places = [*(entry.label for key in taken for entry in self._entries.get(key, [])), *named]
+        batch.whole, batch.is_everything = _followable(places, batch.drafts), keys is None
         if _KEYS[LESSONS] in taken:
             batch.passages += self._lessons
         if keys is None:

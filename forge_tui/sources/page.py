@@ -120,6 +120,3 @@ def _without_own_blocks(text: str) -> str:
         kept.append(text[at : start.start()])
         at = end.end()
     return "".join(kept) + text[at:]
-
-
-Skip = UnusableSource  # Its former name.

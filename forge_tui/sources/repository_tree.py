@@ -49,10 +49,8 @@ class RepositoryTree:
         symbols = Counter(symbol for symbol in self._symbols_in(text) if symbol not in self._by_name)
         return [name for name, _ in (*paths.most_common(MAX_PATHS), *symbols.most_common(MAX_SYMBOLS))]
 
-    def scope(self, origin: str, mentions: Sequence[str]) -> str:
+    def scope(self, mentions: Sequence[str]) -> str:
         """For a passage: the area that most of its mentions are in. A whole document's comes from its links."""
-        if origin:
-            return "project"
         paths = [name for name in mentions if name in self.files or name in self.folders]
         paths += [found[0] for name in mentions if len(found := self._by_stem.get(name, [])) == 1]
         folders = (path if path in self.folders else posixpath.dirname(path) for path in paths)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from forge_tui.core.errors import BadFile, Problem, Severity
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.secrets import ALLOW_MARKER, find_secrets
-from forge_tui.core.layout import AREAS, INBOX, KNOWLEDGE, REJECTED, Location
+from forge_tui.core.layout import AREAS, CONFIG, INBOX, KNOWLEDGE, REJECTED, Location
+from forge_tui.core.model.followed import Followed
 from forge_tui.core.model.lifecycle import ID_LISTS, IN_FORCE, IdListKey
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import CheckReport, DueItem
@@ -141,13 +142,23 @@ _CHECKS: tuple[Callable[[_Inspected], Iterator[Problem]], ...] = (
 
 
 def check(
-    catalog: Catalog, prints: Fingerprints, owners: Owners, due: list[DueItem], branch: Branch | None
+    catalog: Catalog,
+    prints: Fingerprints,
+    owners: Owners,
+    due: list[DueItem],
+    branch: Branch | None,
+    followed: Followed,
 ) -> CheckReport:
     texts = dict(_texts(prints.location))
     subject = _Inspected(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), catalog.rows(REJECTED), due, texts, prints)
     views = {view["path"]: view for view in subject.views}
     branch = branch or Branch([], {})
-    found = (*catalog.problems(), *branch.problems, *(problem for run in _CHECKS for problem in run(subject)))
+    found = (
+        *catalog.problems(),
+        *branch.problems,
+        *_behind(followed),
+        *(problem for run in _CHECKS for problem in run(subject)),
+    )
     distinct = {(problem.file, problem.line, problem.why): problem for problem in found}
 
     def placed(problem: Problem) -> Problem:
@@ -159,6 +170,17 @@ def check(
         map(placed, distinct.values()), key=lambda problem: (problem.severity, problem.file, problem.line)
     )
     return {"problems": [problem.view() for problem in problems], **branch.report}
+
+
+def _behind(followed: Followed) -> Iterator[Problem]:
+    words = {"new": "is new", "changed": "has changed", "moved": "has moved here", "gone": "is gone"}
+    for path, why in followed.behind:
+        fix = "Reads follow it already. Run `forge-memory import` to write that down."
+        yield Problem(
+            path, 1, f"This document {words[why]}, and the store's files are behind.", fix, severity="warning"
+        )
+    if followed.fault:
+        yield Problem(CONFIG, 1, followed.fault, "Correct that, and check again.", severity="warning")
 
 
 def _texts(location: Location) -> Iterator[tuple[str, str]]:

@@ -22,6 +22,7 @@ from forge_tui.core.layout import (
     TASKS,
     area_of,
 )
+from forge_tui.core.model.ids import source_key
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import ID_LISTS, OBSERVATIONS
 from forge_tui.core.model.notices import NoticeKind
@@ -58,7 +59,11 @@ def forget(store: Snapshot, ref: str | None, why: str) -> tuple[Change, ForgetRe
     _unlink(store, change, set(ids))
     hashes = "".join(f"- {record.meta.id} {digest(record.doc.text)}\n" for record in doomed)
     tombstone = new_note(store, hashes, kind="tombstone", why=why)
-    change.put(tombstone.with_fields(removed=[path for path in removed if area_of(path) == LOG] or None))
+    sources = [
+        source_key(r.meta.source.path, r.meta.source.part) for r in doomed if isinstance(r, Item) and r.meta.source
+    ]
+    notes = [path for path in removed if area_of(path) == LOG]
+    change.put(tombstone.with_fields(removed=notes or None, sources=sources or None))
     return change, _report(store, ids, removed)
 
 

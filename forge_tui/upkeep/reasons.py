@@ -6,7 +6,7 @@ from forge_tui.core.errors import BadFile
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.layout import KNOWLEDGE, Location, read_limited
-from forge_tui.core.model.lifecycle import IN_FORCE, URGENCY, has_expired
+from forge_tui.core.model.lifecycle import GONE, IN_FORCE, SOURCE, URGENCY, has_expired
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import NoteView
 from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
@@ -14,8 +14,6 @@ from forge_tui.index.anchors import covers, included
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 
-SOURCE = ":source"
-"""Among an item's fingerprints, the key of its imported document."""
 FILE_SET = "files"
 """What the fingerprint of a folder or a glob starts with."""
 _LATEST_REFUTATIONS = 3
@@ -134,15 +132,17 @@ def _by_dependency(catalog: Catalog, view: ItemView) -> Iterator[StaleReason]:
 def source_hash(location: Location, path: str) -> str:
     file = location.inside(path)
     try:
-        return digest(foreign_text(read_limited(file, path), path)) if file else "gone"
+        return digest(foreign_text(read_limited(file, path), path)) if file else GONE
     except BadFile:
-        return "gone"
+        return GONE
 
 
 def _by_source(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
-    # One topic of a rule file is left alone: the hash is the whole file's, and an import tells which topics changed.
-    if view["source"] and view["source_hash"] and not view["source_part"]:
+    if view["source_gone"]:
+        what = f"{view['source']} no longer has this topic" if view["source_part"] else f"{view['source']} is gone"
+        yield StaleReason(kind="source", detail=what)
+    # One topic of a rule file is left alone: the hash is the whole file's.
+    elif view["source"] and view["source_hash"] and not view["source_part"]:
         now = source_hash(prints.location, view["source"])
-        # Teams delete a document once it is imported, and that is no reason to doubt it.
-        if now not in ("gone", view["source_hash"], recorded_anchors(view).get(SOURCE)):
+        if now not in (GONE, view["source_hash"], recorded_anchors(view).get(SOURCE)):
             yield StaleReason(kind="source", detail=f"{view['source']} has changed since it was imported")

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from forge_tui.core.errors import Json
 from forge_tui.core.git.code_files import files_with_word
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import GONE, SOURCE
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 from forge_tui.index.terms import symbol_key
-from forge_tui.upkeep.reasons import FILE_SET, SOURCE, recorded_anchors, source_hash
+from forge_tui.upkeep.reasons import FILE_SET, recorded_anchors, source_hash
 
 _SAMPLE = 12
 _SEARCHED_FILES, _DEFINITIONS = 200, 20
@@ -44,6 +45,8 @@ def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | No
     # A review accepts a source as it is now, whether or not its change was imported.
     if meta.source and (now := source_hash(store.location, meta.source.path)) != meta.source.hash:
         anchors[SOURCE] = now
+    if meta.source and meta.source.gone:
+        anchors[SOURCE] = GONE
     if not anchors:
         return None
     commit = {"commit": store.head[:12]} if store.head else {}

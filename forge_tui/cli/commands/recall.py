@@ -72,6 +72,8 @@ def _grounds(hit: Scored) -> list[Line]:
         lines.append([(f"  why: {'; '.join(hit['why'])}", "dim")])
     if hit["source"]:
         lines.append([(f"  from: {hit['source']}", "dim")])
+    if hit["unreviewed"]:
+        lines.append([("  unreviewed: the default branch does not have this yet", "yellow")])
     if pack := hit["from_pack"]:
         lines.append([(f"  from: the pack {origin_of(pack)}", "dim")])
     if "hub" in hit:

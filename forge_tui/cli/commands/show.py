@@ -60,7 +60,7 @@ def overview(call: Call) -> Reply:
 
 
 def _entry_line(entry: MapEntry) -> Line:
-    return ["  ", (entry["id"], "cyan"), f" {entry['summary']}"]
+    return ["  ", (entry["id"], "cyan"), f" {entry['summary']}", ("  stale", "yellow") if entry.get("stale") else ""]
 
 
 def _scope_line(entry: ScopeCounts) -> Line:

@@ -109,6 +109,12 @@ def plain(text: str) -> str:
     return " ".join("".join(parts).split())
 
 
+def substance(text: str) -> str:
+    """A text's words and signs, without its markup, wrapping, case or link targets."""
+    lines = re.sub(r"(?m)^[ \t>]*+(?:\d+[.)] |\[[^\]\n]+\]: .*|(?:```|~~~).*)?", "", text)
+    return " ".join(re.findall(r"(?<![\w-])-\d|[^\W_]+|[<>!]=?|[=%≤≥]", plain(lines).casefold()))
+
+
 def paragraphs(text: str) -> Iterator[str]:
     """Each paragraph and list entry, on one line. Code, tables, headings and images are left out."""
     held: list[str] = []

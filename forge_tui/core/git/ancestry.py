@@ -1,6 +1,7 @@
 """How commits descend from each other."""
 
 from forge_tui.core.git.repository import Git
+from forge_tui.core.layout import DEFAULT_BRANCHES
 
 
 def fork_point(git: Git, commit: str) -> str:
@@ -14,3 +15,12 @@ def is_ancestor(git: Git, older: str, newer: str) -> bool:
 
 def is_shallow(git: Git) -> bool:
     return git.run("rev-parse", "--is-shallow-repository").text == "true"
+
+
+def default_branch(git: Git) -> str | None:
+    """The commit of the branch that the team merges into, as the remote has it, or else as this clone does."""
+    refs = [
+        "refs/remotes/origin/HEAD",
+        *(f"refs/{kind}/{name}" for kind in ("remotes/origin", "heads") for name in DEFAULT_BRANCHES),
+    ]
+    return next(filter(None, map(git.commit_of, refs)), None)

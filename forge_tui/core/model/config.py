@@ -27,6 +27,8 @@ class Config(NamedTuple):
     git_prefix: str
     recall_limit: int
     deposit_auto_accept: list[str]
+    import_follow: list[str] | None
+    """None if no document is followed, not even an imported one."""
     aliases: dict[str, list[str]]
     owners: dict[str, str]
     retention: dict[str, int]
@@ -75,6 +77,12 @@ def _pins(table: Any) -> dict[str, Pin]:
     return pins
 
 
+def _followed(value: Any) -> list[str] | None:
+    if str(value).lower() == "false":
+        return None
+    return [path.replace("\\", "/").removeprefix("./").strip("/") or "." for path in _words(value)]
+
+
 def _unguarded_roles(value: Any) -> list[object]:
     return [_one_of(*(role for role in ROLES if role != "constraint"))(word) for word in _words(value)]
 
@@ -87,6 +95,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "git.prefix": ("docs(knowledge)", _line, "one line in quotes"),
     "recall.limit": (5, _count, "a whole number above 0"),
     "deposit.auto_accept": ([], _unguarded_roles, "a list of roles, without constraint"),
+    "import.follow": ([], _followed, "a list of folders and rule files, or false"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
     "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),
@@ -164,6 +173,10 @@ prefix = "docs(knowledge)"
 [deposit]
 # Roles whose clean deposits skip the inbox. Never constraints.
 auto_accept = []
+
+[import]
+# New records in these folders are recalled as soon as they are committed. `import` adds to it. false follows nothing.
+follow = []
 
 [aliases]
 # Your own words for one thing, for recall: k8s = ["kubernetes"]

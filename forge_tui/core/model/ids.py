@@ -1,9 +1,11 @@
 """Making ids, and finding the one that a person meant."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.format.text import digest
 
 # No i, l, o or u, which are misread or spell words.
 ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
@@ -18,6 +20,17 @@ _LISTED_BY = {
 
 def random_id() -> str:
     return "".join(ALPHABET[byte % len(ALPHABET)] for byte in os.urandom(5))
+
+
+def source_key(path: str, part: str | None) -> str:
+    return digest(f"{path}\0{part or ''}")
+
+
+def ids_from_source(letter: str, path: str, part: str | None) -> Iterator[str]:
+    """The id that an import gets in every clone, and then others, should that be taken."""
+    for attempt in count():
+        number = bytes.fromhex(digest(f"{source_key(path, part)} {attempt}"))
+        yield f"{letter}-{''.join(ALPHABET[byte % len(ALPHABET)] for byte in number[:5])}"
 
 
 def resolve_id(ref: str, paths: Mapping[str, list[str]], areas: Collection[str]) -> str:

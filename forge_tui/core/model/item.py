@@ -14,7 +14,7 @@ from forge_tui.core.format.document import Document
 from forge_tui.core.format.markdown import filled_sections, has_text, mark_code
 from forge_tui.core.format.text import CJK, digest, slug, texts_in
 from forge_tui.core.layout import KNOWLEDGE, REJECTED, STORE, area_of, pack_of
-from forge_tui.core.model.lifecycle import IN_FORCE, Confirmation, Status, Withheld
+from forge_tui.core.model.lifecycle import GONE, IN_FORCE, SOURCE, Confirmation, Status, Withheld
 from forge_tui.core.model.roles import ROLES, RoleName
 from forge_tui.core.model.schema import ItemFields, Model, validate
 from forge_tui.core.model.views.item_views import ItemView
@@ -101,6 +101,12 @@ class Item(Record[ItemFields]):
         return pack_of(self.path)
 
     @property
+    def is_source_gone(self) -> bool:
+        """And no person has vouched for it since."""
+        is_reviewed = self.meta.verified and self.meta.verified.anchors.get(SOURCE) == GONE
+        return bool(self.meta.source and self.meta.source.gone and not is_reviewed)
+
+    @property
     def home(self) -> str:
         """Where a new item is filed."""
         return f"{STORE}/{KNOWLEDGE}/{self.role}/{'-'.join(filter(None, [self.id, slug(self.title)]))}.md"
@@ -177,13 +183,15 @@ class Item(Record[ItemFields]):
             "source": meta.source.path if meta.source else None,
             "source_part": meta.source.part if meta.source else None,
             "source_also": meta.source.also if meta.source else [],
+            "source_gone": self.is_source_gone,
+            "unreviewed": bool(meta.source and meta.source.unreviewed),
             "source_hash": meta.source.hash if meta.source else None,
             "from_pack": view["from_pack"] if self.pack else None,
             "confirmation": self.confirmation,
             "missing": self.missing_sections,
             "withheld": self.withheld,
             "began_at": self.began_at,
-            "updated_at": meta.revisions[-1].at if meta.revisions else None,
+            "updated_at": next((step.at for step in reversed(meta.revisions) if step.at), None),
             "steps_taken": self.steps_taken,
             "statuses": [[step.at[:10], step.status] for step in meta.revisions if step.status],
             "version": self.version,

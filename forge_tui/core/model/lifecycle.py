@@ -70,6 +70,9 @@ DueKind = Literal[
 URGENCY: tuple[DueKind, ...] = get_args(DueKind)
 """The reasons for which an item is due, most urgent first."""
 
+SOURCE, GONE = ":source", "gone"
+"""Among an item's fingerprints: the key of its imported document, and the value for one that is not there."""
+
 Feedback = Literal["helped", "irrelevant", "refuted"]
 FEEDBACK: tuple[Feedback, ...] = get_args(Feedback)
 OBSERVATIONS = ("note", "failure", "skip")

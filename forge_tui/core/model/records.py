@@ -50,6 +50,8 @@ class NoteFields(Fields):
     """For a refutation: how many steps people had taken on the item by then."""
     removed: Texts
     """For a tombstone: the notes that went with it."""
+    sources: Texts
+    """For a tombstone: a hash of the place of each imported item, so that following does not bring it back."""
 
 
 class Note(Record[NoteFields]):

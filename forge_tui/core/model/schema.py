@@ -132,6 +132,11 @@ class Source(Fields):
     """The status that the document itself gave."""
     imported: Line | None = None
     """A hash of the summary and body as imported, which tells whether a person has edited them since."""
+    meaning: Line | None = None
+    """A hash of the body as imported that ignores its markup and wrapping."""
+    gone: bool = False
+    unreviewed: bool = False
+    """The default branch does not have the document so yet."""
 
 
 class ConfirmedStamp(Fields):

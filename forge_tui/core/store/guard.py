@@ -91,7 +91,7 @@ def check_change(store: Snapshot, change: Change) -> None:
 
 
 def _readable(store: Snapshot, path: str) -> Item | None:
-    data = store.seen.get(path)
+    data = store.followed.files.get(path) or store.seen.get(path)
     try:
         return Item.of(Document.from_bytes(data, path)) if data else None
     except BadFile:

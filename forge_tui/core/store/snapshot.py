@@ -14,6 +14,7 @@ from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, STORE, Location, area_of, pack_of
 from forge_tui.core.model.config import Config, Pin, load_config
+from forge_tui.core.model.followed import NOTHING_BEHIND
 from forge_tui.core.model.ids import resolve_id
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import IN_FORCE
@@ -34,6 +35,8 @@ class Snapshot:
         self.packs = Packs(location, self.config.packs)
         self.verifier: Callable[[Item], Json | None] = lambda item: None
         """Fingerprints an item's anchors. That takes the index, which the core knows nothing of."""
+        self.followed = NOTHING_BEHIND
+        """It is read in place of the files. Working it out takes the importers, which the core knows nothing of."""
         self.is_human = actor.is_human
         self._actor = actor
         self._ids: dict[str, dict[str, str]] = {}
@@ -86,7 +89,12 @@ class Snapshot:
         self._folded_ids.pop(KNOWLEDGE, None)
 
     def read(self, path: str) -> bytes | None:
-        return self._assumed[path] if path in self._assumed else self.read_on_disk(path)
+        return self._assumed[path] if path in self._assumed else self.read_before(path)
+
+    def read_before(self, path: str) -> bytes | None:
+        """As it read before this operation."""
+        on_disk = self.read_on_disk(path)
+        return self.followed.files.get(path, on_disk)
 
     def read_on_disk(self, path: str) -> bytes | None:
         if path not in self.seen:
@@ -102,7 +110,7 @@ class Snapshot:
     def all(self, kind: type[R], *areas: str) -> Iterator[R]:
         """Every record of some areas that can be read. `check` reports the others."""
         paths = {path for area in areas for path, _ in self.location.walk(area)}
-        paths.update(self.packs.stamps() if KNOWLEDGE in areas else ())
+        paths.update([*self.packs.stamps(), *self.followed.files] if KNOWLEDGE in areas else ())
         for path in sorted(paths.union(path for path in self._assumed if area_of(path) in areas)):
             try:
                 yield self.load(kind, path)
@@ -139,6 +147,9 @@ class Snapshot:
             self._ids[area] = {path: record_id for path, record_id in found if record_id}
             for path in self.packs.stamps() if area == KNOWLEDGE else ():
                 self._ids[area][path] = f"{pack_of(path)}:{path.rpartition('/')[2].removesuffix('.md')}"
+            for path, data in self.followed.files.items() if area == KNOWLEDGE else ():
+                if path not in self._ids[area]:
+                    self._ids[area][path] = Document.from_bytes(data, path).data["id"]
         return self._ids[area]
 
     def _id_in(self, path: str, file: str, is_regular: bool) -> str | None:

@@ -8,7 +8,7 @@ from forge_tui.core.model.config import Config
 from forge_tui.core.model.lifecycle import STATUSES, has_expired
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
-from forge_tui.core.model.views.browse_views import MapList, Overview
+from forge_tui.core.model.views.browse_views import MapEntry, MapList, Overview
 from forge_tui.core.model.views.item_views import ItemList, ItemView, ShownItem
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.searchable import Searchable
@@ -53,11 +53,16 @@ def overview(catalog: Catalog, config: Config, today: str, scope: str | None = N
         "project": config.project,
         "items": len(rows),
         "inbox": len(catalog.rows(INBOX)),
-        "constraints": [{"id": row.id, "summary": row.summary} for row in rules[:_MAP_ENTRIES]],
-        "start_here": [{"id": row.id, "summary": row.summary} for row in starts[:_MAP_ENTRIES]],
+        "constraints": [_map_entry(catalog.view(row.number)) for row in rules[:_MAP_ENTRIES]],
+        "start_here": [_map_entry(catalog.view(row.number)) for row in starts[:_MAP_ENTRIES]],
         "scopes": [{"scope": name, "counts": dict(counts[name])} for name in scopes[:_MAP_ENTRIES]],
         "omitted": {name: max(0, size - _MAP_ENTRIES) for name, size in sizes.items()},
     }
+
+
+def _map_entry(item: ItemView) -> MapEntry:
+    entry: MapEntry = {"id": item["id"], "summary": item["summary"]}
+    return {**entry, "stale": True} if item["source_gone"] else entry
 
 
 def _holds_always(rule: ItemView) -> bool:

@@ -71,7 +71,7 @@ class Unmerged:
         """The files with a line that neither side has. Git has no copy of it."""
         texts = [self.undecided.text, *(text for stages in self.files.values() for text in stages.values())]
         known = {line for text in texts for line in text.split("\n")}
-        on_disk = {path: plain_text(self.store.read(path) or b"", path) for path in self.files}
+        on_disk = {path: plain_text(self.store.read_on_disk(path) or b"", path) for path in self.files}
         return {
             path: text
             for path, text in on_disk.items()
@@ -156,7 +156,7 @@ def _settle(file: Unmerged, ruling: Ruling, version: str | None) -> tuple[Change
         raise ForgeError("unmerged", f"Both sides changed {', '.join(clashes)}.", fix)
     refuse_merge_markers(text, path)
     path = file.places.get(side, path)
-    was = {place: file.store.read(place) for place in file.files}
+    was = {place: file.store.read_on_disk(place) for place in file.files}
     change = Change("settle", f"settle the merge of {path}", writes=dict.fromkeys(was))
     change.writes[path] = with_line_endings_of((was[path] or b"").decode("latin-1"), text).encode() or None
     if not text:

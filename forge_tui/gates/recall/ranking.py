@@ -264,6 +264,7 @@ def _scored(catalog: Searchable, match: Match, explain: bool) -> Scored:
         "invalid_when": view["invalid_when"],
         "updated_at": view["updated_at"],
         "from_pack": view["from_pack"],
+        "unreviewed": view["unreviewed"],
         "score": round(match.score, 2),
         "why": [signal.detail for signal in signals[:3]],
         "conflicts": sorted(conflict for conflict, _ in catalog.keyed("conflict", [match.row.id.casefold()])),

@@ -1,7 +1,7 @@
 """Each item's links, kept until the item or the committed code changes."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from forge_tui.core.errors import BadFile
@@ -10,6 +10,7 @@ from forge_tui.core.git.code_files import code_mark
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import Location
 from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.index.catalog import Row
 from forge_tui.index.code_links.code_base import CodeBase
 from forge_tui.index.code_links.file_facts import Progress
 from forge_tui.index.code_links.grounds import Link, Subject, links_of
@@ -30,6 +31,11 @@ class Linkable(NamedTuple):
     title: str
     source: str | None
     is_whole_source: bool
+
+
+def finished(rows: Iterable[Row]) -> Iterator[Row]:
+    """A draft stands behind no code yet, and the skeletons of a new store name many files."""
+    return (row for row in rows if row.status != "draft")
 
 
 def linkable(items: Iterable[ItemView]) -> list[Linkable]:

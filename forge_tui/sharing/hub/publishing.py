@@ -12,6 +12,7 @@ from forge_tui.core.git.ancestry import is_ancestor, is_shallow
 from forge_tui.core.git.history import commit_at
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import CONFIG, KNOWLEDGE, STORE, Location
+from forge_tui.core.model.followed import Followed
 from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.views.sharing_views import HubPublication, HubRemoval
 from forge_tui.index.store_files import CommittedFiles
@@ -32,9 +33,19 @@ class _Earlier(NamedTuple):
 
 
 def publish(
-    address: Address, location: Location, ref: str, name: str | None, today: str, force: bool, dry_run: bool
+    address: Address,
+    location: Location,
+    ref: str,
+    name: str | None,
+    today: str,
+    force: bool,
+    dry_run: bool,
+    followed: Followed,
 ) -> HubPublication:
     git, files = Git(location), CommittedFiles(location, ref)
+    if files.commit == git.commit_of("HEAD"):  # Documents are followed as of HEAD alone.
+        uncommitted = git.status(STORE)
+        files.files |= {path: data for path, data in followed.files.items() if path not in uncommitted}
     edition = edition_of(files, today)
     settings = parse_toml(plain_text(files.read(CONFIG) or b"", CONFIG), CONFIG)
     project = require_name(name or str(settings.get("project") or location.root.name))

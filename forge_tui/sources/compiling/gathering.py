@@ -101,4 +101,4 @@ def choose(
     for passage in batch.passages:
         passage.mentions = list(dict.fromkeys([*passage.mentions, *tree.mentions(passage.text, passage.source)]))
         if passage.scope == "project":
-            passage.scope = tree.scope("", [*passage.anchors, *passage.mentions])
+            passage.scope = tree.scope([*passage.anchors, *passage.mentions])

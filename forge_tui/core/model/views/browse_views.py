@@ -1,6 +1,6 @@
 """The map, an item's links, places and history, and the knowledge behind some code."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from forge_tui.core.model.views.item_views import ItemView, RevisionView
 
@@ -11,6 +11,8 @@ PlaceKind = Literal["symbol", "evidence", "anchor", "linked", "mentioned", "sour
 class MapEntry(TypedDict):
     id: str
     summary: str
+    stale: NotRequired[bool]
+    """Its document no longer has it."""
 
 
 class ScopeCounts(TypedDict):

@@ -3,6 +3,7 @@
 import shlex
 from typing import Literal, NamedTuple, TypedDict
 
+from forge_tui.core.model.followed import BehindKind
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.write_views import Written
 
@@ -44,3 +45,14 @@ class ImportReport(TypedDict):
 
 class Imported(Written, ImportReport):
     pass
+
+
+class BehindDocument(TypedDict):
+    path: str
+    why: BehindKind
+
+
+class Behind(TypedDict):
+    items: list[BehindDocument]
+    fault: str
+    """Why the documents could not be looked at, if so."""

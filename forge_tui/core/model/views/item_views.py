@@ -119,6 +119,9 @@ class ItemView(ItemHead):
     rejected: RejectionView | None
     source_part: str | None
     source_also: list[str]
+    source_gone: bool
+    unreviewed: bool
+    """Its document is only on a branch so far."""
     source_hash: str | None
     confirmation: Confirmation | None
     missing: list[str]

@@ -24,6 +24,7 @@ class Scored(ItemHead):
     invalid_when: str | None
     updated_at: str | None
     from_pack: PackOriginView | None
+    unreviewed: bool
     score: float
     why: list[str]
     conflicts: list[str]

@@ -38,6 +38,7 @@ class NoteView(RecordView, StampView):
     item: str | None
     steps: int
     removed: list[str]
+    sources: list[str]
 
 
 class TaskView(RecordView, StampView):

@@ -1,0 +1,1 @@
+"""Following imported documents: every read answers from them as they are committed, and nothing is written."""

@@ -1,0 +1,87 @@
+"""Knowing that no followed document has changed. Every read passes here, so it runs Git only if one may have."""
+
+import marshal
+import threading
+import time
+from typing import NamedTuple
+
+from forge_tui import __version__
+from forge_tui.core.errors import BadFile, ForgeError
+from forge_tui.core.layout import ITEM_AREAS, LOG, Location, area_of, pack_of
+from forge_tui.core.model.config import Config
+from forge_tui.core.model.followed import NOTHING_BEHIND, Followed
+from forge_tui.index.memo import Memo
+from forge_tui.index.store_files import Stamp, checksum_of, is_settled
+
+FILE_NAME = f"followed-{__version__}-1.sqlite"
+
+
+class Origin(NamedTuple):
+    """What a file of the store says of its source. A tombstone has an empty one."""
+
+    path: str = ""
+    hash: str = ""
+    is_gone: bool = False
+    is_unreviewed: bool = False
+
+
+class Follower:
+    def __init__(self, location: Location) -> None:
+        self.location, self.memo = location, Memo(location.state_dir / FILE_NAME)
+        self._last: tuple[str, Followed] = ("", NOTHING_BEHIND)
+
+    def __call__(self, listing: dict[str, Stamp], config: Config) -> Followed:
+        """`listing` has the store's files as they are on disk."""
+        if config.import_follow is None:
+            return NOTHING_BEHIND
+        key = checksum_of(marshal.dumps((listing, self.location.refs_mark(), config.import_follow), 2))
+        with _ONE_AT_A_TIME:
+            if key != self._last[0]:
+                known = self.memo.get("reads", key)
+                followed = Followed(*known) if known else self._looked_again(key, listing, config.import_follow)
+                self._last = key if known else "", followed
+            return self._last[1]
+
+    def _looked_again(self, key: str, listing: dict[str, Stamp], folders: list[str]) -> Followed:
+        now = time.time_ns()
+        origins = self._origins(listing, now)
+        followed = NOTHING_BEHIND
+        if folders or any(origin.path for origin, _ in origins.values()):
+            from forge_tui.sources.following.suspects import followed_now
+
+            try:
+                followed = followed_now(self.location, self.memo, origins, folders)
+            except (ForgeError, OSError) as error:  # Git may be broken or missing, and a read still answers.
+                return Followed({}, [], f"Followed documents were not looked at. {error}")
+        if all(is_settled(stamp, now) for stamp in listing.values()):
+            self.memo.put("reads", {key: tuple(followed)}, alone=True)
+        return followed
+
+    def _origins(self, listing: dict[str, Stamp], now: int) -> dict[str, tuple[Origin, str]]:
+        """With a checksum of each file that has one. Only the files that have changed are read."""
+        known, found = self.memo.get("origins", "") or {}, {}
+        for path, stamp in listing.items():
+            if area_of(path) in (*ITEM_AREAS, LOG) and not pack_of(path):
+                is_known = path in known and known[path][0] == stamp
+                found[path] = known[path] if is_known else (stamp if is_settled(stamp, now) else None, self._read(path))
+        if found != known:
+            self.memo.put("origins", {"": found})
+        return {path: (Origin(*read[0]), read[1]) for path, (_, read) in found.items() if read}
+
+    def _read(self, path: str) -> tuple[tuple[object, ...], str] | None:
+        from forge_tui.core.format.document import Document
+        from forge_tui.core.model.item import Item
+
+        try:
+            data = self.location.read_stored(path) or b""
+            if area_of(path) == LOG:
+                return (tuple(Origin()), checksum_of(data)) if b"tombstone" in data else None
+            source = Item.of(Document.from_bytes(data, path)).meta.source if b"source" in data.lower() else None
+        except BadFile:
+            return None
+        if not source:
+            return None
+        return tuple(Origin(source.path, source.hash or "", source.gone, source.unreviewed)), checksum_of(data)
+
+
+_ONE_AT_A_TIME = threading.RLock()
