@@ -19,8 +19,8 @@ from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import EMPTY_SKELETON, Row
-from forge_tui.screens.link_finder import LinkFinder
-from forge_tui.screens.lookout import Lookout
+from forge_tui.screens.lookout.due_lookout import Lookout
+from forge_tui.screens.lookout.link_finder import LinkFinder
 from forge_tui.screens.trail import Trail
 
 READ_ONLY = "The tour is read-only. Run `forge-memory` to make changes."

@@ -131,7 +131,7 @@ def commit(deck: TabDeck) -> None:
 
 
 def import_documents(deck: TabDeck) -> Awaitable[object]:
-    from forge_tui.screens.welcome import Welcome
+    from forge_tui.screens.dialogs.source_choice import SourceChoice
 
     def show(result: Written | None) -> None:
         deck.reveal(result["ids"] if result else [])
@@ -140,7 +140,7 @@ def import_documents(deck: TabDeck) -> Awaitable[object]:
         if path:
             deck.session.write(lambda forge: forge.import_documents([path]), done=show)
         else:
-            deck.app.push_screen(Welcome(deck.session), show)
+            deck.app.push_screen(SourceChoice(deck.session), show)
 
     hint = "a file or folder; leave it empty to choose among what is found"
     return Prompt("Import into the inbox", hint).open(deck, start)

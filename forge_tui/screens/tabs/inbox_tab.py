@@ -11,9 +11,9 @@ from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.source_groups import RECORDS
 from forge_tui.index.catalog import Row
 from forge_tui.screens.gate_page import gate_page
-from forge_tui.screens.inbox_groups import filter_for, group_of, grouped
 from forge_tui.screens.item_pages import item_line, item_page, message_page
 from forge_tui.screens.session import Session
+from forge_tui.screens.tabs.inbox_groups import filter_for, group_of, grouped
 from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen, entries_for
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.diff import HUNK_CURSOR, Choice, aligned, diff_rows

@@ -15,9 +15,9 @@ from forge_tui.core.model.scopes import is_within
 from forge_tui.core.model.views.browse_views import CodeModule
 from forge_tui.index.catalog import EMPTY_SKELETON, Row
 from forge_tui.screens.item_pages import SIGNS, item_line, message_page, with_aside
-from forge_tui.screens.scope_counts import scope_tree
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.reader import Detail, ListEntry, entries_for
+from forge_tui.screens.tabs.scope_counts import scope_tree
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of

@@ -12,7 +12,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.views.browse_views import CodeModule
 from forge_tui.core.model.views.item_views import CodeLink
 from forge_tui.forge import Forge
-from forge_tui.screens.lookout import Lookout
+from forge_tui.screens.lookout.due_lookout import Lookout
 
 _GRACE_SECONDS = 0.02
 """Links that come this soon are drawn with the text, which then does not move."""

@@ -1,0 +1,1 @@
+"""What is kept current behind the screen: the due queue, and the links to code."""
