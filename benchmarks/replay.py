@@ -1,150 +1,152 @@
-"""Replay a repository's history with items anchored to its code, and count how often they fall due."""
+"""Adopt a repository some commits back, merge its history in, and compare what reads say with a fresh import."""
 
 import argparse
-import json
+import shlex
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from difflib import unified_diff
-from pathlib import Path, PurePosixPath
-from random import Random
+from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.history import scratch_copy, steps
-from benchmarks.processes import Failed
-from benchmarks.store import write_files
+from benchmarks.processes import Failed, Sandbox
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.layout import CONFIG
-from forge_tui.core.model.views.upkeep_views import DueItem
+from forge_tui.core.layout import STORE
+from forge_tui.core.model.followed import is_followed
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
+from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.forge import Forge
-from forge_tui.index.syntax import prints_of
 
-SHARES = {"symbol": 0.1, "file": 0.3, "folder": 1.0}
-"""How many of each kind of anchor get an item."""
-_REASONS = ("changed", "moved", "missing")
-_COLUMNS = ("items", "item-commits", "naive", "due", *_REASONS, "due, not naive")
+FAULTS = ("missed", "retired, served", "wrong status", "duplicate")
+_COLUMNS = ("items", *FAULTS, "offered", "behind", "newly due")
 
 
-class Anchor(NamedTuple):
+class Finding(NamedTuple):
     kind: str
-    path: str
-    symbol: str = ""
+    text: str
 
 
-class Case(NamedTuple):
+class Step(NamedTuple):
     commit: str
-    kind: str
-    details: str
-    diff: list[str]
+    counts: Counter[str]
+    findings: list[Finding]
 
 
-class Replay(NamedTuple):
-    commits: int
-    counts: dict[str, Counter[str]]
-    cases: list[Case]
+def replay(repository: Path, folder: Path, back: int, steps: int) -> list[Step]:
+    """The first step is the adoption. After it no command writes, so an item that stays due is counted once."""
+    ours, fresh = (_clone(repository, folder / name) for name in ("adopted", "fresh"))
+    commits = ours.run("git", "rev-list", "--first-parent", f"--max-count={back + 1}", "HEAD").split()[::-1]
+    stops = [commits[round(number * (len(commits) - 1) / steps)] for number in range(steps + 1)]
+    done, seen = list[Step](), set[Finding]()
+    for commit in dict.fromkeys(stops):
+        if done:
+            ours.run("git", "merge", "--quiet", "--no-edit", commit)
+        else:
+            _adopt(ours, commit)
+        _adopt(fresh, commit)
+        with closing(Forge(ours.work, Actor.agent())) as forge, closing(Forge(fresh.work, Actor.agent())) as truth:
+            items, expected = _followed_kinds(forge), _followed_kinds(truth)
+            parts = [part for part in forge.status()["parts"] if part["name"] == "newcomers"]
+            offered = [place for part in parts for place in shlex.split(part["next"] or "")[2:]]
+            findings = [*_differences(items, expected, offered)]
+            findings += [finding for finding in _due(forge) if finding not in seen]
+            seen.update(findings)
+            counts = Counter(finding.kind for finding in findings)
+            counts.update(items=len(expected), behind=len(forge.behind()["items"]))
+        done.append(Step(commit[:10], counts, findings))
+    return done
 
 
-def replay(repository: Path, folder: Path, seed: int, shares: dict[str, float] = SHARES) -> Replay:
-    git, commits = scratch_copy(repository, folder), 0
-    root, counts, cases = git.location.root, {kind: Counter[str]() for kind in shares}, list[Case]()
-    kinds, seen = dict[str, str](), set[Anchor]()
-    write_files(root, {CONFIG: "format = 1\n[git]\ncommit = false\n"})
-    with closing(Forge(root, Actor.human("Replay"))) as forge:
-        for label, touched in steps(git):
-            commits += 1
-            due = {item["id"]: item for item in forge.due()["items"]}
-            for item in forge.items(status="active")["items"]:
-                kind, path = kinds[item["id"]], item["related_files"][0].rstrip("/")
-                is_touched = any(f"{other}/".startswith(f"{path}/") for other in touched)
-                counts[kind].update({"item-commits": 1, "naive": int(is_touched)})
-                if found := due.get(item["id"]):
-                    counts[kind].update(["due", *_reasons(found)])
-                    if not is_touched:
-                        counts[kind]["due, not naive"] += 1
-                    cases.append(_case(forge, label, kind, found))
-            _tend(forge, list(due.values()))
-            # Code that an item has followed to a new name is not new.
-            for item in forge.items(status="active")["items"] if due else ():
-                seen.add(Anchor(kinds[item["id"]], item["related_files"][0], *item["symbols"]))
-            for anchor in sorted(set(_anchors(root, touched)) - seen):
-                seen.add(anchor)
-                # A draw of its own, so that later commits leave the earlier sample as it was.
-                if Random(f"{seed} {anchor}").random() < shares[anchor.kind] and (added := _add(forge, anchor)):
-                    kinds[added] = anchor.kind
-                    counts[anchor.kind]["items"] += 1
-    return Replay(commits, counts, cases)
+def _clone(repository: Path, folder: Path) -> Sandbox:
+    sandbox = Sandbox(folder)
+    sandbox.run("git", "clone", "--quiet", "--shared", "--no-checkout", "--", str(repository), ".")
+    sandbox.run("git", "remote", "remove", "origin")
+    settings = {
+        "user.name": "Replay",
+        "user.email": "replay@example.com",
+        "core.hooksPath": str(folder / "no-hooks"),
+        "commit.gpgSign": "false",
+        "gc.auto": "0",
+    }
+    for name, value in settings.items():
+        sandbox.run("git", "config", name, value)
+    # Git cannot check out a file whose content the clone lacks.
+    listed = sandbox.run("git", "rev-list", "--objects", "--missing=print", "HEAD").splitlines()
+    for line in (line for line in listed if line.startswith("?")):
+        sandbox.run(
+            "git", "update-ref", f"refs/replace/{line[1:]}", sandbox.run("git", "hash-object", "-w", "--stdin").strip()
+        )
+    return sandbox
 
 
-def _anchors(root: Path, paths: list[str]) -> Iterator[Anchor]:
-    """Only source files with a grammar, and their folders: documents would swamp the sample."""
-    for path in paths:
-        file = root / path
-        if file.is_file() and not file.is_symlink() and (prints := prints_of(path, file.read_bytes())):
-            yield Anchor("file", path)
-            yield from (Anchor("symbol", path, name) for name in prints if name)
-            yield from (Anchor("folder", f"{folder}/") for folder in PurePosixPath(path).parents[:-1])
+def _adopt(sandbox: Sandbox, commit: str) -> None:
+    """As a maintainer would: import what is found, accept it, and confirm the rules."""
+    sandbox.run("git", "checkout", "--quiet", "--force", "-B", "main", commit)
+    sandbox.run("git", "clean", "--quiet", "--force", "-dx")
+    if (sandbox.work / STORE).exists():
+        raise Failed(f"{commit[:10]} has a store already. Replay a repository that has none.")
+    with closing(Forge(sandbox.work, Actor.human("Replay"))) as forge:
+        forge.init()
+        forge.import_documents(accept=True, use_model=False)
+        if rules := [item["id"] for item in forge.items()["items"] if item["withheld"] == "unconfirmed"]:
+            forge.confirm(rules)
 
 
-def _add(forge: Forge, anchor: Anchor) -> str | None:
-    fields = {"related_files": [anchor.path], "symbols": [anchor.symbol] if anchor.symbol else []}
-    front = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
-    text = f"---\n{front}---\n# About one {anchor.kind}\n\n## Responsibilities\n\nIt does one job.\n"
-    try:
-        return str(forge.new("model", text, accept=True)["ids"][0])
-    except ForgeError as error:  # A name may look like a secret.
-        print(f"No item for {anchor.symbol} in {anchor.path}: {error}", file=sys.stderr)
-        return None
+def _followed_kinds(forge: Forge) -> list[ItemView]:
+    return [item for item in forge.items()["items"] if source_group(item) in (RECORDS, RULES)]
 
 
-def _reasons(item: DueItem) -> set[str]:
-    return {entry["kind"] for entry in item["reasons"]}
+def _key(item: ItemView) -> str:
+    return f"{item['source']}#{item['source_part']}" if item["source_part"] else str(item["source"])
 
 
-def _tend(forge: Forge, due: list[DueItem]) -> None:
-    """Empty the queue as a person would, so that no change is counted twice."""
-    if any("moved" in _reasons(item) for item in due):
-        forge.reanchor()
-    if gone := [item["id"] for item in due if "missing" in _reasons(item)]:
-        forge.move("archive", gone, "its code is gone")
-    if rest := [item["id"] for item in due if item["id"] not in gone]:
-        forge.review(rest)
+def _differences(items: list[ItemView], expected: list[ItemView], offered: list[str]) -> Iterator[Finding]:
+    """`offered` has the new places that `status` asks to import. An item whose document is gone is marked stale."""
+    present = [item for item in items if not item["source_gone"]]
+    ours, theirs = {_key(item): item for item in present}, {_key(item): item for item in expected}
+    yield from (Finding("duplicate", key) for key, count in Counter(map(_key, present)).items() if count > 1)
+    for key in sorted(theirs.keys() - ours.keys()):
+        yield Finding("offered" if is_followed(theirs[key]["source"] or "", offered) else "missed", key)
+    for key, item in ours.items():
+        status = theirs[key]["status"] if key in theirs else "absent"
+        if item["status"] != status:
+            kind = "retired, served" if item["status"] in IN_FORCE and status not in IN_FORCE else "wrong status"
+            yield Finding(kind, f"{key} is {item['status']}, and {status} in a fresh import")
 
 
-def _case(forge: Forge, commit: str, kind: str, item: DueItem) -> Case:
-    diff = [
-        line
-        for code in (forge.drift(item) if kind != "folder" else ())
-        for line in list(unified_diff((code["then"] or "").split("\n"), code["now"].split("\n"), n=1, lineterm=""))[2:]
-    ]
-    return Case(commit, kind, "; ".join(entry["detail"] for entry in item["reasons"]), diff)
+def _due(forge: Forge) -> Iterator[Finding]:
+    for item in forge.due()["items"]:
+        reason = item["reasons"][0]
+        yield Finding("newly due", f"{item['id']} {item['title']}: {reason['kind']}: {reason['detail']}")
 
 
-def table(result: Replay) -> str:
-    counts = result.counts | {"all": sum(result.counts.values(), Counter[str]())}
-    lines = [["anchor", *_COLUMNS], ["---"] * (len(_COLUMNS) + 1)]
-    lines += [[kind, *(f"{counted[name]:,}" for name in _COLUMNS)] for kind, counted in counts.items()]
+def table(steps: list[Step]) -> str:
+    lines = [["commit", *_COLUMNS], ["---"] * (len(_COLUMNS) + 1)]
+    lines += [[step.commit, *(str(step.counts[name]) for name in _COLUMNS)] for step in steps]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.replay", description=__doc__)
-    parser.add_argument("repository", type=Path, metavar="REPO", help="a local Git repository; it is only read")
-    parser.add_argument("--show", type=int, default=0, metavar="N", help="print N of the due cases, with their diffs")
-    parser.add_argument("--seed", type=int, default=1, help="for the anchors and the cases (1)")
+    parser.add_argument("repository", type=Path, metavar="CLONE", help="a local Git repository; it is only read")
+    parser.add_argument("--back", type=int, default=300, metavar="N", help="first-parent commits to go back (300)")
+    parser.add_argument("--steps", type=int, default=10, metavar="N", help="merges on the way forward (10)")
+    parser.add_argument("--show", action="store_true", help="print each difference and each due item")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="forge-replay-") as folder:
-        result = replay(args.repository.resolve(), Path(folder).resolve(), args.seed)
-    shown = Random(args.seed).sample(result.cases, max(0, min(args.show, len(result.cases))))
-    for number, case in enumerate(shown, 1):
-        print(f"## {number}. {case.kind}: {case.details}", case.commit, *case.diff, "", sep="\n")
-    print(f"{result.commits} commits. Naive: a commit touched the anchored file or folder.\n\n{table(result)}")
+        steps = replay(args.repository.resolve(), Path(folder).resolve(), max(0, args.back), max(1, args.steps))
+    for step in steps if args.show else ():
+        for finding in step.findings:
+            print(step.commit, f"{finding.kind}:", finding.text)
+    print(table(steps))
+    return int(any(step.counts[fault] for step in steps for fault in FAULTS))
 
 
 if __name__ == "__main__":
     try:
-        main()
+        sys.exit(main())
     except (Failed, ForgeError) as error:
         sys.exit(str(error))

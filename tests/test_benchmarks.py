@@ -38,7 +38,7 @@ def test_in_the_upkeep_store_only_items_with_edited_code_are_due(tmp_path):
         assert {problem["severity"] for problem in forge.check()["problems"]} == {"warning"}
 
 
-def test_a_replay_counts_each_change_once(tmp_path):
+def test_a_replay_finds_the_store_level_with_a_fresh_import_and_counts_what_falls_due_once(tmp_path):
     source = Sandbox(tmp_path / "source")
     source.run("git", "init")
 
@@ -47,12 +47,16 @@ def test_a_replay_counts_each_change_once(tmp_path):
         source.run("git", "add", "--all")
         source.run("git", "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "Step")
 
-    code = "def one():\n    return 1\n\ndef two():\n    return 2\n"
-    commit({"src/a.py": code, ".forge/config.toml": "format = 999\n"})
-    commit({"src/a.py": f"# A comment\n{code}"})
-    commit({"src/a.py": code.replace("2", "3")})
+    def record(title, status, text):
+        return f"# {title}\n\n## Status\n\n{status}\n\n## Context\n\nIt came up.\n\n## Decision\n\n{text}\n"
+
+    ranking = record("1. Rank peers", "Accepted", "We call `score_peer` for each.")
+    commit({"docs/adr/0001-rank.md": ranking, "src/a.py": "def score_peer():\n    return 1\n"})
+    commit({"docs/adr/0002-utc.md": record("2. Use UTC", "Accepted", "Times are stored in UTC."), "src/a.py": ""})
     commit({"README": "Elsewhere"})
-    result = replay(source.work, tmp_path / "scratch", 1, dict.fromkeys(("symbol", "file", "folder"), 1.0))
-    counted = {kind: (counts["items"], counts["naive"], counts["due"]) for kind, counts in result.counts.items()}
-    assert counted == {"symbol": (2, 4, 1), "file": (1, 2, 1), "folder": (1, 2, 0)}
-    assert all("+    return 3" in case.diff for case in result.cases)
+    steps = replay(source.work, tmp_path / "scratch", back=2, steps=2)
+    assert [dict(+step.counts) for step in steps] == [
+        {"items": 1},
+        {"items": 2, "behind": 1, "newly due": 1},
+        {"items": 2, "behind": 1},
+    ]

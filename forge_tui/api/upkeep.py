@@ -12,8 +12,10 @@ from forge_tui.core.model.views.upkeep_views import (
     Forgotten,
     HealthReport,
     StaleReason,
+    StatusReport,
 )
 from forge_tui.core.model.views.write_views import Written
+from forge_tui.index.code_links.verdicts import Verdicts
 from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
 
@@ -27,12 +29,21 @@ class Upkeep(Foundation):
         pace: Callable[[], object] = lambda: None,
     ) -> DueList:
         """The items that need a look, most urgent first, each with its `reasons`. `pace` is called before each."""
-        from forge_tui.upkeep.due import due, narrowed
+        from forge_tui.upkeep.due import due, judge_named_code, narrowed
 
         index, config, today = self._reader()
         with self._fingerprints() as prints:
+            index.read(lambda catalog: judge_named_code(catalog, prints, self._linker))
             items = index.read(lambda catalog: due(catalog, prints, config, today, snoozed, pace))
         return {"items": narrowed(items, owner, reason)}
+
+    def status(self, due: list[DueItem] | None = None) -> StatusReport:
+        """All that waits for a person, in parts. `due` is the queue, for a caller that has it already."""
+        from forge_tui.sources.following.newcomers import newcomers
+        from forge_tui.upkeep.status import scene_of, status
+
+        queue = self.due()["items"] if due is None else due
+        return self._inspect(lambda store: status(self._read(lambda c: scene_of(store, c, queue, newcomers))))
 
     def staleness(self, ref: str) -> list[StaleReason]:
         """The reasons for which recall would mark one item stale."""
@@ -98,6 +109,7 @@ class Upkeep(Foundation):
             self._meaning.discard()
             self._linker.memo.discard()
             self._follower.memo.discard()
+            Verdicts(self.location).memo.discard()
             usage.drop_usage(self.location, set(written["ids"]))
         return {**written, **report}
 

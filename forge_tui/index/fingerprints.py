@@ -10,6 +10,7 @@ from functools import cached_property
 from forge_tui.core.format.text import digest
 from forge_tui.core.layout import MAX_FILE_BYTES, Location
 from forge_tui.index.anchors import anchor_key, covers, is_glob, without_extension
+from forge_tui.index.code_links.verdicts import Verdicts
 from forge_tui.index.store_files import is_settled, stamp_of
 from forge_tui.index.terms import symbol_key
 
@@ -35,6 +36,10 @@ class Fingerprints:
         from forge_tui.core.git.worktree import present_files
 
         return present_files(Git(self.location))
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.location)
 
     def under(self, anchor: str) -> list[str]:
         """The files that a folder or a glob covers."""

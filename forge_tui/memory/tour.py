@@ -10,6 +10,8 @@ from forge_tui.core.layout import KNOWLEDGE, Location
 from forge_tui.core.model.lifecycle import has_expired
 from forge_tui.core.model.views.memory_views import TourChapter, TourStop, TourView
 from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.code_links.verdicts import Verdicts
+from forge_tui.upkeep.gone_code import by_gone_code
 
 CHAPTERS = {
     "navigation": "Where to start",
@@ -25,8 +27,10 @@ _FILE = "tour.json"
 def tour(catalog: Catalog, location: Location, today: str) -> TourView:
     """The whole project first, and then the scopes that have most. A long chapter keeps what others build on."""
     scopes: dict[str, list[Row]] = defaultdict(list)
+    verdicts = Verdicts(location)
     for row in catalog.rows(KNOWLEDGE):
-        if row.role in CHAPTERS and row.withheld in ("", "unconfirmed") and not has_expired(row.expires_at, today):
+        is_current = row.withheld in ("", "unconfirmed") and not has_expired(row.expires_at, today)
+        if row.role in CHAPTERS and is_current and not any(by_gone_code(verdicts, catalog.view(row.number))):
             scopes[row.scope[0].partition("/")[0]].append(row)
     order = sorted(scopes, key=lambda scope: (scope != "project", -len(scopes[scope]), scope))
     weight, read, chapters = _weigher(catalog), _read(location), list[TourChapter]()

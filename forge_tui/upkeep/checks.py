@@ -17,6 +17,7 @@ from forge_tui.core.model.views.upkeep_views import CheckReport, DueItem
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.upkeep.branch import Branch
+from forge_tui.upkeep.gone_code import BODY
 from forge_tui.upkeep.graduation import violations
 from forge_tui.upkeep.owners import Owners
 
@@ -107,7 +108,10 @@ def _staleness(subject: _Inspected) -> Iterator[Problem]:
         review = f"`forge-memory review {view['id']}`"
         for entry in view["reasons"]:
             why = f"{entry['detail']}."
-            if entry["kind"] == "missing":
+            if entry.get("field") == BODY:
+                fix = f"If it still holds, run {review}. If not, retire it."
+                yield _at(view, "status", f"The {why}", fix, "warning")
+            elif entry["kind"] == "missing":
                 field = entry.get("field") or ("symbols" if "::" in entry["anchor"] else "related_files")
                 yield _at(view, field, why, "Correct the anchor, or archive the item.")
             elif entry["kind"] == "moved":

@@ -9,11 +9,16 @@ from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
 from forge_tui.index.anchors import is_glob
 from forge_tui.index.catalog import Catalog
+from forge_tui.index.code_links.linker import Linker
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.upkeep.moves import Moves
 from forge_tui.upkeep.owners import Owners
 from forge_tui.upkeep.reasons import FILE_SET, reasons_for, recorded_anchors, urgency
 from forge_tui.upkeep.verification import reshaped
+
+
+def judge_named_code(catalog: Catalog, prints: Fingerprints, linker: Linker) -> None:
+    prints.verdicts.bring_up_to_date(linker, map(catalog.view, catalog.numbers(KNOWLEDGE, IN_FORCE)))
 
 
 def due(

@@ -119,7 +119,7 @@ def _suggestions(live: list[ItemView], due: list[DueItem], usage: Usage) -> Iter
         item["id"]: reason["detail"]
         for item in due
         for reason in item["reasons"]
-        if reason["kind"] in ("refuted", "missing", "expired") and "field" not in reason
+        if reason["kind"] in ("refuted", "missing", "expired") and reason.get("field") != "graduated_to"
     }
     for key in (view["id"] for view in live):
         helped, irrelevant = usage.helped[key], usage.irrelevant[key]

@@ -1,5 +1,6 @@
 """Why one item is due. This much is quick enough for every hit of a recall, and runs no Git."""
 
+import re
 from collections.abc import Iterator
 
 from forge_tui.core.errors import BadFile
@@ -13,10 +14,16 @@ from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
 from forge_tui.index.anchors import covers, included
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
+from forge_tui.upkeep.gone_code import SEEN_GONE, by_gone_code
 
 FILE_SET = "files"
 """What the fingerprint of a folder or a glob starts with."""
 _LATEST_REFUTATIONS = 3
+_LOCK_FILE = re.compile(r"(?:[.-]lock(?:b|file|\.json|\.yaml)?|(?:^|/)(?:go(?:\.work)?\.sum|npm-shrinkwrap\.json))$")
+_MANIFEST = re.compile(
+    r"(?:^|/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|Cargo\.toml|go\.mod|pom\.xml|Gemfile|mix\.exs"
+    r"|composer\.json|build\.gradle(?:\.kts)?|[^/]+\.csproj|requirements[^/]*(?:/[^/]+)?\.(?:txt|in)|CHANGE(?:LOG|S)(?:\.\w+)?)$"
+)
 
 
 def moves_of(item: DueItem) -> dict[str, str]:
@@ -39,7 +46,7 @@ def recorded_anchors(view: ItemView) -> dict[str, str]:
         is_anchored = key in (SOURCE, *anchors) or any(covers(anchor, path) for anchor in anchors)
         if symbol:
             is_anchored = symbol in view["symbols"] and (is_anchored or not anchors)
-        if is_anchored:
+        if is_anchored and key != SEEN_GONE:
             kept[key] = value
     return kept
 
@@ -52,6 +59,7 @@ def reasons_for(catalog: Catalog, prints: Fingerprints, view: ItemView, today: s
     found = [
         *_by_state(view, today),
         *_by_code(prints, view),
+        *by_gone_code(prints.verdicts, view),
         *_by_dependency(catalog, view),
         *_by_refutation(catalog, view),
         *_by_artefact(prints.location, view),
@@ -80,15 +88,27 @@ def _by_code(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
         if not prints.is_many(anchor) and not prints.named_by(anchor)
     ]
     yield from (StaleReason(kind="missing", detail=f"{anchor} is gone", anchor=anchor) for anchor in gone)
-    for key, recorded in recorded_anchors(view).items():
+    anchors = recorded_anchors(view)
+    for key, recorded in anchors.items():
         path, _, symbol = key.partition("::")
         if key == SOURCE or recorded.startswith(FILE_SET) or {path, path.rpartition(".")[0]}.intersection(gone):
             continue
         now, name = prints.of(path, symbol), f"{symbol} in {path}" if symbol else path
-        if now != recorded and now:
-            yield StaleReason(kind="changed", detail=f"{name} has changed", anchor=key)
-        elif now != recorded:
+        if not now:
             yield StaleReason(kind="missing", detail=f"{name} is gone", anchor=key)
+        elif now != recorded and not _is_noise(prints, key, anchors):
+            yield StaleReason(kind="changed", detail=f"{name} has changed", anchor=key)
+
+
+def _is_noise(prints: Fingerprints, changed: str, anchors: dict[str, str]) -> bool:
+    """A file that changes all the time counts only if the item is about nothing else, and a lock file never."""
+
+    def is_busy(key: str) -> bool:
+        return bool(_LOCK_FILE.search(key) or _MANIFEST.search(key)) or key in prints.verdicts.busy_files
+
+    if _LOCK_FILE.search(changed):
+        return True
+    return is_busy(changed) and not all(is_busy(key) for key in anchors if key != SOURCE)
 
 
 def refutations(catalog: Catalog, item_id: str) -> list[NoteView]:

@@ -1,6 +1,6 @@
 """What is recorded of an item's anchors when a person vouches for it.
 
-The keys of `verified.anchors` are a file's path, `path::symbol`, a folder or glob, or `source`.
+The keys of `verified.anchors` are a file's path, `path::symbol`, a folder or glob, `SOURCE` or `SEEN_GONE`.
 """
 
 import zlib
@@ -11,8 +11,10 @@ from forge_tui.core.git.code_files import files_with_word
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import GONE, SOURCE
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.index.code_links.names import names_in
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 from forge_tui.index.terms import symbol_key
+from forge_tui.upkeep.gone_code import SEEN_GONE, mark_of
 from forge_tui.upkeep.reasons import FILE_SET, recorded_anchors, source_hash
 
 _SAMPLE = 12
@@ -47,10 +49,20 @@ def verification(store: Snapshot, item: Item, prints: Fingerprints) -> Json | No
         anchors[SOURCE] = now
     if meta.source and meta.source.gone:
         anchors[SOURCE] = GONE
+    if seen := _seen_gone(item, prints):
+        anchors[SEEN_GONE] = seen
     if not anchors:
         return None
     commit = {"commit": store.head[:12]} if store.head else {}
     return store.stamp | commit | {"algorithm": ALGORITHM, "anchors": anchors}
+
+
+def _seen_gone(item: Item, prints: Fingerprints) -> str:
+    """Only a review says that an item holds although its code is gone. An import or an anchor does not."""
+    meta = item.meta
+    if meta.revisions and meta.revisions[-1].op == "review":
+        return " ".join(sorted(map(mark_of, prints.verdicts.judge_afresh(item.view(), names_in(item.body)))))
+    return meta.verified.anchors.get(SEEN_GONE, "") if meta.verified else ""
 
 
 def _defining(store: Snapshot, prints: Fingerprints, item: Item, symbol: str) -> list[str]:

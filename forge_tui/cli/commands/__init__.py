@@ -65,6 +65,7 @@ GROUPS = {
         "restore": "decide",
     },
     "Keep current": {
+        "status": "status",
         "due": "due_queue",
         "snooze": "due_queue",
         "anchor": "due_queue",

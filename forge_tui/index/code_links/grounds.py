@@ -81,7 +81,7 @@ def scopes_of(code: CodeBase, subject: Subject) -> list[str]:
 
 def current_path(code: CodeBase, name: str, origin: str) -> str | None:
     """The file or folder that a text means by a name, wherever that is now."""
-    for spelling in _spellings(name):
+    for spelling in spellings(name):
         if path := code.paths.named(spelling, origin):
             return path
     if "/" in name and (former := code.former_paths.named(name, origin)):
@@ -89,7 +89,7 @@ def current_path(code: CodeBase, name: str, origin: str) -> str | None:
     return None
 
 
-def _spellings(name: str) -> Iterator[str]:
+def spellings(name: str) -> Iterator[str]:
     yield name
     if module := as_module_path(name):
         yield module

@@ -19,7 +19,7 @@ from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Files
 
 # Raise the number when the same code and items would give other facts or links.
-FILE_NAME = "links-1.sqlite"
+FILE_NAME = "links-2.sqlite"
 
 
 class Linkable(NamedTuple):
@@ -50,7 +50,8 @@ class Linker:
         self.memo = Memo(location.state_dir / FILE_NAME)
         self._code: CodeBase | None = None
         self._head: str | None = None
-        self._mark = ""
+        self.mark = ""
+        """Of the code that `code` last gave."""
         self._lock = threading.RLock()
 
     def code(self, progress: Progress | None = None) -> CodeBase:
@@ -59,9 +60,9 @@ class Linker:
             head = self._git.commit_of("HEAD")
             if not self._code or head != self._head:
                 mark = digest(code_mark(self._git, head)) if head else ""
-                if not self._code or mark != self._mark:
+                if not self._code or mark != self.mark:
                     self._code = CodeBase(self._git, self.memo, head)
-                self._head, self._mark = head, mark
+                self._head, self.mark = head, mark
             self._code.progress = progress
             return self._code
 
@@ -69,13 +70,13 @@ class Linker:
         """By the item's path."""
         with self._lock:
             code = self.code(progress)
-            if self.memo.get("mark", "") != self._mark:
+            if self.memo.get("mark", "") != self.mark:
                 self.memo.put("links", {"": []}, alone=True)
-                self.memo.put("mark", {"": self._mark})
-            by_key = {f"{self._mark} {item.version}": item for item in items}
+                self.memo.put("mark", {"": self.mark})
+            by_key = {f"{self.mark} {item.version}": item for item in items}
             known = self.memo.many("links", by_key)
             subjects = self.subjects([item for key, item in by_key.items() if key not in known])
-            new = {f"{self._mark} {version}": [*map(tuple, links_of(code, s))] for version, s in subjects.items()}
+            new = {f"{self.mark} {version}": [*map(tuple, links_of(code, s))] for version, s in subjects.items()}
             self.memo.put("links", new)
             known |= new
             return {item.path: [*map(Link._make, known[key])] for key, item in by_key.items()}
@@ -95,4 +96,4 @@ class Linker:
         try:
             return names_in(mask_secrets(Document.from_bytes(self._files.read(path) or b"", path).body))
         except BadFile:
-            return Names({}, {})
+            return Names({}, {}, {})

@@ -1,4 +1,4 @@
-"""The paths and symbols that a text names, whether or not the repository has them."""
+"""The paths, symbols and commands that a text names, whether or not the repository has them."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from forge_tui.core.format.markdown import mark_code
+from forge_tui.index.code_links.commands import commands_named
 
 URL = re.compile(r"https?://[^\s)>\]]*")
 COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z\d]_[A-Za-z]")
@@ -15,6 +16,7 @@ _WORD = re.compile(r"[\w@.%/-]{3,200}", re.ASCII)
 _NAME = re.compile(r"[A-Za-z_]\w{3,80}", re.ASCII)
 _SPAN = re.compile(r"`+([^`\n]{3,200})`+")
 _DEFINITION = re.compile(r"\b(?:class|interface|struct|enum|trait|type|def|func|fn|function|message)\s+(\w{4,80})")
+_VERSION_FOLDER = re.compile(r"`(v\d)`")
 _DOTTED = re.compile(r"[a-z_]\w*(?:\.[A-Za-z_]\w*)+", re.ASCII)
 _SUFFIXES = ("toml", "json", "yaml", "yml", "xml", "proto", "go", "py", "rs", "js", "ts", "md", "txt", "log", "db")
 
@@ -24,10 +26,12 @@ class Names(NamedTuple):
 
     paths: dict[str, int]
     symbols: dict[str, int]
+    commands: dict[str, int]
 
 
 def names_in(text: str) -> Names:
-    return Names(dict(Counter(path_words(text))), dict(Counter(_symbols(text))))
+    paths = Counter([*path_words(text), *_VERSION_FOLDER.findall(text)])
+    return Names(dict(paths), dict(Counter(_symbols(text))), dict(Counter(_commands(text))))
 
 
 def path_words(text: str) -> Iterator[str]:
@@ -44,6 +48,12 @@ def as_module_path(name: str) -> str | None:
     """`shop.mail.outbox` stands for `shop/mail/outbox`."""
     is_module = _DOTTED.fullmatch(name) and name.rpartition(".")[2] not in _SUFFIXES
     return name.replace(".", "/") if is_module else None
+
+
+def _commands(text: str) -> Iterator[str]:
+    for line, is_code in mark_code(text.split("\n")):
+        for code in [line] if is_code else _SPAN.findall(line):
+            yield from commands_named(code)
 
 
 def _symbols(text: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from forge_tui.core.errors import ProblemView
 from forge_tui.core.model.roles import RoleName
+from forge_tui.core.model.views.import_views import BehindDocument
 from forge_tui.core.model.views.item_views import DueReason, ItemView
 from forge_tui.core.model.views.write_views import Written
 
@@ -24,6 +25,32 @@ class DueItem(ItemView):
 
 class DueList(TypedDict):
     items: list[DueItem]
+
+
+class StatusEntry(TypedDict):
+    ref: str
+    """An id or a path."""
+    why: str
+    title: str
+
+
+class StatusPart(TypedDict):
+    name: str
+    title: str
+    count: int
+    entries: list[StatusEntry]
+    """The first few."""
+    next: str | None
+    """The command to run, if anything waits."""
+    purpose: str
+    unchecked: str
+    """Why the count may be too low, if so."""
+
+
+class StatusReport(TypedDict):
+    behind: list[BehindDocument]
+    fault: str
+    parts: list[StatusPart]
 
 
 class DriftCommit(TypedDict):

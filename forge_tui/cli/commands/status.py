@@ -1,0 +1,32 @@
+"""`status`: all that waits, on one screen."""
+
+from forge_tui.cli.call import Call, Reply, command
+from forge_tui.cli.terminal import Line
+from forge_tui.core.format.text import one_line
+from forge_tui.core.model.views.upkeep_views import StatusPart
+
+_TITLE_WIDTH = 70
+
+
+@command("status", "all that waits for a person, each with its next step")
+def status(call: Call) -> Reply:
+    answer = call.forge.status()
+    lines = [line for part in answer["parts"] if part["count"] for line in (*_part_lines(part), "")]
+    unchecked: list[Line] = [[(part["unchecked"], "yellow")] for part in answer["parts"] if part["unchecked"]]
+    if not lines:
+        return Reply(answer, [*unchecked, "Nothing else waits." if unchecked else "Nothing waits."])
+    return Reply(answer, [*lines, *unchecked] if unchecked else lines[:-1])
+
+
+def _part_lines(part: StatusPart) -> list[Line]:
+    lines: list[Line] = [
+        [(f"{part['title']}: {part['count']}", "bold")],
+        [(f"  (`{part['next']}` to {part['purpose']})", "dim")],
+    ]
+    width = max(len(entry["why"]) for entry in part["entries"])
+    for entry in part["entries"]:
+        why = f"{entry['why']:<{width}}  " if width else ""
+        lines.append(["    ", (why, "yellow"), (entry["ref"], "cyan"), "  ", one_line(entry["title"], _TITLE_WIDTH)])
+    if more := part["count"] - len(part["entries"]):
+        lines.append([(f"    and {more} more", "dim")])
+    return lines

@@ -1,0 +1,157 @@
+"""`status`: all that waits for a person. Each part is a row of one table."""
+
+import posixpath
+import shlex
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from forge_tui.core.errors import Problem
+from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import plural
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE, is_record
+from forge_tui.core.model.followed import is_followed
+from forge_tui.core.model.source_groups import RECORDS, source_group
+from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.upkeep_views import DueItem, StatusEntry, StatusPart, StatusReport
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.conflicts.presenting import conflicts
+from forge_tui.gates.conflicts.unmerged import unmerged
+from forge_tui.index.catalog import Catalog
+from forge_tui.index.code_links.file_kinds import is_document
+
+_ENTRIES_SHOWN = 5
+
+
+class Scene(NamedTuple):
+    """What the parts look at."""
+
+    store: Snapshot
+    items: list[ItemView]
+    inbox: list[ItemView]
+    problems: list[Problem]
+    due: list[DueItem]
+    newcomers: dict[str, int]
+    """How many items each new folder of records, or of rules, would give."""
+
+
+class Part(NamedTuple):
+    name: str
+    title: str
+    entries: Callable[[Scene], list[StatusEntry]]
+    step: str
+    """What follows `forge-memory`. `{first}` is the first entry's ref, and `{all}` is those of all."""
+    purpose: str
+    unchecked: Callable[[Scene], str] = lambda _: ""
+    """Why the entries may not be all, if so."""
+
+
+def _entry(ref: str, why: str, title: str = "") -> StatusEntry:
+    return {"ref": ref, "why": why, "title": title}
+
+
+def _stopped_merges(scene: Scene) -> list[StatusEntry]:
+    return [_entry(file["path"], file["during"]) for file in (found.view() for found in unmerged(scene.store))]
+
+
+def _unreadable(scene: Scene) -> list[StatusEntry]:
+    stopped = scene.store.git.unmerged(STORE) if scene.problems else {}
+    whys = {problem.file: problem.why for problem in scene.problems if problem.file not in stopped}
+    return [_entry(path, "", why) for path, why in whys.items()]
+
+
+def _behind(scene: Scene) -> list[StatusEntry]:
+    return [_entry(path, why) for path, why in scene.store.followed.behind]
+
+
+def _not_followed(scene: Scene) -> str:
+    if scene.store.config.import_follow is None and any(item["source"] for item in scene.items):
+        return "Imported documents were not looked at, since `follow` is false under [import]."
+    return scene.store.followed.fault
+
+
+def _unfollowed(scene: Scene) -> list[StatusEntry]:
+    followed, root = scene.store.config.import_follow, scene.store.location.root
+    records = {item["source"] or "" for item in scene.items if source_group(item) == RECORDS}
+    loose = [path for path in records if followed is not None and not is_followed(path, followed)]
+    folders = Counter(posixpath.dirname(path) for path in loose if (root / path).is_file())
+    # A record that was picked from among other documents does not make theirs a folder of records.
+    return [
+        _entry(folder, "", f"{count} imported")
+        for folder, count in sorted(folders.items())
+        if folder and count * 2 >= sum(is_document(file.name) for file in (root / folder).iterdir())
+    ]
+
+
+def _newcomers(scene: Scene) -> list[StatusEntry]:
+    return [_entry(place, "", plural(count, "item")) for place, count in sorted(scene.newcomers.items())]
+
+
+def _inbox(scene: Scene) -> list[StatusEntry]:
+    return [_entry(v["id"], v["candidate"]["kind"] if v["candidate"] else "", v["title"]) for v in scene.inbox]
+
+
+def _conflicts(scene: Scene) -> list[StatusEntry]:
+    return [_entry(found["id"], found["status"], found["title"]) for found in conflicts(scene.store, False)["items"]]
+
+
+def _due(scene: Scene) -> list[StatusEntry]:
+    return [_entry(item["id"], item["reasons"][0]["kind"], item["title"]) for item in scene.due]
+
+
+def _uncommitted(scene: Scene) -> list[StatusEntry]:
+    git = scene.store.git
+    changed = git.status(STORE)
+    stopped = git.unmerged(STORE) if changed and git.location.under_way else {}
+    words = {"?": "new", "A": "new", "D": "deleted"}
+    return [
+        _entry(path, words.get(letters.strip()[-1], "changed"))
+        for path, letters in changed.items()
+        if path not in stopped and (is_record(posixpath.basename(path)) or "/." not in path)
+    ]
+
+
+PARTS = (
+    Part("merges", "Stopped merges", _stopped_merges, "resolve {first}", "see both sides, and settle it"),
+    Part("unreadable", "Files that cannot be read", _unreadable, "check", "see each fault and its fix"),
+    Part(
+        "behind", "Documents ahead of the store", _behind, "import", "write down what reads already say", _not_followed
+    ),
+    Part("unfollowed", "Folders whose new records are not followed", _unfollowed, "import {all}", "start following"),
+    Part("newcomers", "New records and rules that are not imported", _newcomers, "import {all}", "bring them in"),
+    Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each"),
+    Part("conflicts", "Conflicts", _conflicts, "resolve {first}", "see both sides, and settle it"),
+    Part("due", "Due", _due, "due", "see why, then review or archive each"),
+    Part("uncommitted", "Files that wait to be committed", _uncommitted, "commit", "check and commit them"),
+)
+
+
+def scene_of(
+    store: Snapshot, catalog: Catalog, due: list[DueItem], newcomers: Callable[[Snapshot, set[str]], dict[str, int]]
+) -> Scene:
+    items, inbox, rejected = (catalog.views(catalog.rows(area)) for area in (KNOWLEDGE, INBOX, REJECTED))
+    imported = {path for view in (*items, *inbox, *rejected) for path in (view["source"], *view["source_also"]) if path}
+    return Scene(store, items, inbox, catalog.problems(), due, newcomers(store, imported))
+
+
+def status(scene: Scene) -> StatusReport:
+    parts = [_looked_at(part, scene) for part in PARTS]
+    return {
+        "behind": [{"path": path, "why": why} for path, why in scene.store.followed.behind],
+        "fault": scene.store.followed.fault,
+        "parts": parts,
+    }
+
+
+def _looked_at(part: Part, scene: Scene) -> StatusPart:
+    entries = part.entries(scene)
+    refs = [shlex.quote(f"./{entry['ref']}" if entry["ref"].startswith("-") else entry["ref"]) for entry in entries]
+    return {
+        "name": part.name,
+        "title": part.title,
+        "count": len(entries),
+        "entries": mask_values(entries[:_ENTRIES_SHOWN]),
+        "next": f"forge-memory {part.step.format(first=refs[0], all=' '.join(refs))}" if entries else None,
+        "purpose": part.purpose,
+        "unchecked": part.unchecked(scene),
+    }
