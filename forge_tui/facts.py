@@ -13,6 +13,7 @@ from forge_tui.core.model.views.item_views import CutItem, ItemHead, ItemView, P
 from forge_tui.core.model.views.memory_views import Digest, DigestEntry, SecondOpinion, SinceCheckpoint
 from forge_tui.core.model.views.recall_views import Hit
 from forge_tui.core.model.views.record_views import TaskView
+from forge_tui.core.model.waiting import ASIDE
 
 _NOT_RECALLED = {
     "unconfirmed": "Recall withholds this rule until a person confirms it.",
@@ -35,6 +36,10 @@ def gist_of(item: ItemHead) -> str:
 def passage_beyond_summary(hit: Hit) -> str:
     """A hit's passage, unless its summary has said it all."""
     return "" if hit["passage"].rstrip(".…") in hit["summary"] else hit["passage"]
+
+
+def place_of(waits_in: str) -> str:
+    return "aside, only in this clone" if waits_in == ASIDE else f"on {waits_in}"
 
 
 def origin_of(pack: PackOriginView) -> str:

@@ -14,7 +14,7 @@ from forge_tui.core.model.views.conflict_views import (
     UnmergedFile,
 )
 from forge_tui.core.model.views.deposit_views import DepositResult, Dossier
-from forge_tui.core.model.views.write_views import MergeResult, SetupResult, Written
+from forge_tui.core.model.views.write_views import MergeResult, SetupResult, Shared, WaitingElsewhere, Written
 
 
 class Gating(Foundation):
@@ -34,6 +34,18 @@ class Gating(Foundation):
         from forge_tui.gates.deposit.triage import dossier
 
         return self._inspect(lambda store: dossier(store, ref, self._shortlist))
+
+    def share(self, remote: str | None = None, dry_run: bool = False) -> Shared:
+        """Push the candidates and conflicts that wait aside, to a branch of the remote that holds nothing else."""
+        from forge_tui.operations.sharing_candidates import share
+
+        self.require_person("share")
+        return self._inspect(lambda store: share(store, remote, dry_run))
+
+    def waiting_elsewhere(self) -> WaitingElsewhere:
+        """Where each record is that this branch has no file for: `aside`, or on the branch of that name."""
+        waiting = self._read(lambda _: self._files.overlay.waiting)
+        return {"places": dict(waiting.places), "stuck": list(waiting.stuck), "fault": waiting.fault}
 
     def merge_into(self, ref: str, target: str, version: str | None = None) -> Written:
         from forge_tui.gates.deposit.triage import merge_into

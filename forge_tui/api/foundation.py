@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, TypeVar
 from forge_tui.core.actor import Actor
 from forge_tui.core.layout import Location
 from forge_tui.core.model.config import Config, load_config
-from forge_tui.core.model.followed import Followed
 from forge_tui.core.model.ids import random_id
+from forge_tui.core.model.overlay import Overlay
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import User
 from forge_tui.gates.recall.meaning import Meaning
 from forge_tui.gates.recall.ranking import Staleness
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.database import FILE_NAME, Index
+from forge_tui.index.elsewhere import Elsewhere
 from forge_tui.index.fingerprints import Fingerprints
 from forge_tui.index.store_files import CommittedFiles, WorktreeFiles
 from forge_tui.sources.following.follower import Follower
@@ -26,6 +27,7 @@ from forge_tui.upkeep.reasons import reasons_for
 if TYPE_CHECKING:
     from forge_tui.core.model.item import Item
     from forge_tui.core.store.change import Change
+    from forge_tui.core.store.sitting import Sitting
     from forge_tui.core.store.snapshot import Snapshot
     from forge_tui.core.store.transaction import Operation
     from forge_tui.index.code_links.linker import Linker
@@ -49,6 +51,7 @@ class Foundation:
         self.location = Location.find(self.cwd)
         self.actor, self.clock, self._ids = actor, clock, ids
         self.user = user or User(None, {})
+        self._sitting: Sitting | None = None
 
     @staticmethod
     def create_repository(path: Path) -> None:
@@ -65,6 +68,12 @@ class Foundation:
         from forge_tui.core.store.guard import require_allowed
 
         require_allowed(self._snapshot(), op)
+
+    def begin_sitting(self) -> None:
+        """From here on, this object's changes share one commit, for as long as it is the last and is nowhere else."""
+        from forge_tui.core.store.sitting import Sitting
+
+        self._sitting = Sitting()
 
     def watch(self) -> None:
         """Follow the files through the system's events, so that a read need not look at each."""
@@ -87,15 +96,19 @@ class Foundation:
         return Follower(self.location)
 
     @cached_property
-    def _files(self) -> WorktreeFiles:
-        return WorktreeFiles(self.location, self._follower)
+    def _elsewhere(self) -> Elsewhere:
+        return Elsewhere(self.location)
 
-    def _followed(self) -> Followed:
+    @cached_property
+    def _files(self) -> WorktreeFiles:
+        return WorktreeFiles(self.location, self._follower, self._elsewhere)
+
+    def _overlay(self) -> Overlay:
         """It needs no index, so that a write can ask too."""
-        files = WorktreeFiles(self.location, self._follower)
+        files = WorktreeFiles(self.location, self._follower, self._elsewhere)
         if self.location.has_store:
             files.listing()
-        return files.followed
+        return files.overlay
 
     @cached_property
     def _linker(self) -> "Linker":
@@ -134,7 +147,7 @@ class Foundation:
 
         index = self._reader()[0]
         store = IndexedSnapshot(self.location, self.actor, self.clock(), self._ids)
-        store.index, store.followed = index, index.read(lambda _: self._files.followed)
+        store.index, store.overlay = index, index.read(lambda _: self._files.overlay)
         return question(store)
 
     def _read(self, question: Callable[[Catalog], T]) -> T:
@@ -144,7 +157,7 @@ class Foundation:
         from forge_tui.core.store.snapshot import Snapshot
 
         store = Snapshot(self.location, self.actor, self.clock(), self._ids)
-        store.followed = self._followed()
+        store.overlay = self._overlay()
         return store
 
     def _verifying_snapshot(self, prints: Fingerprints) -> "Snapshot":
@@ -169,13 +182,14 @@ class Foundation:
         self, op: str, operation: "Callable[[Snapshot], tuple[Change, T]]", dry_run: bool = False
     ) -> tuple[Written, T]:
         """For an operation that has more to tell than what it changes."""
-        from forge_tui.core.store.transaction import transact
+        from forge_tui.core.store.transaction import Writer, transact
 
+        writer = Writer(self.actor.is_human, self.user.deposit_place, self._sitting)
         try:
             if self._index.watcher:  # A write must not go by an event that is still on its way.
                 self._index.watcher.note_change()
             with self._fingerprints() as prints:
-                return transact(self.location, lambda: self._verifying_snapshot(prints), op, operation, dry_run)
+                return transact(self.location, lambda: self._verifying_snapshot(prints), op, operation, dry_run, writer)
         finally:
             if self._index.watcher:
                 self._index.watcher.note_change()

@@ -85,7 +85,7 @@ class Hub(ReadGate):
 
         self.require_person("hub publish")
         today = self.clock().date().isoformat()
-        return publish(address_of(self.user), self.location, ref, name, today, force, dry_run, self._followed())
+        return publish(address_of(self.user), self.location, ref, name, today, force, dry_run, self._overlay().followed)
 
     def hub_remove(self, project: str) -> HubRemoval:
         from forge_tui.sharing.hub.publishing import remove

@@ -7,9 +7,9 @@ from typing import overload
 from forge_tui.api.foundation import Foundation
 from forge_tui.core.errors import Problem
 from forge_tui.core.format.text import encodable
-from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.views.browse_views import History, Overview
-from forge_tui.core.model.views.item_views import CutItem, ItemList, ShownItem
+from forge_tui.core.model.views.item_views import CutItem, Inbox, ItemList, ShownItem
 from forge_tui.core.model.views.recall_views import Evaluation, RecallAnswer, Recalled, SemanticStatus
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.gates import budget
@@ -88,8 +88,8 @@ class ReadGate(Foundation):
     def items(self, role: str | None = None, scope: str | None = None, status: str | None = None) -> ItemList:
         return self._read(lambda c: browse.as_items(c, browse.listing(c, KNOWLEDGE, role, scope, status)))
 
-    def inbox(self) -> ItemList:
-        return self._read(lambda c: browse.as_items(c, browse.listing(c, INBOX, None, None, None)))
+    def inbox(self) -> Inbox:
+        return self._read(lambda catalog: browse.inbox(catalog, self._files.overlay.waiting.places))
 
     def search(self, text: str, limit: int = 20) -> ItemList:
         from forge_tui.index.search import search

@@ -110,6 +110,7 @@ class Upkeep(Foundation):
             self._linker.memo.discard()
             self._follower.memo.discard()
             Verdicts(self.location).memo.discard()
+            self._elsewhere.memo.discard()
             usage.drop_usage(self.location, set(written["ids"]))
         return {**written, **report}
 

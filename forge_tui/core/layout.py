@@ -2,6 +2,7 @@
 
 import os
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -15,7 +16,7 @@ KNOWLEDGE, INBOX, REJECTED, CONFLICTS = "knowledge", "inbox", "rejected", "confl
 RULES, TASKS, LOG, GOLDEN = "rules", "tasks", "log", "golden"
 ITEM_AREAS = (KNOWLEDGE, INBOX, REJECTED)
 AREAS = (*ITEM_AREAS, GOLDEN, CONFLICTS, RULES, LOG, TASKS)
-SKILLS, PACKS = "skills", "packs"
+SKILLS, PACKS, HISTORY, DECIDED = "skills", "packs", "history", "decided"
 PACK_ITEMS = f"{STORE}/{KNOWLEDGE}/@"
 """A pack's items go by paths that start so, though their files are in the cache."""
 HELD_BY_CALLER = "FORGE_LOCK_HELD"
@@ -113,6 +114,9 @@ class Location:
 
     def require_store(self) -> None:
         if not self.has_store:
+            if (self.git_dir / "info/sparse-checkout").exists():
+                fix = f"If the checkout leaves it out, run `git sparse-checkout add {STORE}`. Else `forge-memory init`."
+                raise ForgeError("no_store", f"{self.root} has no knowledge store checked out.", fix)
             fix = "Run `forge-memory init`, or `forge-memory` for a guided start."
             raise ForgeError("no_store", f"{self.root} has no knowledge store yet.", fix)
 
@@ -132,6 +136,33 @@ class Location:
         with suppress(OSError):
             mark.append(str((self.common_dir / "packed-refs").stat().st_mtime_ns))
         return "\n".join([head, origin, *mark, _text_of(self.git_dir / "reftable/tables.list")])
+
+    def mark_of(self, ref: str) -> str:
+        """The same for one ref. It is empty if there is no such ref."""
+        if loose := _text_of(self.common_dir / ref):
+            return loose
+        packed = _text_of(self.common_dir / "packed-refs").partition(f" {ref}")
+        return packed[0].rpartition("\n")[2] if packed[1] else _text_of(self.common_dir / "reftable/tables.list")
+
+    def other_branches_mark(self) -> str:
+        """The same for all the branches but this one, local and fetched. It is empty if there are none."""
+        own, marks = os.path.join(self.common_dir, "refs", "heads", *self.branch.split("/")), []
+        for kind in ("heads", "remotes"):
+            for folder, _, names in os.walk(self.common_dir / "refs" / kind):
+                marks += [
+                    f"{file} {_text_of(Path(file))}" for name in names if (file := os.path.join(folder, name)) != own
+                ]
+        for name in ("packed-refs", "reftable/tables.list"):
+            with suppress(OSError):
+                marks.append(str((self.common_dir / name).stat().st_mtime_ns))
+        return f"{self.branch} {zlib.crc32(ascii(sorted(marks)).encode())}" if marks else ""
+
+    def names_in(self, folder: str) -> list[str]:
+        """Of a folder of the store."""
+        try:
+            return os.listdir(self.root / STORE / folder)
+        except (OSError, ValueError):
+            return []
 
     @property
     def under_way(self) -> str | None:

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from forge_tui.core.errors import BadFile, Json
+from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import read_limited
+from forge_tui.core.model.config import DepositPlace
 
 SETTINGS = "config.toml"
 
@@ -24,6 +25,15 @@ class User(NamedTuple):
         home = env.get("HOME") or env.get("USERPROFILE")
         base = env.get("XDG_CONFIG_HOME") or env.get("APPDATA") or (home and os.path.join(home, ".config"))
         return cls(Path(base, "forge-memory") if base else None, env)
+
+    @property
+    def deposit_place(self) -> DepositPlace | None:
+        """An agent whose only output is a pull request chooses the branch for itself."""
+        typed = self.env.get("FORGE_DEPOSIT_PLACE", "").strip().lower()
+        place: DepositPlace | None = next((place for place in get_args(DepositPlace) if place == typed), None)
+        if typed and not place:
+            raise ForgeError("usage", f'FORGE_DEPOSIT_PLACE is "{typed}".', "Set it to aside or branch, or unset it.")
+        return place
 
     def path(self, name: str) -> str:
         return str(self.folder / name) if self.folder else name

@@ -10,6 +10,7 @@ from pathlib import Path
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import digest
+from forge_tui.core.user import User
 from forge_tui.demo import sample_code, sample_knowledge
 from forge_tui.demo.sample_deposits import make_deposits
 from forge_tui.demo.sample_journal import make_journal
@@ -40,7 +41,9 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
 
     numbers = itertools.count()
     forge, agent = (
-        Forge(folder, actor, clock, lambda: digest(str(next(numbers)))[:5])
+        Forge(
+            folder, actor, clock, lambda: digest(str(next(numbers)))[:5], User(None, {"FORGE_DEPOSIT_PLACE": "branch"})
+        )
         for actor in (Actor.human(), Actor.agent("sample-agent", "1.0"))
     )
     skeletons = forge.init()["ids"]

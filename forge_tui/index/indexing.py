@@ -14,7 +14,7 @@ from forge_tui.core.layout import KNOWLEDGE, REJECTED, area_of
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, ID_LISTS
 from forge_tui.core.model.records import Conflict, GoldenCase, Note, Rule, Task
-from forge_tui.core.model.roles import skeleton
+from forge_tui.core.model.roles import SKELETON_SUMMARIES, skeleton
 from forge_tui.core.model.source_groups import source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import RecordView
@@ -23,7 +23,6 @@ from forge_tui.index.anchors import anchor_key, evident_anchors, excluded
 from forge_tui.index.catalog import EMPTY_SKELETON, KeyKind, Profile, density_of
 from forge_tui.index.passages import passage_of
 from forge_tui.index.terms import symbol_key, terms
-from forge_tui.operations.housekeeping import _SKELETONS
 
 _Field = Literal["title", "summary", "concepts", "symbols", "triggers", "scope"]
 _FIELD_WEIGHTS: dict[_Field, float] = {
@@ -120,7 +119,7 @@ def columns_of(view: ItemView) -> dict[str, str]:
 
 
 def _is_empty_skeleton(view: ItemView, body: str) -> bool:
-    has_first_summary = view["status"] == "draft" and view["summary"] == _SKELETONS[view["role"]]
+    has_first_summary = view["status"] == "draft" and view["summary"] == SKELETON_SUMMARIES[view["role"]]
     return has_first_summary and body.split() == skeleton(view["role"]).split()
 
 

@@ -3,13 +3,17 @@
 import os
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Protocol
 
-from forge_tui.core.layout import AREAS, STORE, Location, area_of, is_record
+from forge_tui.core.layout import AREAS, HISTORY, KNOWLEDGE, STORE, Location, area_of, is_record
 from forge_tui.core.model.config import Config, load_config
 from forge_tui.core.model.followed import NOTHING_BEHIND, Followed
+from forge_tui.core.model.overlay import Overlay
+from forge_tui.core.model.waiting import NOTHING_WAITING, Waiting
 from forge_tui.core.store.pack_overlay import Packs
+from forge_tui.core.store.steps_beside import possible_ids, with_all_steps
 
 Stamp = tuple[int, int, int, int]
 
@@ -36,33 +40,53 @@ def is_settled(stamp: Stamp, now: int) -> bool:
 
 Follow = Callable[[dict[str, Stamp], Config], Followed]
 """Given the store's files, the items whose documents have moved on."""
+LookElsewhere = Callable[[Collection[str]], Waiting]
 
 
 class WorktreeFiles:
-    def __init__(self, location: Location, follow: Follow | None = None) -> None:
-        self.location, self._follow = location, follow
+    def __init__(
+        self, location: Location, follow: Follow | None = None, elsewhere: LookElsewhere | None = None
+    ) -> None:
+        self.location, self._follow, self._elsewhere = location, follow, elsewhere
         self._packs = Packs(location, {})
-        self.followed = NOTHING_BEHIND
+        self.overlay = Overlay()
         """As of the last listing."""
+
+    @property
+    def followed(self) -> Followed:
+        return self.overlay.followed
 
     def listing(self) -> dict[str, Stamp]:
         config = load_config(self.location)
         self._packs = Packs(self.location, config.packs)
-        found = self._packs.stamps()
+        found = self._packs.stamps() | self._on_disk()
+        followed = self._follow(found, config) if self._follow else NOTHING_BEHIND
+        self.overlay = Overlay(followed, self._elsewhere(found) if self._elsewhere else NOTHING_WAITING)
+        for path, data in self.overlay.files.items():
+            if data is None:
+                found.pop(path, None)
+            else:
+                found[path] = (1, 1, len(data), zlib.crc32(data))
+        return found
+
+    def _on_disk(self) -> dict[str, Stamp]:
+        """An item's stamp also moves with the folder of its steps."""
+        found, steps = {}, {}
+        with suppress(OSError), os.scandir(self.location.root / STORE / HISTORY) as folders:
+            steps = {folder.name: folder.stat().st_ctime_ns for folder in folders}
         for area in AREAS:
             for path, entry in self.location.walk(area):
                 try:
                     found[path] = stamp_of(entry.stat(follow_symlinks=False))
                 except OSError:
                     continue
-        if self._follow:
-            self.followed = self._follow(found, config)
-        for path, data in self.followed.files.items():
-            found[path] = (1, 1, len(data), zlib.crc32(data))
+                if steps and area == KNOWLEDGE and (times := [steps[n] for n in possible_ids(path) if n in steps]):
+                    modified, changed, size, inode = found[path]
+                    found[path] = modified, max(changed, *times), size, inode + sum(times)
         return found
 
     def read(self, path: str) -> bytes | None:
-        return self.followed.files.get(path) or self._packs.read(path)
+        return self.overlay.files[path] if path in self.overlay.files else self._packs.read(path)
 
 
 class CommittedFiles:
@@ -73,7 +97,7 @@ class CommittedFiles:
         git = Git(location)
         self.commit = git.require_commit(ref)
         self.day = time.strftime("%Y-%m-%d", time.gmtime(commit_at(git, self.commit).committed_at))
-        self.files = git.files_at(self.commit, STORE)
+        self.files = with_all_steps(git.files_at(self.commit, STORE))
 
     def listing(self) -> dict[str, Stamp]:
         records = (path for path in self.files if area_of(path) in AREAS and is_record(path.rpartition("/")[2]))

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from forge_tui.core.layout import AREAS, KNOWLEDGE, STORE, Location
 from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.waiting import ASIDE_REF
 from forge_tui.core.store.pack_overlay import cache_dir
 
 
@@ -30,8 +31,13 @@ class Watcher:
         """Whether anything may have changed since the last call."""
         changed, self._changed = self._changed or not self._listening, False
         times, self._times = self._times, [_modified(folder) for folder in self._folders]
-        refs, self._refs = self._refs, self._location.refs_mark()  # A commit may change a followed document.
+        refs, self._refs = self._refs, self._refs_mark()
         return changed or times != self._times or refs != self._refs
+
+    def _refs_mark(self) -> str:
+        """A commit may change a followed document, or what waits elsewhere."""
+        location = self._location
+        return location.refs_mark() + location.mark_of(ASIDE_REF) + location.other_branches_mark()
 
     def note_change(self) -> None:
         self._changed = True

@@ -160,6 +160,16 @@ def reject(store: Snapshot, refs: Sequence[str], why: str, versions: Versions = 
     return change_of("reject", [rejected(store, item, why) for item in candidates], why).delete(*candidates)
 
 
+def _without_its_copy(item: Item) -> Item:
+    """The document has the text. The hashes in `source` are enough to know it again."""
+    kept = ("id", "knowledge_role", "type", "title", "status", "source", "imported", "rejected")
+    fields = {key: item.doc.data.get(key) for key in kept} | {"summary": item.title}
+    about = {key: value for key, value in item.doc.data["candidate"].items() if key in ("kind", "relation", "target")}
+    return Item.build(item.path, fields | {"candidate": about}, "")
+
+
 def rejected(store: Snapshot, candidate: Item, why: str) -> Item:
     turned_down = candidate.with_fields(rejected=store.stamp | {"why": one_line(why)})
+    if (about := candidate.meta.candidate) and about.is_import and candidate.meta.source:
+        turned_down = _without_its_copy(turned_down)
     return turned_down.moved_to(f"{STORE}/{REJECTED}/{candidate.id}.md")

@@ -1,39 +1,37 @@
 """Operations on the store as a whole: creating it, undoing, and committing what waits."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
-from forge_tui.core.layout import CONFIG, STORE, is_record
+from forge_tui.core.layout import CONFIG, KNOWLEDGE, STORE, area_of, is_record
 from forge_tui.core.model.config import default_config
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.journal_entry import content_hash
-from forge_tui.core.model.roles import ROLES, skeleton
+from forge_tui.core.model.lifecycle import ID_LISTS
+from forge_tui.core.model.roles import ROLES, SKELETON_SUMMARIES, skeleton
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import check_file
 from forge_tui.core.store.journal import Journal
 from forge_tui.core.store.snapshot import Snapshot
 
-_SKELETONS = {
-    "navigation": "Where to start reading this project",
-    "model": "How the parts of this project fit together",
-    "runbook": "A procedure that is easy to get wrong",
-    "diagnosis": "A failure that keeps coming back",
-    "rationale": "A decision that newcomers ask about",
-    "constraint": "A rule that must never be broken",
-}
+_LEFTOVERS = ("~", ".bak", ".orig", ".rej", ".swp", ".tmp")
 
 
 def init(store: Snapshot, prefill: Callable[[Snapshot], dict[str, str]] = lambda store: {}) -> Change:
     """`prefill` gives the text that some roles' skeletons start with."""
     if store.read(CONFIG) is not None:
         return Change("init", "the store exists already")
+    if store.head and store.git.blobs_at(store.head, CONFIG):
+        fix = f"Run `git sparse-checkout add {STORE}`, or `git checkout HEAD -- {STORE}`."
+        raise ForgeError("no_store", "This repository has a knowledge store, which is not checked out.", fix)
     change = Change("init", "start the knowledge store")
     change.writes[CONFIG] = default_config(store.location.root.name).encode()
     bodies = {} if store.location.has_store else prefill(store)
     for role in () if store.location.has_store else ROLES.values():
         fields = {"id": store.new_id(role.letter), "knowledge_role": role.name, "type": role.type}
-        fields |= {"summary": _SKELETONS[role.name], "scope": "project", "status": "draft"}
+        fields |= {"summary": SKELETON_SUMMARIES[role.name], "scope": "project", "status": "draft"}
         item = Item.build("skeleton", fields, bodies.get(role.name) or skeleton(role.name))
         change.put(item.moved_to(item.home)).ids.append(item.id)
     return change
@@ -50,19 +48,45 @@ def undo(store: Snapshot, skip: bool = False) -> Change:
     if skip:
         return Change("undo", f"left as it is: {entry.subject}", undoes=entry.id)
     for path, after in entry.after.items():
-        if content_hash(store.read_on_disk(path)) != after:
+        store.read_on_disk(path)
+        if content_hash(store.location.read_stored(path)) != after:
             raise ForgeError(
                 "changed",
                 f'Cannot undo "{entry.subject}": {path} has changed since.',
                 "Change it by hand, or pass over this step with `forge-memory undo --skip`.",
             )
-    return Change("undo", f"undo {entry.subject}", entry.ids, writes=journal.before(entry, folder), undoes=entry.id)
+    change = Change("undo", f"undo {entry.subject}", entry.ids, writes=journal.before(entry, folder), undoes=entry.id)
+    _require_unlinked(store, change)
+    return change
+
+
+def _require_unlinked(store: Snapshot, change: Change) -> None:
+    """An item that others have come to point at is not taken away from under them."""
+    ids = store.ids(KNOWLEDGE)
+    restored = {Path(path).name for path, data in change.writes.items() if data and area_of(path) == KNOWLEDGE}
+    leaving = {
+        ids[p] for p, data in change.writes.items() if data is None and p in ids and Path(p).name not in restored
+    }
+    for item in store.all(Item, KNOWLEDGE) if leaving else ():
+        linked = leaving.intersection(other for key in ID_LISTS for other in getattr(item.meta, key))
+        if linked and item.path not in {*change.writes, *store.followed.files}:
+            fix = "Remove that link first, or pass over this step with `forge-memory undo --skip`."
+            raise ForgeError("changed", f"Cannot {change.subject}: {item.id} now points at {min(linked)}.", fix)
 
 
 def commit_waiting(store: Snapshot, why: str = "") -> Change:
     """Validate and commit whatever differs from HEAD in the store, hand edits too."""
-    paths = [path for path in store.git.status(STORE) if is_record(path.rpartition("/")[2]) or "/." not in path]
+    paths = [path for path in store.git.status(STORE) if _belongs(path)]
     records = [check_file(path, data) for path in paths if (data := store.read_on_disk(path)) is not None]
+    aside = {path: store.read(path) for path in store.waiting.aside}
+    records += [check_file(path, data) for path, data in aside.items() if data]
     ids = [record.meta.id for record in records if record and hasattr(record.meta, "id")]
-    subject = f"commit {plural(len(paths), 'waiting file')}" if paths else "nothing waits to be committed"
-    return Change("commit", subject, ids, why, details=paths, adopts=paths)
+    names = sorted({*paths, *aside})
+    subject = f"commit {plural(len(names), 'waiting file')}" if names else "nothing waits to be committed"
+    return Change("commit", subject, ids, why, details=names, writes=aside, adopts=[p for p in paths if p not in aside])
+
+
+def _belongs(path: str) -> bool:
+    """An editor's or a merge's leftover does not."""
+    name = path.rpartition("/")[2]
+    return is_record(name) or not ("/." in path or name.startswith("#") or name.endswith(_LEFTOVERS))

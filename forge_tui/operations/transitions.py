@@ -60,7 +60,9 @@ def confirmed(store: Snapshot, item: Item, why: str = "") -> Item:
     if item.role != "constraint":
         raise ForgeError("not_a_constraint", f"{item.id} is a {item.role}.", "Only constraints are confirmed.")
     require_complete(require_accepted(item, "confirm"))
-    return store.revised(item, "confirm", why, confirmed=store.stamp | {"hash": item.meaning_hash})
+    return store.revised(
+        item, "confirm", why, confirmed=store.stamp | {"hash": item.meaning_hash, "rendered": item.rendered_hash}
+    )
 
 
 def confirm(store: Snapshot, refs: Sequence[str], why: str = "", versions: Versions = None) -> Change:

@@ -54,6 +54,7 @@ class Workbench(TabDeck):
 
     async def _start(self) -> None:
         self.session.forge.watch()
+        self.session.forge.begin_sitting()
         self.session.is_painted.set()
         if self.session.is_loaded:
             await self.tab.opened()

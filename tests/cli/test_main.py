@@ -66,7 +66,7 @@ def test_outside_a_repository_git_init_is_only_offered(cli, tmp_path):
 
 def test_a_broken_file_is_named_on_stderr(cli, project):
     project.add("D1", "Queue", status="actve")
-    listed = cli("list")
+    listed = cli("list", "--status", "draft")
     assert (listed.code, len(listed.out.splitlines())) == (0, 6)
     assert listed.err == '.forge/knowledge/rationale/D1.md:6  status: "actve" is not a status. Did you mean "active"?\n'
 

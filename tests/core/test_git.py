@@ -5,7 +5,7 @@ import errno
 import pytest
 
 from forge_tui.core.git import committer
-from forge_tui.core.store import transaction
+from forge_tui.core.store import applying
 from tests.core.helpers import TEXT, commits, configure, hook, refused, state, status
 from tests.project import Project
 
@@ -136,14 +136,14 @@ def test_a_refused_init_leaves_no_store(repository):
 def test_a_full_disk_rolls_back_the_files_already_written(project, monkeypatch):
     project.add("D1", "Old")
     project.add("D2", "New")
-    before, write = state(project), transaction.write_atomically
+    before, write = state(project), applying.write_atomically
 
     def fill_up(file, *args, **options):
         if file.name == "D2.md":
             raise OSError(errno.ENOSPC, "No space left on device")
         write(file, *args, **options)
 
-    monkeypatch.setattr(transaction, "write_atomically", fill_up)
+    monkeypatch.setattr(applying, "write_atomically", fill_up)
     with refused("cannot_write"):
         project.forge.supersede("D1", "D2")
     assert state(project) == before

@@ -64,7 +64,24 @@ def has_both(project):
     return item["owner"] == "@pay" and "rarely succeed" in item["body"] and steps.count("edit") >= 2
 
 
-def test_with_the_driver_changes_to_different_parts_of_one_item_merge_cleanly(apart):
+def test_changes_to_different_parts_of_one_item_and_two_reviews_merge_with_plain_git(apart):
+    for clone in apart:
+        clone.forge.review(["D1"], "Still so")
+    assert merges(*apart)
+    assert has_both(apart[0])
+    assert [step["op"] for step in apart[0].forge.history("D1")["revisions"]].count("review") == 3
+    assert (errors(apart[0]), apart[0].forge.due()["items"]) == ([], [])
+
+
+@pytest.fixture
+def side_by_side(apart):
+    """Each has also added a key, and so at the same line."""
+    apart[1].forge.edit("D1", settings={"concepts": "backoff"})
+    return apart
+
+
+def test_with_the_driver_neighbouring_keys_merge_too(side_by_side):
+    apart = side_by_side
     assert apart[0].run("setup", "git").returncode == 0
     assert apart[0].forge.use_merge_driver()["changed"] == []
     assert merges(*apart)
@@ -74,9 +91,9 @@ def test_with_the_driver_changes_to_different_parts_of_one_item_merge_cleanly(ap
 
 
 @story
-async def test_without_it_the_workbench_keeps_both_on_one_key(apart):
-    ours = apart[0]
-    assert not merges(*apart)
+async def test_without_it_the_workbench_keeps_both_on_one_key(side_by_side):
+    ours = side_by_side[0]
+    assert not merges(*side_by_side)
     assert "A merge left its markers" in ours.forge.recall("", [CODE])["warnings"][0]
     async with workbench(ours.forge) as bench:
         await bench.press("3")
@@ -146,7 +163,7 @@ def test_their_comments_and_spelling_come_through_a_merge(clones, driver):
     ours, theirs = clones
     path = ours.forge.show("D1")["path"]
     typed = "# Legal asked for this\nprivate: true\nweight: 3  # of 5\nticket:\n"
-    text = (theirs.root / path).read_text().replace("\nrevisions:", f"\n{typed}# Oldest first\nrevisions:")
+    text = (theirs.root / path).read_text().replace("\n---\n", f"\n{typed}# Oldest first\n---\n")
     (theirs.root / path).write_text(text)
     theirs.forge.edit("D1", settings={"summary": "Retry 6 times"})
     ours.forge.use_merge_driver(removing=not driver)
@@ -165,6 +182,7 @@ def test_one_accepts_what_the_other_rejects(clones, side, driver):
     ours, theirs = clones
     problem = "".join(f"Cart {number} is slow to load.\n" for number in range(40))  # So that Git sees a rename.
     candidate = ours.agent.deposit(proposal("Keep carts in Redis", problem, "Fast."))["id"]
+    ours.forge.commit()
     assert merges(theirs, ours)
     ours.forge.accept([candidate])
     theirs.forge.reject([candidate], "No")
@@ -184,6 +202,7 @@ def test_one_accepts_what_the_other_rejects(clones, side, driver):
 def test_opposite_rulings_are_pointed_out(clones):
     ours, theirs = clones
     conflict = ours.agent.deposit(proposal(RETRY.replace("3", "5")))["id"]
+    ours.forge.commit()
     assert merges(theirs, ours)
     ours.forge.resolve(conflict, "keep", "Three will do", keep="A")
     theirs.forge.resolve(conflict, "keep", "Five is safer", keep="B")

@@ -164,6 +164,7 @@ def test_a_rollback_only_flags_what_a_person_has_edited_since(shop):
 
 def test_no_rule_settles_a_constraint_even_if_the_record_is_doctored(shop):
     conflict = shop.agent.deposit(proposal("Always log request bodies", "Support needs them."))["id"]
+    shop.forge.commit()
     file = shop.root / f".forge/conflicts/{conflict}.md"
     file.write_text(
         file.read_text()

@@ -204,6 +204,7 @@ def test_a_clean_deposit_of_a_trusted_role_skips_the_inbox(shop):
 
 
 def test_a_deposit_that_cannot_be_committed_stays_as_a_file_and_says_so(shop):
+    configure(shop, 'place = "aside"', 'place = "branch"')
     shop.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n").chmod(0o755)
     answer = shop.agent.deposit(proposal(*SIGN))
     assert answer["commit"] is None
@@ -213,6 +214,7 @@ def test_a_deposit_that_cannot_be_committed_stays_as_a_file_and_says_so(shop):
 
 def test_notes_and_curated_deposits_wait_and_notes_get_a_commit_of_their_own(shop):
     configure(shop, "\ncommit = true", '\ncommit = "curated"')
+    configure(shop, 'place = "aside"', 'place = "branch"')
     shop.agent.note("The sandbox is down on Mondays")
     shop.agent.deposit(proposal(*SIGN, recurs=False), note=True)
     new = shop.agent.deposit(proposal(*SIGN))

@@ -18,7 +18,7 @@ def same_hashes(monkeypatch):
     """The screens show commit hashes, so those must be the same each time."""
     numbers = itertools.count(1)
     counting = SimpleNamespace(**vars(os) | {"urandom": lambda size: next(numbers).to_bytes(size)})
-    monkeypatch.setattr("forge_tui.core.store.transaction.os", counting)
+    monkeypatch.setattr("forge_tui.core.store.applying.os", counting)
     monkeypatch.setenv("GIT_AUTHOR_DATE", NOW.isoformat())
     monkeypatch.setenv("GIT_COMMITTER_DATE", NOW.isoformat())
 

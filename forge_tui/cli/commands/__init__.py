@@ -48,6 +48,7 @@ GROUPS = {
         "confirm": "decide",
         "undo": "commits",
         "commit": "commits",
+        "share": "share",
     },
     "Settle conflicts": {
         "conflicts": "resolve",

@@ -6,12 +6,14 @@ from functools import partial
 from forge_tui.cli.call import Call, Reply, command
 from forge_tui.cli.item_lines import item_line
 from forge_tui.cli.options import HUB, LIMIT, hub_projects, one_of, value
+from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import Problem
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.lifecycle import STATUSES
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.views.item_views import ItemList
+from forge_tui.facts import place_of
 from forge_tui.index.catalog import EMPTY_SKELETON
 
 
@@ -31,7 +33,14 @@ def items(call: Call) -> Reply:
 
 @command("inbox", "the candidates that wait for a person")
 def inbox(call: Call) -> Reply:
-    return _listed(call.forge.inbox(), "The inbox is empty.")
+    answer = call.forge.inbox()
+    width, lines = max((len(item["id"]) for item in answer["items"]), default=0), list[Line]()
+    for item in answer["items"]:
+        lines.append(item_line(item, width))
+        if place := item["waits_in"]:
+            lines.append([(f"  {place_of(place)}", "dim")])
+    notes = [str(Problem(**problem)) for problem in answer["problems"]]
+    return Reply(answer, lines, notes if lines else [*notes, "The inbox is empty."])
 
 
 @command(

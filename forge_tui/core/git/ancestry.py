@@ -24,3 +24,9 @@ def default_branch(git: Git) -> str | None:
         *(f"refs/{kind}/{name}" for kind in ("remotes/origin", "heads") for name in DEFAULT_BRANCHES),
     ]
     return next(filter(None, map(git.commit_of, refs)), None)
+
+
+def is_only_here(git: Git, commit: str) -> bool:
+    """Whether no ref has it but the branch that is checked out: no remote's, no other branch, no tag and no stash."""
+    holders = git.run("for-each-ref", "--format=%(refname)", "--contains", commit).text.split()
+    return holders == [f"refs/heads/{git.location.branch}"]

@@ -11,12 +11,14 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from forge_tui.core.atomic_files import keep_copy, put_back, replace
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.git.folding import fold_into
 from forge_tui.core.git.index_lock import IndexLock
 from forge_tui.core.git.repository import Git, Output, nul_separated
 from forge_tui.core.layout import STORE
@@ -26,6 +28,8 @@ _LOCK_PATIENCE = 10.0
 _RACES = 8
 # Each of these would take a lock of its own, which a kill would leave behind.
 _NO_SIDE_JOBS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "rerere.enabled=false")
+# Our files have Unix line endings, which is no fault where a checkout would give them others.
+_ANY_LINE_ENDINGS = ("-c", "core.safecrlf=false")
 
 
 class CannotCommit(ForgeError):
@@ -42,17 +46,27 @@ class Committer:
         self.real_index, self.earlier_index = git.location.git_dir / "index", self.scratch / "earlier-index"
         self.index_lock = IndexLock(git)
 
-    def commit(self, message: str) -> str | None:
-        """Commit the entry's paths as the worktree has them. None if HEAD has them so already."""
+    def commit(self, message: str, in_place_of: str | None = None) -> str | None:
+        """Commit the entry's paths as the worktree has them. None if HEAD has them so already.
+
+        The commit takes the place of `in_place_of`, if that is still the last one and is nowhere else.
+        """
         if action := self.git.location.under_way:
             raise CannotCommit("git_busy", f"A {action} is under way.", f"Finish or abort the {action}, and try again.")
         self.scratch.mkdir(parents=True)
         (self.scratch / "message").write_bytes(message.encode())
-        hooks_have_run = self.hooks and self._run_slow_hooks(self.entry.to_commit)
+        installed = self.git.hooks() if self.hooks else set()
+        hooks_have_run = self._run_slow_hooks(self.entry.to_commit, installed)
         with self._private_index() as index:
             self._stage(self.entry.to_commit, index)
             self._publish(index)
-            return self._commit(self.entry.to_commit, index, hooks_have_run)
+            with self._keeping_the_users_message():
+                if installed:  # A hook that amends must not find the user's staged work in the index.
+                    commit = self._commit(self.entry.to_commit, self._index_of(self.entry.to_commit), hooks_have_run)
+                    self._take_in_what_hooks_committed(index)
+                else:
+                    commit = self._commit(self.entry.to_commit, index, hooks_have_run)
+            return fold_into(self.git, commit, in_place_of) if commit and in_place_of else commit
 
     def stage(self) -> None:
         """For a merge under way, whose commit is the user's to make."""
@@ -98,8 +112,7 @@ class Committer:
         is_written = self.scratch.exists() and all(files[path].exists() == bool(after[path]) for path in after)
         if is_written and self.committed_since():
             return True
-        on_disk = {path: content_hash(file.read_bytes()) if file.is_file() else None for path, file in files.items()}
-        return any(after.values()) and after == on_disk and after == self._hashes_at("HEAD")
+        return any(after.values()) and after == self._on_disk() and after == self._hashes_at("HEAD")
 
     def _hashes_at(self, commit: str) -> dict[str, str | None]:
         blobs = self.git.blobs(f"{commit}:{path}" for path in self.entry.after)
@@ -117,7 +130,7 @@ class Committer:
         replace(self.scratch / "staged-index", self.real_index)
 
     def _commit(self, paths: list[str], index: Path, hooks_have_run: bool) -> str | None:
-        options = [*_NO_SIDE_JOBS, *([] if self.hooks else ["-c", f"core.hooksPath={os.devnull}"])]
+        options = [*_NO_SIDE_JOBS, *_ANY_LINE_ENDINGS, *([] if self.hooks else ["-c", f"core.hooksPath={os.devnull}"])]
         flags = ["--only", "--cleanup=whitespace", f"--file={self.scratch / 'message'}"]
         if hooks_have_run:
             flags.append("--no-verify")
@@ -136,33 +149,74 @@ class Committer:
         raise _refusal(output, shutil.disk_usage(self.git.location.git_dir).free)
 
     def _stage(self, paths: list[str], index: Path) -> None:
-        self.git.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=nul_separated(paths), index=index)
+        self.git.run(
+            *_ANY_LINE_ENDINGS,
+            "update-index",
+            "--add",
+            "--remove",
+            "-z",
+            "--stdin",
+            stdin=nul_separated(paths),
+            index=index,
+        )
 
     def _pathspec(self, paths: list[str]) -> list[str]:
         file = self.scratch / "paths"
         file.write_bytes(nul_separated(f":(literal){path}" for path in paths))
         return [f"--pathspec-from-file={file}", "--pathspec-file-nul"]
 
-    def _run_slow_hooks(self, paths: list[str]) -> bool:
+    def _index_of(self, paths: list[str]) -> Path:
+        """HEAD, and these paths as the worktree has them."""
+        index = self._copy_of_index(f"own-index-{os.urandom(4).hex()}")
+        self.git.run("read-tree", *(["--reset", "HEAD"] if self.git.commit_of("HEAD") else ["--empty"]), index=index)
+        self._stage(paths, index)
+        return index
+
+    def _take_in_what_hooks_committed(self, index: Path) -> None:
+        """Or the index would show it as taken back. What the user has staged stays."""
+        if not (self.entry.head and self.git.commit_of("HEAD")):
+            return
+        committed = self.git.paths("diff", "--name-only", "--no-renames", "-z", self.entry.head, "HEAD")
+        staged = self.git.paths("diff", "--cached", "--name-only", "--no-renames", "-z", self.entry.head, index=index)
+        if paths := sorted(set(committed) - (set(staged) - set(self.entry.to_commit))):
+            self.git.run("reset", "--quiet", "HEAD", *self._pathspec(paths), index=index)
+
+    @contextmanager
+    def _keeping_the_users_message(self) -> Iterator[None]:
+        """Git writes every message to one file, which the user's editor may have open."""
+        file, kept = self.git.location.git_dir / "COMMIT_EDITMSG", self.scratch / "users-message"
+        with suppress(OSError):
+            replace(file, kept)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                replace(kept, file)
+
+    def _run_slow_hooks(self, paths: list[str], installed: set[str]) -> bool:
         """Run pre-commit and commit-msg on what will be committed. False leaves them to `git commit`."""
-        folder = self.git.location.root / self.git.run("rev-parse", "--git-path", "hooks").text
         hooks = {"pre-commit": [], "commit-msg": ["--", str(self.scratch / "message")]}
-        if not any((folder / name).exists() for name in hooks):
+        if installed.isdisjoint(hooks):
             return False
         if self.git.attempt("hook", "run", "--ignore-missing", "no-such-hook").code:  # Git is older than 2.36.
             return False
-        index = self._copy_of_index("hook-index")
-        self.git.run("read-tree", *(["--reset", "HEAD"] if self.git.commit_of("HEAD") else ["--empty"]), index=index)
-        self._stage(paths, index)
+        index = self._index_of(paths)
         for name, args in hooks.items():
-            output = self.git.attempt_with_hooks(
-                "hook", "run", "--ignore-missing", name, *args, write_lock=self.write_lock, index=index
+            run = partial(
+                self.git.attempt_with_hooks, "hook", "run", "--ignore-missing", name, *args, write_lock=self.write_lock
             )
+            output = run(index=index)
+            if output.code and self._on_disk() != self.entry.after:  # A formatter fails when it has changed a file.
+                output = run(index=(index := self._index_of(paths)))
             if output.code:
                 said = f"{output.text}\n{output.errors}".strip()
                 fix = "Do as it asks, or set `hooks = false` under [git] in .forge/config.toml."
                 raise CannotCommit("hook_refused", f"Your {name} hook refused the commit:\n{said}".strip(), fix)
         return True
+
+    def _on_disk(self) -> dict[str, str | None]:
+        files = {path: self.git.location.stored(path) for path in self.entry.after}
+        return {path: content_hash(file.read_bytes()) if file.is_file() else None for path, file in files.items()}
 
     def _copy_of_index(self, name: str) -> Path:
         copy = self.scratch / name

@@ -67,6 +67,7 @@ def log(
     follow: bool = False,
     merges: bool = True,
     all_refs: bool = False,
+    only_these: bool = False,
     strict: bool = False,
 ) -> list[Commit]:
     """Commits, newest first, from HEAD unless `revisions` are given. `paths` are pathspecs, and narrow `changes` too.
@@ -79,6 +80,7 @@ def log(
         "--follow": follow,
         "--no-merges": not merges,
         "--all": all_refs,
+        "--no-walk": only_these,
     }
     flags = [*_CHANGE_FLAGS[changes], *(option for option, is_wanted in options.items() if is_wanted)]
     shape = ["-z", "--no-show-signature", "--encoding=UTF-8", "--format=%x00" + "%x00".join(_FIELDS)]
@@ -113,3 +115,8 @@ def _changes(parts: Iterator[bytes]) -> Iterator[FileChange]:
         letter = status.decode().strip()[:1]
         was = os.fsdecode(next(parts, b"")) if letter in ("R", "C") else None
         yield FileChange(letter, os.fsdecode(next(parts, b"")), was)
+
+
+def ever_had(git: Git, folder: str) -> set[str]:
+    """Every file that a folder has had, in the history of HEAD."""
+    return {path for commit in log(git, paths=[literal(folder)], changes="files") for path in commit.files}

@@ -23,6 +23,12 @@ class IndexLock:
             return self.file.read_bytes() == _SIGNATURE
         return False
 
+    @property
+    def is_anothers(self) -> bool:
+        with suppress(OSError):
+            return self.file.read_bytes() != _SIGNATURE
+        return False
+
     def take(self, scratch: Path, patience: float) -> bool:
         signed = scratch / "signature"
         remove(signed)

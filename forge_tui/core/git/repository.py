@@ -103,13 +103,25 @@ class Git:
     def commit_of(self, ref: str) -> str | None:
         if ref.startswith("-") or "\0" in ref:
             return None
-        return self.attempt("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}").text or None
+        output = self.attempt("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+        if output.code > 1 and "@{" not in ref:  # Git has failed, which does not say that there is no such commit.
+            raise ForgeError("git", f"git rev-parse failed: {output.errors}", "Correct that, and try again.")
+        return None if output.code else output.text
 
     def require_commit(self, ref: str) -> str:
         commit = self.commit_of(ref)
         if commit is None:
             raise ForgeError("bad_ref", f'"{ref}" is not a commit here.', "Name a branch, tag or commit, or fetch it.")
         return commit
+
+    def hooks(self) -> set[str]:
+        """Those that are installed, of the ones that a commit runs."""
+        folder = self.location.root / self.run("rev-parse", "--git-path", "hooks").text
+        return {
+            name
+            for name in ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
+            if (folder / name).exists()
+        }
 
     def user_name(self) -> str:
         identity = self.attempt("var", "GIT_AUTHOR_IDENT").text

@@ -1,11 +1,14 @@
 """How the worktree's code differs from a commit. The store is left out."""
 
+import os
 from typing import NamedTuple
 
 from forge_tui.core.format.text import digest
 from forge_tui.core.git.ancestry import fork_point
 from forge_tui.core.git.code_files import CODE, code_mark
+from forge_tui.core.git.index_lock import IndexLock
 from forge_tui.core.git.repository import Git
+from forge_tui.core.layout import HELD_BY_CALLER
 
 
 class Difference(NamedTuple):
@@ -37,3 +40,18 @@ def worktree_mark(git: Git) -> str:
     tracked = code_mark(git, "HEAD")
     dirty = (git.location.root / path for path in git.status(*CODE))
     return digest(repr([tracked, [(str(file), file.exists() and file.stat().st_mtime_ns) for file in dirty]]))
+
+
+def why_not_now(git: Git, runs_hooks: bool) -> str | None:
+    """What a commit that the user has not asked for would get in the way of, if anything."""
+    location, lock = git.location, IndexLock(git)
+    if location.under_way or (location.git_dir / "BISECT_LOG").exists():
+        return f"a {location.under_way or 'bisect'} is under way"
+    if lock.is_anothers or HELD_BY_CALLER in os.environ:
+        return "Git is busy"
+    if git.attempt("symbolic-ref", "--quiet", "HEAD").code:
+        return "HEAD is detached"
+    tracked = [state for state in git.status(*CODE).values() if state != "??"]
+    if any(state[0] != " " for state in tracked):
+        return "work is staged"
+    return "hooks would run over uncommitted work" if tracked and runs_hooks and git.hooks() else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.format.encoding import plain_text
@@ -12,6 +12,9 @@ from forge_tui.core.model.roles import ROLES
 
 FORMAT = 1
 PACK_NAME = "[a-z0-9][a-z0-9_-]{0,39}"
+
+
+DepositPlace = Literal["aside", "branch"]
 
 
 class Pin(NamedTuple):
@@ -27,6 +30,7 @@ class Config(NamedTuple):
     git_prefix: str
     recall_limit: int
     deposit_auto_accept: list[str]
+    deposit_place: DepositPlace
     import_follow: list[str] | None
     """None if no document is followed, not even an imported one."""
     aliases: dict[str, list[str]]
@@ -95,6 +99,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "git.prefix": ("docs(knowledge)", _line, "one line in quotes"),
     "recall.limit": (5, _count, "a whole number above 0"),
     "deposit.auto_accept": ([], _unguarded_roles, "a list of roles, without constraint"),
+    "deposit.place": ("branch", _one_of("aside", "branch"), '"aside" or "branch"'),
     "import.follow": ([], _followed, "a list of folders and rule files, or false"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
     "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
@@ -171,6 +176,8 @@ hooks = true
 prefix = "docs(knowledge)"
 
 [deposit]
+# "aside": what agents write stays off your branch until a person acts on it. "branch": they commit there.
+place = "aside"
 # Roles whose clean deposits skip the inbox. Never constraints.
 auto_accept = []
 

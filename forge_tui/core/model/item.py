@@ -144,19 +144,30 @@ class Item(Record[ItemFields]):
 
     @property
     def meaning_hash(self) -> str:
+        return self._hash_with(_unwrapped(self.body))
+
+    @property
+    def rendered_hash(self) -> str:
+        from forge_tui.core.format.rendering import as_rendered
+
+        return self._hash_with(as_rendered(self.body))
+
+    def _hash_with(self, body: str) -> str:
         meta = self.meta
         lists = (self.scope, meta.related_files, meta.symbols, [f"{k}={v}" for k, v in meta.applies_when.items()])
         parts = [_unwrapped(meta.summary), meta.title or "", *("\n".join(sorted(entries)) for entries in lists)]
-        return digest("\0".join([*parts, _unwrapped(self.body)]))
+        return digest("\0".join([*parts, body]))
 
-    @property
+    @cached_property
     def confirmation(self) -> Confirmation | None:
         """For a constraint: confirmed, unconfirmed, or voided by a change of wording."""
         if self.role != "constraint":
             return None
         if not self.meta.confirmed:
             return "unconfirmed"
-        return "confirmed" if self.meta.confirmed.hash == self.meaning_hash else "voided"
+        stamp = self.meta.confirmed
+        holds = stamp.hash == self.meaning_hash or (stamp.rendered and stamp.rendered == self.rendered_hash)
+        return "confirmed" if holds else "voided"
 
     @property
     def withheld(self) -> Withheld | None:

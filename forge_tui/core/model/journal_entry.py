@@ -23,3 +23,5 @@ class JournalEntry:
     after: dict[str, str | None] = field(default_factory=dict)
     """The hash of each file that is written. None for one that is deleted."""
     existed: list[str] = field(default_factory=list)
+    were_aside: list[str] = field(default_factory=list)
+    """Undo puts these on the branch, since the change takes them from where they waited."""

@@ -44,5 +44,15 @@ ROLES: dict[str, Role] = {
 }  # fmt: skip
 
 
+SKELETON_SUMMARIES = {
+    "navigation": "Where to start reading this project",
+    "model": "How the parts of this project fit together",
+    "runbook": "A procedure that is easy to get wrong",
+    "diagnosis": "A failure that keeps coming back",
+    "rationale": "A decision that newcomers ask about",
+    "constraint": "A rule that must never be broken",
+}
+
+
 def skeleton(role: str) -> str:
     return "\n".join(f"## {name}\n\n" for name in ROLES[role].sections).rstrip() + "\n"

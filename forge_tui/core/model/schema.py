@@ -143,6 +143,8 @@ class ConfirmedStamp(Fields):
     by: Line
     at: Line
     hash: Line
+    rendered: Line | None = None
+    """The same of the body as it is rendered, which a formatter does not change."""
 
 
 class Verification(Fields):
@@ -188,6 +190,8 @@ class Candidacy(Fields):
     base: str | None = None
     by: Line = ""
     at: Line = ""
+    branch: Line = ""
+    """The one that its evidence was checked on."""
     task: Line = ""
     why: Line = ""
     relation: Line = ""

@@ -73,7 +73,7 @@ def check_change(store: Snapshot, change: Change) -> None:
         if (
             isinstance(record, Rule)
             and not store.is_human
-            and (store.seen.get(path) or record.meta.stage != "proposed")
+            and (store.overlay.files.get(path) or store.seen.get(path) or record.meta.stage != "proposed")
         ):
             raise for_people_only("advance a rule")
         if area_of(path) == LOG and store.seen.get(path) and change.op not in ("forget", "settle"):
@@ -91,7 +91,7 @@ def check_change(store: Snapshot, change: Change) -> None:
 
 
 def _readable(store: Snapshot, path: str) -> Item | None:
-    data = store.followed.files.get(path) or store.seen.get(path)
+    data = store.overlay.files.get(path) or store.seen.get(path)
     try:
         return Item.of(Document.from_bytes(data, path)) if data else None
     except BadFile:

@@ -13,7 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from forge_tui.core.atomic_files import keep_copy, put_back, remove, replace, sibling_temp, write_atomically
-from forge_tui.core.layout import Location
+from forge_tui.core.layout import HISTORY, Location, area_of
 from forge_tui.core.model.journal_entry import JournalEntry, content_hash
 
 _KEPT_ENTRIES = 200
@@ -27,12 +27,15 @@ class Journal:
         self.saved = location.state_dir / "saved"
         self._untold = self.saved / "untold"
 
-    def begin(self, entry: JournalEntry, writes: dict[str, bytes | None]) -> None:
+    def begin(self, entry: JournalEntry, writes: dict[str, bytes | None], aside: dict[str, bytes]) -> None:
         self.pending.mkdir()
         entry.after = {path: content_hash(data) for path, data in writes.items()}
         entry.existed = [path for path in writes if self.location.stored(path).exists()]
         for number, path in enumerate(entry.existed):
             keep_copy(self.location.stored(path), self.pending / str(number))
+        entry.were_aside = list(aside)
+        for number, data in enumerate(aside.values()):
+            write_atomically(self.pending / f"aside-{number}", data, durable=False)
         self._save(entry)
 
     def unfinished(self) -> JournalEntry | None:
@@ -64,6 +67,7 @@ class Journal:
     def roll_back(self, entry: JournalEntry, committed: dict[str, str | None], crashed: bool) -> None:
         """Put the files back. What somebody else wrote in one is saved first, or left if they have committed it."""
         copies = {path: self.pending / str(number) for number, path in enumerate(entry.existed)}
+        records = [path for path in entry.after if area_of(path) != HISTORY]
         for path, after in entry.after.items():
             file, copy = self.location.stored(path), copies.get(path)
             sibling_temp(file).unlink(missing_ok=True)
@@ -71,7 +75,7 @@ class Journal:
                 continue
             data = file.read_bytes() if file.exists() else None
             if (found := content_hash(data)) != after:
-                is_all_of_it = crashed and len(entry.after) == 1  # Then leaving it cannot leave half a change.
+                is_all_of_it = crashed and len(records) == 1  # Then leaving it cannot leave half a change.
                 if is_all_of_it or (path in committed and committed[path] == found):
                     continue
                 if data is not None and not (copy and copy.read_bytes() == data):
@@ -111,6 +115,7 @@ class Journal:
 
     def before(self, entry: JournalEntry, folder: Path) -> dict[str, bytes | None]:
         kept = {path: (folder / str(number)).read_bytes() for number, path in enumerate(entry.existed)}
+        kept |= {path: (folder / f"aside-{number}").read_bytes() for number, path in enumerate(entry.were_aside)}
         return {path: kept.get(path) for path in entry.after}
 
     def drop(self, entry_id: str) -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import PACK_ITEMS, PACKS, STORE, Location, pack_of, read_limited
 from forge_tui.core.model.config import Pin
+from forge_tui.core.store.steps_beside import read_with_steps
 
 if TYPE_CHECKING:
     from forge_tui.core.format.document import Document
@@ -59,7 +60,7 @@ class Packs:
     def read(self, path: str) -> bytes | None:
         """Any file of the store, with a pack's items among them."""
         if not pack_of(path):
-            return self.location.read_stored(path)
+            return read_with_steps(self.location, path)
         return self.with_stance(path, self.location.read_stored(stance_path(path)))
 
     def with_stance(self, path: str, stance: bytes | None) -> bytes | None:

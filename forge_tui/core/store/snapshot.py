@@ -14,10 +14,12 @@ from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, STORE, Location, area_of, pack_of
 from forge_tui.core.model.config import Config, Pin, load_config
-from forge_tui.core.model.followed import NOTHING_BEHIND
+from forge_tui.core.model.followed import Followed
 from forge_tui.core.model.ids import resolve_id
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.overlay import Overlay
+from forge_tui.core.model.waiting import Waiting
 from forge_tui.core.store.pack_overlay import Packs
 
 if TYPE_CHECKING:
@@ -26,6 +28,20 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound=Record[Any])
 _ID_LINE = re.compile(rb"""(?im)^id:[ \t]*(["']?)([\w.-]+)\1[ \t]*(?: #.*)?\r?$""")
+_GLANCE = 1024
+
+
+def _id_at_a_glance(data: bytes) -> str | None:
+    found = _ID_LINE.search(data[:_GLANCE].partition(b"\n---")[0].rpartition(b"\n")[0])
+    return found[2].decode() if found else None
+
+
+def _id_in(path: str, data: bytes) -> str | None:
+    try:
+        typed = _id_at_a_glance(data) or Document.from_bytes(data, path).data.get("id")
+    except BadFile:
+        return None
+    return one_line(typed) if isinstance(typed, str) else None
 
 
 class Snapshot:
@@ -35,8 +51,8 @@ class Snapshot:
         self.packs = Packs(location, self.config.packs)
         self.verifier: Callable[[Item], Json | None] = lambda item: None
         """Fingerprints an item's anchors. That takes the index, which the core knows nothing of."""
-        self.followed = NOTHING_BEHIND
-        """It is read in place of the files. Working it out takes the importers, which the core knows nothing of."""
+        self.overlay = Overlay()
+        """It is read in place of the files. Working it out takes the index, too."""
         self.is_human = actor.is_human
         self._actor = actor
         self._ids: dict[str, dict[str, str]] = {}
@@ -45,6 +61,14 @@ class Snapshot:
         self._assumed: dict[str, bytes | None] = {}
         self.seen: dict[str, bytes | None] = {}
         """Each file as it was first read, so that an editor's save in the meantime is noticed."""
+
+    @property
+    def followed(self) -> Followed:
+        return self.overlay.followed
+
+    @property
+    def waiting(self) -> Waiting:
+        return self.overlay.waiting
 
     @cached_property
     def git(self) -> "Git":
@@ -94,7 +118,7 @@ class Snapshot:
     def read_before(self, path: str) -> bytes | None:
         """As it read before this operation."""
         on_disk = self.read_on_disk(path)
-        return self.followed.files.get(path, on_disk)
+        return self.overlay.files.get(path, on_disk)
 
     def read_on_disk(self, path: str) -> bytes | None:
         if path not in self.seen:
@@ -110,8 +134,10 @@ class Snapshot:
     def all(self, kind: type[R], *areas: str) -> Iterator[R]:
         """Every record of some areas that can be read. `check` reports the others."""
         paths = {path for area in areas for path, _ in self.location.walk(area)}
-        paths.update([*self.packs.stamps(), *self.followed.files] if KNOWLEDGE in areas else ())
-        for path in sorted(paths.union(path for path in self._assumed if area_of(path) in areas)):
+        paths.update(self.packs.stamps() if KNOWLEDGE in areas else ())
+        for path in sorted(
+            paths.union(path for path in (*self._assumed, *self.overlay.files) if area_of(path) in areas)
+        ):
             try:
                 yield self.load(kind, path)
             except ForgeError:
@@ -141,29 +167,28 @@ class Snapshot:
         """The id in each file of an area, broken files too. A glance is enough for most, so few are parsed."""
         if area not in self._ids:
             found = (
-                (path, self._id_in(path, entry.path, entry.is_file(follow_symlinks=False)))
+                (path, self._id_on_disk(path, entry.path, entry.is_file(follow_symlinks=False)))
                 for path, entry in self.location.walk(area)
             )
             self._ids[area] = {path: record_id for path, record_id in found if record_id}
             for path in self.packs.stamps() if area == KNOWLEDGE else ():
                 self._ids[area][path] = f"{pack_of(path)}:{path.rpartition('/')[2].removesuffix('.md')}"
-            for path, data in self.followed.files.items() if area == KNOWLEDGE else ():
-                if path not in self._ids[area]:
-                    self._ids[area][path] = Document.from_bytes(data, path).data["id"]
+            for path, data in self.overlay.files.items():
+                if data is None:
+                    self._ids[area].pop(path, None)
+                elif area_of(path) == area and (record_id := _id_in(path, data)):
+                    self._ids[area][path] = record_id
         return self._ids[area]
 
-    def _id_in(self, path: str, file: str, is_regular: bool) -> str | None:
+    def _id_on_disk(self, path: str, file: str, is_regular: bool) -> str | None:
         if not is_regular:
             return None
         try:
             with open(file, "rb", buffering=0) as stream:
-                head = stream.read(1024).partition(b"\n---")[0]
-            if found := _ID_LINE.search(head.rpartition(b"\n")[0]):
-                return found[2].decode()
-            typed = Document.from_bytes(self.location.read_stored(path) or b"", path).data.get("id")
+                head = stream.read(_GLANCE)
+            return _id_at_a_glance(head) or _id_in(path, self.location.read_stored(path) or b"")
         except (OSError, BadFile):
             return None
-        return one_line(typed) if isinstance(typed, str) else None
 
     def is_taken(self, item_id: str, areas: Collection[str] = ITEM_AREAS) -> bool:
         return any(item_id.casefold() in self._folded(area) for area in areas)

@@ -1,33 +1,48 @@
 """The one way that the store is written: lock, re-read, validate, write, commit. All of it happens, or none."""
 
-import logging
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import IO, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, TypeVar
 
-from forge_tui.core.atomic_files import remove, write_atomically
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.format.text import one_line, plural, printable
-from forge_tui.core.git.committer import CannotCommit, Committer
+from forge_tui.core.format.document import Document
 from forge_tui.core.git.repository import Git
-from forge_tui.core.layout import CONFIG, LOG, STORE, TASKS, Location, area_of, pack_of, require_portable
-from forge_tui.core.model.journal_entry import JournalEntry
-from forge_tui.core.model.notices import NoticeKind, sentences_of
+from forge_tui.core.layout import (
+    KNOWLEDGE,
+    Location,
+    area_of,
+    pack_of,
+    require_portable,
+)
+from forge_tui.core.model.config import DepositPlace, load_config
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.notices import Notice, NoticeKind, sentences_of
 from forge_tui.core.model.views.write_views import Written
+from forge_tui.core.store.applying import Writing, apply_or_tell, let_go, log_notices, recover
+from forge_tui.core.store.as_files import as_files
+from forge_tui.core.store.aside import put_aside, refs_lock, why_aside
 from forge_tui.core.store.change import POLICIES, Change
-from forge_tui.core.store.guard import check_change, check_file, require_allowed
+from forge_tui.core.store.commit_message import commit_message
+from forge_tui.core.store.guard import check_change, require_allowed
 from forge_tui.core.store.journal import Journal
-from forge_tui.core.store.pack_overlay import stance_path
+from forge_tui.core.store.sitting import Sitting
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.core.store.write_lock import write_lock
 
 Operation = Callable[[Snapshot], Change]
 Report = TypeVar("Report")
-_LISTED = 200
-_SYNCED = 50
+
+
+class Writer(NamedTuple):
+    """What decides where a change goes."""
+
+    is_human: bool
+    place: DepositPlace | None = None
+    """An agent's own choice, over the config's."""
+    sitting: Sitting | None = None
 
 
 def transact(
@@ -36,51 +51,73 @@ def transact(
     op: str,
     operation: Callable[[Snapshot], tuple[Change, Report]],
     dry_run: bool,
+    writer: Writer,
 ) -> tuple[Written, Report]:
+    def checked() -> tuple[Snapshot, Change, Report]:
+        store = snapshot()
+        require_allowed(store, op)
+        if op != "init" and not dry_run:
+            location.require_store()
+        change, report = operation(store)
+        check_change(store, change)
+        return store, change, report
+
+    commit = None
     try:
-        with write_lock(location.state_dir) as lock, _ending_in_order():
-            _recover(location, lock)
-            store = snapshot()
-            require_allowed(store, op)
-            if op != "init" and not dry_run:
-                location.require_store()
-            change, report = operation(store)
-            check_change(store, change)
-            for path in [path for path in change.writes if pack_of(path)]:
-                change.writes[stance_path(path)] = store.packs.stance(path, change.writes.pop(path))
-            for path, data in change.writes.items():
-                if data is not None and not change.undoes and not os.path.lexists(location.root / path):
-                    require_portable(path)
-            wanted = (change.writes or change.adopts or change.undoes) and not dry_run
-            commit = _apply_or_tell(store, change, lock) if wanted else None
-            for saved in () if dry_run else Journal(location).take_notices():
-                change.warn(NoticeKind.KEPT, saved)
+        may_go_aside = not writer.is_human and op in POLICIES and location.has_store
+        reason = why_aside(Git(location), load_config(location), op, writer.place) if may_go_aside else None
+        if reason is not None:
+            with refs_lock(location):
+                store, change, report = checked()
+                if change.writes and not dry_run:
+                    _keep_aside(store, change, reason)
+        else:
+            with write_lock(location.state_dir) as lock, _ending_in_order():
+                recover(location, lock)
+                store, change, report = checked()
+                meant = dict(change.writes)
+                as_files(store, change)
+                if (change.writes or change.adopts or change.undoes) and not dry_run:
+                    commit = apply_or_tell(Writing(store, lock, writer.sitting, meant), change)
+                    let_go(store, change, meant)
+                    _warn_if_a_hook_voided(store, change, meant)
+                for saved in () if dry_run else Journal(location).take_notices():
+                    change.warn(NoticeKind.KEPT, saved)
     except OSError as error:
         where = f" {error.filename}" if error.filename else ""
         fix = "Free some space or correct the permissions, and try again. Nothing was changed."
         raise ForgeError("cannot_write", f"Cannot write{where}: {error.strerror}.", fix) from None
-    return {
-        "ids": change.ids,
-        "commit": commit,
-        "subject": change.subject,
-        "warnings": sentences_of(change.warnings),
-    }, report
+    warnings = sentences_of(change.warnings)
+    return {"ids": change.ids, "commit": commit, "subject": change.subject, "warnings": warnings}, report
 
 
-def recover_if_idle(location: Location) -> None:
+def _keep_aside(store: Snapshot, change: Change, reason: str) -> None:
+    for path in change.writes:
+        require_portable(path)
+    put_aside(store, change, commit_message([change], store.config.git_prefix, store.actor, os.urandom(6).hex()))
+    if POLICIES[change.op].commit != "later":
+        because = f", since {reason}" if reason else ""
+        change.warn(NoticeKind.UNCOMMITTED, f"It is kept aside{because}, and is only in this clone so far.")
+
+
+def _warn_if_a_hook_voided(store: Snapshot, change: Change, meant: dict[str, bytes | None]) -> None:
+    for path, data in meant.items():
+        if data and area_of(path) == KNOWLEDGE and b"confirmed" in data and not pack_of(path):
+            with suppress(ForgeError):
+                was, now = (Item.of(Document.from_bytes(d or b"", path)) for d in (data, store.packs.read(path)))
+                if (was.confirmation, now.confirmation) == ("confirmed", "voided"):
+                    why = f"A Git hook has rewritten {now.id}, which voids its confirmation. Confirm it again."
+                    change.warnings.append(Notice(NoticeKind.UNCONFIRMED, why, [now.id]))
+
+
+def recover_if_idle(location: Location, patience: float = 0) -> None:
     """For a read: finish or roll back what a killed process left, unless a live one is at work on it."""
     try:
-        with write_lock(location.state_dir, patience=0) as lock, _ending_in_order():
-            _recover(location, lock)
-            _log_notices(location)
+        with write_lock(location.state_dir, patience) as lock, _ending_in_order():
+            recover(location, lock)
+            log_notices(location)
     except (ForgeError, OSError):
         return
-
-
-def _log_notices(location: Location) -> None:
-    """For where there is no result to carry a warning. The next write repeats it."""
-    for notice in Journal(location).notices():
-        logging.getLogger(__name__).warning(printable(notice))
 
 
 @contextmanager
@@ -105,144 +142,3 @@ def _ending_in_order() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])
-
-
-def _apply_or_tell(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
-    """A failure names the edits that its rollback has saved aside."""
-    try:
-        return _apply(store, change, lock)
-    except ForgeError as refusal:
-        refusal.message = "\n".join([refusal.message, *Journal(store.location).take_notices()])
-        raise
-    except BaseException:
-        _log_notices(store.location)
-        raise
-
-
-def _apply(store: Snapshot, change: Change, lock: IO[bytes]) -> str | None:
-    timing, mode = POLICIES[change.op].commit, store.config.git_commit
-    if timing == "with the merge":
-        return _write(store, change, [], lock, to_stage=list(change.writes))
-    waits = timing == "later" or (timing == "if possible" and mode == "curated") or mode is False
-    paths = [] if waits and change.op != "commit" else _committable(store, change)
-    try:
-        if paths:
-            _commit_waiting_files(store, change, paths, lock)
-        return _write(store, change, paths, lock)
-    except ForgeError as refusal:
-        if timing != "if possible" or not (isinstance(refusal, CannotCommit) or refusal.code == "git"):
-            raise
-        change.warn(NoticeKind.UNCOMMITTED, f"Saved as an uncommitted file. {one_line(refusal.message, 300)}")
-        return _write(store, change, [], lock)
-
-
-def _committable(store: Snapshot, change: Change) -> list[str]:
-    paths = [*change.writes, *change.adopts]
-    if not paths:
-        return []
-    ignored = store.git.ignored([CONFIG, *paths])
-    if ignored and (CONFIG not in ignored or change.op == "init"):
-        change.warn(NoticeKind.UNCOMMITTED, f"Git ignores {min(ignored)}, so it is written but not committed.")
-    return [path for path in paths if path not in ignored]
-
-
-def _commit_waiting_files(store: Snapshot, change: Change, paths: list[str], lock: IO[bytes]) -> None:
-    """Notes and task checkpoints get one commit of their own, ahead of the store's next."""
-    status = store.git.status(STORE)
-    if staged := next((path for path in paths if status.get(path) in ("MM", "AM", "MD")), None):
-        why = f"{staged} has staged changes that differ from the file, and a commit would lose them."
-        raise CannotCommit("staged", why, "Commit or unstage them, and try again.")
-    if by_hand := [path for path in change.writes if path in paths and status.get(path, "").endswith("M")]:
-        change.warn(NoticeKind.SIDE_EFFECT, f"Your uncommitted edit of {by_hand[0]} is part of this commit.")
-    waiting = [
-        path
-        for path, state in status.items()
-        if (area_of(path), state) in ((LOG, "??"), (TASKS, "??"), (TASKS, " M")) and path not in paths
-        if _is_sound(store, path)
-    ]
-    if waiting:
-        _write(store, Change("commit", f"record {plural(len(waiting), 'journal update')}"), waiting, lock)
-
-
-def _is_sound(store: Snapshot, path: str) -> bool:
-    try:
-        return check_file(path, store.location.read_stored(path) or b"") is not None
-    except ForgeError:
-        return False
-
-
-def _write(
-    store: Snapshot, change: Change, to_commit: list[str], lock: IO[bytes], to_stage: Sequence[str] = ()
-) -> str | None:
-    # An agent's deposit may arrive at any moment, and must not be what a person's undo takes back.
-    undoable = POLICIES[change.op].undoable and store.is_human
-    entry = JournalEntry(os.urandom(6).hex(), change.op, change.subject, change.ids, undoable, change.undoes)
-    entry.to_commit, entry.head = to_commit, store.git.commit_of("HEAD") if to_commit else None
-    entry.to_stage = list(to_stage)
-    journal, committer = Journal(store.location), Committer(store.git, lock, entry, store.config.git_hooks)
-    try:
-        journal.begin(entry, change.writes)
-        for path, data in change.writes.items():
-            if data is None:
-                remove(store.location.stored(path))
-            else:
-                write_atomically(store.location.stored(path), data, durable=len(change.writes) <= _SYNCED)
-        if to_stage:
-            committer.stage()
-        commit = committer.commit(_message(store, change, entry.id)) if to_commit else None
-    except BaseException as error:
-        if _recover(store.location, lock, crashed=False) and isinstance(error, ForgeError | OSError):
-            commit = committer.made()  # Git can fail after it has moved the branch.
-            if to_commit and not commit:
-                change.warn(
-                    NoticeKind.UNCOMMITTED,
-                    "No commit was made for this change, and another holds it. See `git status`.",
-                )
-            return commit
-        raise
-    if undoable and commit:
-        journal.note_reformatting(entry)
-    _finish(journal, entry)
-    return commit
-
-
-def _finish(journal: Journal, entry: JournalEntry) -> None:
-    if POLICIES[entry.op].purges:
-        journal.purge(entry.ids, list(entry.after))
-        for path in entry.after:  # A skill's folder is named after its item.
-            journal.prune(journal.location.stored(path).parent)
-    journal.finish(entry)
-
-
-def _recover(location: Location, lock: IO[bytes], crashed: bool = True) -> bool:
-    """Finish or roll back the change that is under way. True if it stands."""
-    journal = Journal(location)
-    if not journal.pending.exists():
-        return False
-    entry = journal.unfinished()
-    if entry is None:
-        journal.abandon()
-    elif (committer := Committer(Git(location), lock, entry)).recover():
-        _finish(journal, entry)
-        return True
-    else:
-        journal.roll_back(entry, committer.committed_since(), crashed)
-    return False
-
-
-def _message(store: Snapshot, change: Change, change_id: str) -> str:
-    """Users' text is kept to single lines above the trailers, so that it cannot pass for one."""
-    prefix = store.config.git_prefix.rstrip(": ")
-    subject = one_line(f"{prefix}: {change.subject}" if prefix else change.subject, 72)
-    details = [f"- {one_line(line, 96)}" for line in change.details[:_LISTED]]
-    if len(change.details) > _LISTED:
-        details.append(f"- and {len(change.details) - _LISTED} more")
-    ids = change.ids[:_LISTED]
-    trailers = [
-        f"Forge-Op: {change.op}",
-        *(f"Forge-Ids: {', '.join(ids[at : at + 8])}" for at in range(0, len(ids), 8)),
-        f"Forge-Actor: {store.actor}",
-        f"Forge-Change: {change_id}",
-    ]
-    why = f"Because: {one_line(change.why)}" if change.why.strip() else ""
-    return printable("\n\n".join(filter(None, [subject, why, "\n".join(details), "\n".join(trailers)]))) + "\n"

@@ -14,6 +14,7 @@ from forge_tui.core.model.views.browse_views import CommitView, History, ItemVer
 from forge_tui.core.model.views.item_views import RevisionView
 from forge_tui.core.store.pack_overlay import stance_path
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.core.store.steps_beside import folder_of, step_files, with_all_steps
 
 _BOOKKEEPING = ("revisions", "verified", "candidate")
 
@@ -28,6 +29,8 @@ def history(store: Snapshot, ref: str | None, limit: int = 50) -> History:
         commits = log(store.git, paths=[literal(stance_path(item.path)), CONFIG], limit=limit)
     else:
         commits = log(store.git, paths=[literal(item.path)], limit=limit, follow=True)
+        if steps := log(store.git, paths=[literal(folder_of(item.id))], limit=limit):
+            commits = log(store.git, *{commit.hash for commit in (*commits, *steps)}, limit=limit, only_these=True)
     found: History = {
         "id": item.id if item else None,
         "revisions": _steps(item.meta.revisions) if item else [],
@@ -40,6 +43,7 @@ def versions(store: Snapshot, ref: str, limit: int = 200) -> ItemVersions:
     """An item's text at each commit, newest first, with the steps that led to it."""
     item = store.item(ref, ITEM_AREAS)
     found = list(_committed_versions(store, item, limit))
+    found = _with_their_steps(store, item, found)
     if not found or found[0][1].doc.text != item.doc.text:
         subject = "as its pack has it" if item.pack else "not committed yet"
         found.insert(0, ({"commit": "", "at": "", "author": "", "subject": subject}, item))
@@ -66,6 +70,20 @@ def _committed_versions(store: Snapshot, item: Item, limit: int) -> Iterator[tup
         if old.id != item.id:  # Git took a similar file for its origin.
             return
         yield {"commit": commit.short, "at": commit.day, "author": commit.author, "subject": commit.subject}, old
+
+
+def _with_their_steps(
+    store: Snapshot, item: Item, found: list[tuple[CommitView, Item]]
+) -> list[tuple[CommitView, Item]]:
+    """Each version gets the steps that lay beside it then, and the latest gets those since, too."""
+    if not step_files(store.location, item.id):
+        return found
+    whole = []
+    for at, (commit, old) in enumerate(found):
+        files = store.git.files_at(commit["commit"] if at else "HEAD", folder_of(item.id))
+        data = with_all_steps(files | {item.path: old.doc.to_bytes()})[item.path]
+        whole.append((commit, Item.of(Document.from_bytes(data, item.path))))
+    return whole
 
 
 def _steps(revisions: Sequence[Revision]) -> list[RevisionView]:

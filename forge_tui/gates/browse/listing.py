@@ -9,7 +9,7 @@ from forge_tui.core.model.lifecycle import STATUSES, has_expired
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
 from forge_tui.core.model.views.browse_views import MapEntry, MapList, Overview
-from forge_tui.core.model.views.item_views import ItemList, ItemView, ShownItem
+from forge_tui.core.model.views.item_views import Candidate, Inbox, ItemList, ItemView, ShownItem
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.store_files import Files
@@ -33,6 +33,12 @@ def listing(catalog: Catalog, area: str, role: str | None, scope: str | None, st
 
 def as_items(catalog: Searchable, rows: list[Row]) -> ItemList:
     return {"items": [catalog.view(row.number) for row in rows], "problems": [p.view() for p in catalog.problems()]}
+
+
+def inbox(catalog: Catalog, places: dict[str, str]) -> Inbox:
+    listed = as_items(catalog, listing(catalog, INBOX, None, None, None))
+    items: list[Candidate] = [{**item, "waits_in": places.get(item["path"])} for item in listed["items"]]
+    return {"items": items, "problems": listed["problems"]}
 
 
 def overview(catalog: Catalog, config: Config, today: str, scope: str | None = None) -> Overview:

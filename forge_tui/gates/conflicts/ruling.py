@@ -125,7 +125,7 @@ def _undo_record(store: Snapshot, step: Change) -> Json:
     """What a rollback needs: each file as it was, and the version that the ruling left."""
     undo = {}
     for path, data in step.writes.items():
-        before = store.read_on_disk(path)
+        before = store.read_before(path)
         was = Document.from_bytes(before, path).text if before else None
         left = substance_of(Item.of(Document.from_bytes(data, path))) if data else None
         undo[path] = {key: value for key, value in {"before": was, "after": left}.items() if value}

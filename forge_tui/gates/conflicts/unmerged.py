@@ -71,7 +71,7 @@ class Unmerged:
         """The files with a line that neither side has. Git has no copy of it."""
         texts = [self.undecided.text, *(text for stages in self.files.values() for text in stages.values())]
         known = {line for text in texts for line in text.split("\n")}
-        on_disk = {path: plain_text(self.store.read_on_disk(path) or b"", path) for path in self.files}
+        on_disk = {path: plain_text(self.store.location.read_stored(path) or b"", path) for path in self.files}
         return {
             path: text
             for path, text in on_disk.items()

@@ -64,6 +64,8 @@ def _filed(
     kind: Literal["update", "create"] = "update" if answer.base else "create"
     outcome: Outcome = kind
     facts = {"task": judgement.task, "why": judgement.why, "relation": answer.relation, "verdicts": verdicts}
+    if not proposal.source:
+        facts["branch"] = store.location.branch
     is_its_own = proposal.source and answer.item.doc.data.get("source") == proposal.source
     item = answer.item.with_body(answer.item.body + proposal.appendix) if is_its_own else answer.item
     candidate = as_candidate(store, item, kind, answer.base, **facts)

@@ -13,7 +13,7 @@ from forge_tui.core.model.views.deposit_views import CitationView, Dossier
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.amending import amended, unsaid
-from forge_tui.gates.deposit.evidence import check_citation
+from forge_tui.gates.deposit.evidence import MISSING, Citation, check_citation
 from forge_tui.gates.likeness.nearest import Shortlist, neighbours
 from forge_tui.gates.likeness.statements import Statement
 from forge_tui.operations.candidates import accept, as_candidate, rejected
@@ -27,20 +27,34 @@ def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Dossier:
     """A candidate's evidence as the code reads today, its cautions, and the items that are nearest to it."""
     candidate = store.item(ref, (INBOX,))
     target_id = candidate.meta.candidate.target if candidate.meta.candidate else None
-    cited_before = store.item(target_id, (KNOWLEDGE,)).meta.evidence if target_id else []
+    has_target = target_id and store.is_taken(target_id, (KNOWLEDGE,))
+    cited_before = store.item(target_id, (KNOWLEDGE,)).meta.evidence if target_id and has_target else []
     cited = [entry for entry in candidate.meta.evidence if entry not in cited_before] or cited_before
     is_pack_update = candidate.meta.candidate and candidate.meta.candidate.pack
     paths = [] if is_pack_update else [path for path in shortlist(candidate) if area_of(path) == KNOWLEDGE]
     near = [n for n in neighbours(store, Statement(candidate), paths) if n.item.id != target_id]
     near = [n for n in near if n.finding.likeness >= _NEAR and n.item.status in IN_FORCE]
+    place = store.waiting.places.get(candidate.path)
+    made_on = (candidate.meta.candidate.branch if candidate.meta.candidate else "") or place or ""
+    made_on = "" if made_on == store.location.branch else made_on
     found: Dossier = {
-        "citations": [cast(CitationView, check_citation(store, entry)._asdict()) for entry in cited],
+        "citations": [
+            cast(CitationView, _seen_from_here(check_citation(store, entry), made_on)._asdict()) for entry in cited
+        ],
+        "waits_in": place,
         "cautions": candidate.cautions,
         "nearest": [
             {"id": n.item.id, "path": n.item.path, "title": n.item.title, "kind": n.finding.kind} for n in near[:_SHOWN]
         ],
     }
     return mask_values(found)
+
+
+def _seen_from_here(citation: Citation, made_on: str) -> Citation:
+    """What a candidate from another branch cites may only be waiting to be merged."""
+    if citation.state != MISSING or not made_on:
+        return citation
+    return citation._replace(detail=f"not on this branch yet: it was cited on {made_on}, and {citation.detail}")
 
 
 def merge_into(store: Snapshot, ref: str, target_ref: str, version: str | None = None) -> Change:

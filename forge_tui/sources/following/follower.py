@@ -10,6 +10,7 @@ from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import ITEM_AREAS, LOG, Location, area_of, pack_of
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.followed import NOTHING_BEHIND, Followed
+from forge_tui.core.store.steps_beside import read_with_steps
 from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Stamp, checksum_of, is_settled
 
@@ -73,7 +74,7 @@ class Follower:
         from forge_tui.core.model.item import Item
 
         try:
-            data = self.location.read_stored(path) or b""
+            data = read_with_steps(self.location, path) or b""
             if area_of(path) == LOG:
                 return (tuple(Origin()), checksum_of(data)) if b"tombstone" in data else None
             source = Item.of(Document.from_bytes(data, path)).meta.source if b"source" in data.lower() else None

@@ -48,3 +48,5 @@ class Dossier(TypedDict):
     citations: list[CitationView]
     cautions: list[str]
     nearest: list[NearItem]
+    waits_in: str | None
+    """`aside`, or the other branch that has it."""

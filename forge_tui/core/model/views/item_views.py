@@ -14,6 +14,7 @@ class StampView(TypedDict):
 
 class ConfirmationView(StampView):
     hash: str
+    rendered: str | None
 
 
 class RejectionView(StampView):
@@ -54,6 +55,7 @@ class CandidacyView(StampView):
     kind: CandidateKind
     pack: PackUpdateView | None
     target: str | None
+    branch: str
     task: str
     why: str
     relation: str
@@ -152,6 +154,16 @@ class CutItem(ItemHead):
     sections: list[str]
     body: str
     truncated: bool
+
+
+class Candidate(ItemView):
+    waits_in: str | None
+    """`aside`, or the other branch that has it. None if this branch does."""
+
+
+class Inbox(TypedDict):
+    items: list[Candidate]
+    problems: list[ProblemView]
 
 
 class ItemList(TypedDict):

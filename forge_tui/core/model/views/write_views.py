@@ -36,3 +36,17 @@ class SetupResult(TypedDict):
 
 class MergeResult(TypedDict):
     clashes: list[str]
+
+
+class Shared(TypedDict):
+    ids: list[str]
+    remote: str
+    branch: str
+    pushed: bool
+
+
+class WaitingElsewhere(TypedDict):
+    places: dict[str, str]
+    stuck: list[str]
+    """Files that an agent has changed aside, and that the branch has changed in the same place since."""
+    fault: str
