@@ -43,7 +43,7 @@ def replay(repository: Path, folder: Path, back: int, steps: int) -> list[Step]:
     done, seen = list[Step](), set[Finding]()
     for commit in dict.fromkeys(stops):
         if done:
-            ours.run("git", "merge", "--quiet", "--no-edit", commit)
+            _move_to(ours, commit, keeps_store=True)
         else:
             _adopt(ours, commit)
         _adopt(fresh, commit)
@@ -73,21 +73,28 @@ def _clone(repository: Path, folder: Path) -> Sandbox:
     }
     for name, value in settings.items():
         sandbox.run("git", "config", name, value)
-    # Git cannot check out a file whose content the clone lacks.
-    listed = sandbox.run("git", "rev-list", "--objects", "--missing=print", "HEAD").splitlines()
-    for line in (line for line in listed if line.startswith("?")):
-        sandbox.run(
-            "git", "update-ref", f"refs/replace/{line[1:]}", sandbox.run("git", "hash-object", "-w", "--stdin").strip()
-        )
     return sandbox
+
+
+def _move_to(sandbox: Sandbox, commit: str, keeps_store: bool) -> None:
+    """A merge by hand, since Git's own fails on a file whose content the clone lacks. Such files are left out."""
+    aside = sandbox._replace(settings={"GIT_INDEX_FILE": str(sandbox.folder / "index")})
+    listed = sandbox.run("git", "rev-list", "--objects", "--no-walk", "--missing=print", commit).splitlines()
+    absent = {line[1:] for line in listed if line.startswith("?")}
+    entries = [entry for entry in sandbox.run("git", "ls-tree", "-rz", commit).split("\0") if entry]
+    kept = [entry for entry in entries if entry.split()[2] not in absent and f"\t{STORE}/" not in entry]
+    store = sandbox.run("git", "ls-tree", "-rz", "HEAD", STORE) if keeps_store else ""
+    aside.run("git", "read-tree", "--empty")
+    aside.run("git", "update-index", "-z", "--index-info", stdin="".join(f"{entry}\0" for entry in kept) + store)
+    parents = ["-p", "HEAD", "-p", commit] if keeps_store else ["-p", commit]
+    merged = sandbox.run("git", "commit-tree", *parents, "-m", "Merge", aside.run("git", "write-tree").strip())
+    sandbox.run("git", "checkout", "--quiet", "--force", "-B", "main", merged.strip())
 
 
 def _adopt(sandbox: Sandbox, commit: str) -> None:
     """As a maintainer would: import what is found, accept it, and confirm the rules."""
-    sandbox.run("git", "checkout", "--quiet", "--force", "-B", "main", commit)
+    _move_to(sandbox, commit, keeps_store=False)
     sandbox.run("git", "clean", "--quiet", "--force", "-dx")
-    if (sandbox.work / STORE).exists():
-        raise Failed(f"{commit[:10]} has a store already. Replay a repository that has none.")
     with closing(Forge(sandbox.work, Actor.human("Replay"))) as forge:
         forge.init()
         forge.import_documents(accept=True, use_model=False)

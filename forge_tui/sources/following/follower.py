@@ -15,6 +15,8 @@ from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Stamp, checksum_of, is_settled
 
 FILE_NAME = f"followed-{__version__}-1.sqlite"
+_Reading = tuple[tuple[object, ...], str]
+"""An `Origin`, and a checksum of its file."""
 
 
 class Origin(NamedTuple):
@@ -63,21 +65,27 @@ class Follower:
         known, found = self.memo.get("origins", "") or {}, {}
         for path, stamp in listing.items():
             if area_of(path) in (*ITEM_AREAS, LOG) and not pack_of(path):
-                is_known = path in known and known[path][0] == stamp
-                found[path] = known[path] if is_known else (stamp if is_settled(stamp, now) else None, self._read(path))
+                seen_at, read = known.get(path, (None, None))
+                if seen_at != stamp:
+                    seen_at, read = stamp if is_settled(stamp, now) else None, self._read(path, read)
+                found[path] = seen_at, read
         if found != known:
             self.memo.put("origins", {"": found})
         return {path: (Origin(*read[0]), read[1]) for path, (_, read) in found.items() if read}
 
-    def _read(self, path: str) -> tuple[tuple[object, ...], str] | None:
-        from forge_tui.core.format.document import Document
-        from forge_tui.core.model.item import Item
-
+    def _read(self, path: str, before: _Reading | None) -> _Reading | None:
         try:
             data = read_with_steps(self.location, path) or b""
             if area_of(path) == LOG:
                 return (tuple(Origin()), checksum_of(data)) if b"tombstone" in data else None
-            source = Item.of(Document.from_bytes(data, path)).meta.source if b"source" in data.lower() else None
+            if b"source" not in data.lower():
+                return None
+            if before and before[1] == checksum_of(data):  # Parsing is slow to start, and a recall passes here.
+                return before
+            from forge_tui.core.format.document import Document
+            from forge_tui.core.model.item import Item
+
+            source = Item.of(Document.from_bytes(data, path)).meta.source
         except BadFile:
             return None
         if not source:
