@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from forge_tui.api.foundation import Foundation, Versions
+from forge_tui.api.foundation import Versions
+from forge_tui.api.reviewing import Reviewing
 from forge_tui.core.layout import ITEM_AREAS
 from forge_tui.core.model.views.upkeep_views import (
     CheckReport,
@@ -20,7 +21,7 @@ from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
 
 
-class Upkeep(Foundation):
+class Upkeep(Reviewing):
     def due(
         self,
         owner: str | None = None,
@@ -65,12 +66,11 @@ class Upkeep(Foundation):
 
     def check(self, base: str | None = None) -> CheckReport:
         """What is wrong with the store. With `base`, also what the branch has done since it left that commit."""
-        from forge_tui.upkeep.branch import against_base
         from forge_tui.upkeep.checks import check
         from forge_tui.upkeep.owners import Owners
 
         due, owners = self.due(snoozed=True)["items"], Owners(self.location, self.config)
-        branch = self._inspect(lambda store: against_base(store, base)) if base else None
+        branch = self._against(base) if base else None
         with self._fingerprints() as prints:
             return self._read(lambda catalog: check(catalog, prints, owners, due, branch, self._files.followed))
 

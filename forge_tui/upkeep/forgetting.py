@@ -1,14 +1,12 @@
 """Removing knowledge for good: one item, or whatever is past its retention."""
 
-import shlex
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.dates import parse_date
-from forge_tui.core.format.text import digest, encodable, plural
-from forge_tui.core.git.history import literal, log
+from forge_tui.core.format.text import digest, plural
 from forge_tui.core.layout import (
     CONFLICTS,
     GOLDEN,
@@ -18,7 +16,6 @@ from forge_tui.core.layout import (
     LOG,
     REJECTED,
     SKILLS,
-    STORE,
     TASKS,
     area_of,
 )
@@ -31,10 +28,9 @@ from forge_tui.core.model.views.upkeep_views import ForgetReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import RECORDS
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.core.store.steps_beside import step_files
 from forge_tui.operations.notes import new_note
-
-_MAX_PATHSPECS = 600
-"""A command line has a limit."""
+from forge_tui.upkeep.left_in_git import left_in_git
 
 
 def forget(store: Snapshot, ref: str | None, why: str) -> tuple[Change, ForgetReport]:
@@ -64,7 +60,11 @@ def forget(store: Snapshot, ref: str | None, why: str) -> tuple[Change, ForgetRe
     ]
     notes = [path for path in removed if area_of(path) == LOG]
     change.put(tombstone.with_fields(removed=notes or None, sources=sources or None))
-    return change, _report(store, ids, removed)
+    # The core takes an item's steps away with it.
+    steps = [
+        path for record in doomed if record.area == KNOWLEDGE for path in step_files(store.location, record.meta.id)
+    ]
+    return change, left_in_git(store.git, ids, sorted([*removed, *steps]))
 
 
 def _named(store: Snapshot, ref: str) -> Record[Any]:
@@ -90,23 +90,6 @@ def _unlink(store: Snapshot, change: Change, ids: set[str]) -> None:
             change.put(
                 item.with_fields(**{key: [n for n in names if n not in ids] or None for key, names in links.items()})
             )
-
-
-def _report(store: Snapshot, ids: list[str], removed: list[str]) -> ForgetReport:
-    # Under every name that it has had: in the inbox, and in the folder of another role.
-    earlier_names = (f":(glob){STORE}/**/{record_id}{tail}" for record_id in ids for tail in (".md", "-*.md"))
-    paths = [*map(literal, removed), *earlier_names]
-    commits = log(store.git, paths=paths[:_MAX_PATHSPECS], changes="files", all_refs=True)
-    names = sorted({encodable(name) for commit in commits for name in commit.files})
-    if not names:
-        history = "It was never committed, so Git's history has no copy of its files."
-        return {"removed": removed, "history": history, "purge": None}
-    history = (
-        f"Git's history still holds the text, in {plural(len(commits), 'commit')} whose messages may name its "
-        "title, and so does every clone. Purging rewrites history: everyone must then clone again."
-    )
-    purge = shlex.join(["git", "filter-repo", "--invert-paths", *(f"--path={name}" for name in names)])
-    return {"removed": removed, "history": history, "purge": purge}
 
 
 def _past_retention(store: Snapshot) -> Iterator[Record[Any]]:

@@ -144,3 +144,37 @@ def test_retention_removes_only_what_is_old_and_check_accepts_that(shop):
     shop.commit()
     assert shop.forge.forget(None, "retention")["ids"] == ["L-old"]
     assert shop.forge.check("HEAD~1")["problems"] == []
+
+
+def test_the_purge_command_has_all_of_an_items_files_and_none_of_anothers(shop):
+    shop.add("auth", "Use sessions", related_files=[CODE])
+    shop.add("auth-tokens", "Tokens last an hour")
+    shop.commit()
+    shop.forge.review(["auth", "auth-tokens"])
+    update = shop.agent.deposit(change("auth", "supplements", "## Costs\n\nThey need a store.\n"))["id"]
+    shop.forge.commit()
+    shop.forge.accept([update])
+    result = shop.forge.forget("auth", "private")
+    steps = [path for path in result["removed"] if path.startswith(".forge/history/auth/")]
+    assert len(steps) == 2
+    wanted = [*steps, f".forge/inbox/{update}.md", ".forge/knowledge/rationale/auth.md"]
+    assert result["purge"].split()[3:] == [f"--path={path}" for path in wanted]
+
+
+def test_forget_claims_nothing_when_git_refuses(shop, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    with pytest.raises(ForgeError, match="dubious ownership"):
+        shop.forge.forget("D1", "private", dry_run=True)
+
+
+def test_forget_says_how_to_take_back_what_was_shared(shop, tmp_path):
+    shop.git("init", "-q", "--bare", str(tmp_path / "remote"))
+    shop.git("remote", "add", "origin", str(tmp_path / "remote"))
+    candidate = shop.agent.deposit(proposal("Keep carts in Redis", "Carts are slow.", "Fast."))["id"]
+    assert "only waited aside" in shop.forge.forget(candidate, "private", dry_run=True)["history"]
+    shop.forge.share()
+    for command in shop.forge.forget(candidate, "private")["history"].rpartition("run: ")[2].split("; "):
+        shop.git(*command.split()[1:])
+    assert "Redis" not in shop.git("log", "--all", "-p") + shop.git(
+        "-C", str(tmp_path / "remote"), "log", "--all", "-p"
+    )

@@ -1,5 +1,7 @@
 """`check`: what is wrong with the store or a branch."""
 
+import re
+
 from forge_tui.cli.call import Call, Reply, command, commit_line
 from forge_tui.cli.options import one_of, switch, value
 from forge_tui.cli.terminal import Line
@@ -28,7 +30,9 @@ def check(call: Call) -> Reply:
     if call.args.format == "markdown":
         lines = [answer.get("markdown", "")]
         if problems:
-            lines += ["", "```", *(f"{problem.severity}: {problem}" for problem in problems), "```"]
+            told = [f"{problem.severity}: {problem}" for problem in problems]
+            fence = "`" + max(["``", *re.findall("`+", "\n".join(told))], key=len)  # No text may close it.
+            lines += ["", fence, *told, fence]
     elif call.args.base:
         if lines:
             lines.append("")

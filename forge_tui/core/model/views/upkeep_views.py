@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from forge_tui.core.errors import ProblemView
-from forge_tui.core.model.roles import RoleName
+from forge_tui.core.model.views.branch_views import BranchReport
 from forge_tui.core.model.views.import_views import BehindDocument
 from forge_tui.core.model.views.item_views import DueReason, ItemView
 from forge_tui.core.model.views.write_views import Written
@@ -65,26 +65,6 @@ class Drift(TypedDict):
     then: str | None
     now: str
     commits: list[DriftCommit]
-
-
-class ConstraintChange(TypedDict):
-    id: str
-    title: str
-    changes: list[str]
-
-
-class TouchedItem(TypedDict):
-    id: str
-    role: RoleName
-    title: str
-    path: str
-    files: list[str]
-
-
-class BranchReport(TypedDict, total=False):
-    constraints: list[ConstraintChange]
-    touched: list[TouchedItem]
-    markdown: str
 
 
 class CheckReport(BranchReport):
