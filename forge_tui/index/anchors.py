@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from forge_tui.core.model.source_groups import is_rule_file
 from forge_tui.core.model.views.item_views import ItemView
 
 _MAX_ALTERNATIVES = 64
@@ -30,22 +31,26 @@ def applies(anchors: Sequence[str], path: str) -> bool:
     return any(covers(a, path) for a in included(anchors)) and not any(covers(a, path) for a in excluded(anchors))
 
 
+def is_from_rule_file(item: ItemView) -> bool:
+    """Its anchors then say where it may apply, until a person confirms it as a constraint."""
+    return not item["confirmed"] and any(is_rule_file(path) for path in (item["source"] or "", *item["source_also"]))
+
+
 def evident_anchors(item: ItemView) -> list[str]:
-    """Those that show the item to bear on a file.
-
-    A rule file's glob over a whole language only says where it may apply, until a person confirms it as a constraint.
-    """
-    is_as_imported = item["source"] and not item["confirmed"]
-    return [anchor for anchor in included(item["related_files"]) if not (is_as_imported and _spans_a_language(anchor))]
+    """Those that can show the item to bear on a file. A rule file's glob over a whole language cannot."""
+    return [anchor for anchor in included(item["related_files"]) if not (is_from_rule_file(item) and _is_wide(anchor))]
 
 
-def _spans_a_language(anchor: str) -> bool:
-    name = anchor.rpartition("/")[2]
-    return name.startswith(("*.", "test_*.", "*_test.")) and anchor_key(anchor) in _EVERYWHERE
+def _is_wide(anchor: str) -> bool:
+    is_any_name = anchor.rpartition("/")[2].startswith(("*.", "test_*.", "*_test.")) or anchor.rpartition("/")[2] in (
+        "*",
+        "**",
+    )
+    return (is_any_name or not is_glob(anchor)) and anchor_key(anchor) in _EVERYWHERE
 
 
 def is_glob(anchor: str) -> bool:
-    # Square brackets are left as text: web frameworks name real folders `[id]`.
+    # Square brackets alone make no glob: web frameworks name real folders `[id]`.
     return "*" in anchor or "?" in anchor or ("{" in anchor and "," in anchor)
 
 
@@ -80,8 +85,6 @@ def covers(anchor: str, path: str) -> bool:
 @lru_cache(maxsize=4096)
 def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
     """A pattern per alternative in braces: an expression for each folder, and None for `**`."""
-    from fnmatch import translate
-
     if len(glob) > _LONGEST_GLOB:
         return []
     pending, plain = [glob], list[str]()
@@ -91,10 +94,14 @@ def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
             pending += [text[: braces.start()] + part.strip() + text[braces.end() :] for part in braces[1].split(",")]
         else:
             plain.append(text if "/" in text else f"**/{text}")  # As in .gitignore, `*.go` is at any depth.
-    return [
-        [None if part == "**" else re.compile(translate(part.replace("[", "[[]"))) for part in text.split("/")]
-        for text in plain
-    ]
+    return [[None if part == "**" else _name_pattern(part) for part in text.split("/")] for text in plain]
+
+
+def _name_pattern(name: str) -> re.Pattern[str]:
+    """`[ab]` is a choice of characters, or else part of a name."""
+    from fnmatch import translate
+
+    return re.compile("|".join(map(translate, {name, name.replace("[", "[[]")})))
 
 
 def _matches(pattern: list[re.Pattern[str] | None], parts: list[str]) -> bool:

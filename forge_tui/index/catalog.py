@@ -27,8 +27,8 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 KeyKind = Literal[
-    "anchor", "except", "root", "symbol", "mention", "trigger", "scope", "module", "source", "refers", "from_note",
-    "refuted", "conflict", IdListKey,
+    "anchor", "topic", "except", "root", "symbol", "mention", "trigger", "scope", "module", "source",
+    "refers", "from_note", "refuted", "conflict", IdListKey,
 ]  # fmt: skip
 """What a record can be looked up by, apart from its words."""
 View = TypeVar("View", bound=RecordView)

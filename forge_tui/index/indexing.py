@@ -19,7 +19,7 @@ from forge_tui.core.model.source_groups import source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import RecordView
 from forge_tui.core.store.guard import RECORDS
-from forge_tui.index.anchors import anchor_key, evident_anchors, excluded
+from forge_tui.index.anchors import anchor_key, evident_anchors, excluded, is_from_rule_file
 from forge_tui.index.catalog import EMPTY_SKELETON, KeyKind, Profile, density_of
 from forge_tui.index.passages import passage_of
 from forge_tui.index.terms import symbol_key, terms
@@ -169,6 +169,8 @@ def _keys(view: ItemView) -> Iterator[Key]:
         yield "except", anchor_key(glob), glob
     for anchor in evident_anchors(view):
         yield "anchor", anchor_key(anchor), anchor
+        if is_from_rule_file(view):
+            yield "topic", anchor_key(anchor), anchor
         yield "root", anchor_key(anchor).partition("/")[0], ""
     for symbol in view["symbols"]:
         yield "symbol", symbol_key(symbol).rpartition(".")[2], symbol

@@ -41,7 +41,8 @@ _LEANS_ON_ANOTHER = re.compile(
 )
 _SAYS_LITTLE = re.compile(
     r"(?i)\b(?:this work|this (?:possible|approach|change|proposal|solution)|the (?:above|proposed) \w+|diagram|figure"
-    r"|below|following|this (?:adr|document|decision record) (?:desc|outlin|cover)\w+)\b"
+    r"|below|following|this (?:adr|document|decision record) (?:desc|outlin|cover|is meant|serves)\w*"
+    r"|(?:all|both|these) (?:two |three |four )?(?:approaches|options|alternatives))\b"
 )
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:(?:next|design|following|above|four|three) sections?|(?:separate|future|later|follow-up) adr)\b"

@@ -1,5 +1,7 @@
 """Where a rule applies, and what a hit carries."""
 
+import pytest
+
 from forge_tui.gates.budget import tokens
 from tests.gates.deposits import RETRY, body
 
@@ -61,3 +63,18 @@ def test_a_hit_has_the_passage_that_decides_and_a_budget_takes_that_first(projec
     )
     cut = project.forge.recall("retry a webhook", tokens=tokens(answer) - 1)
     assert ([hit["passage"] for hit in cut["hits"]], cut["warnings"]) == ([""], ["Over the budget: passages."])
+
+
+@pytest.mark.parametrize(
+    "anchor, topics, hits", [("src/pay", 3, 3), ("src/pay", 4, 0), ("**", 1, 0), ("src/**/*", 1, 0)]
+)
+def test_a_rule_files_place_brings_its_topics_up_only_if_it_is_narrow_and_they_are_few(project, anchor, topics, hits):
+    for number in range(topics):
+        project.add(f"D{number}", f"Ledgers balance in step {number}", related_files=[anchor], source=SOURCE)
+    assert len(project.recall("change the heading font", "src/pay/a.py")) == hits
+    assert "D0" in project.recall("ledgers balance in step", "src/pay/a.py")
+
+
+def test_brackets_in_a_glob_are_a_choice_or_a_name(project):
+    project.add("D1", "Handlers are thin", related_files=["api/[ab].*", "web/[id]/*.ts"])
+    assert [project.recall("", path) for path in ("api/b.py", "web/[id]/x.ts", "api/c.py")] == [["D1"], ["D1"], []]

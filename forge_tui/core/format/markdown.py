@@ -104,7 +104,7 @@ def plain(text: str) -> str:
     text = re.sub(r"!?\[([^\[\]]{0,300})\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])", r"\1", without_comments(text))
     parts = re.split(r"(?<!`)`++([^`]++)`+", text)
     for index in range(0, len(parts), 2):
-        prose = re.sub(r"\*\*|(?<!\w)[*_]{1,2}(?=\w)|(?<=[\w.!?)])[*_]{1,2}(?!\w)", "", parts[index])
+        prose = re.sub(r"(?<!\\)\*\*|(?<![\w\\])[*_]{1,2}(?=\w)|(?<=[\w.!?)])[*_]{1,2}(?!\w)", "", parts[index])
         parts[index] = re.sub(r"\\([#*_\[\]<>])", r"\1", prose)
     return " ".join("".join(parts).split())
 

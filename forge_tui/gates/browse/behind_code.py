@@ -78,7 +78,7 @@ def _signals(
     exact = exact_signals(catalog, parse_query(Question(files=[path]), {}))
     signals: Signals = defaultdict(list)
     for number, found in exact.items():
-        if direct := [signal for signal in found if signal.kind == "anchor"]:
+        if direct := [signal for signal in found if signal.kind == "anchor" and signal.clears]:
             signals[number] = direct
     for _, number in catalog.keyed("source", [path]):
         signals[number].append(Signal("source", "imported from this document", _DEFINES))

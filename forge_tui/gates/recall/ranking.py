@@ -8,19 +8,22 @@ from forge_tui.core.model.config import Config
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.scopes import are_related
+from forge_tui.core.model.source_groups import RULES, source_group
 from forge_tui.core.model.views.item_views import DueReason, ItemView, head_of
 from forge_tui.core.model.views.recall_views import Findings, Hit, Recalled, Scored
 from forge_tui.gates.recall.meaning import beyond_words
 from forge_tui.gates.recall.query import Question, parse_query
 from forge_tui.gates.recall.signals import Signal, exact_signals
 from forge_tui.gates.recall.wording import Wording
-from forge_tui.index.anchors import applies, evident_anchors
+from forge_tui.index.anchors import applies
 from forge_tui.index.catalog import Row
 from forge_tui.index.searchable import Searchable
 
 THRESHOLD = 1.0
 NEAR_BEST = (0.8, 0.8, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
+_RULE_FILE_WORDS = 0.7
+"""A rule file's topics have general headings and touch on much, so shared words say less of them."""
 _CANDIDATES = 25
 _NEAR_MISSES = 5
 _RULES_NAMED, _PROBLEMS_NAMED = 3, 3
@@ -170,6 +173,8 @@ def _matches(
         signals = [*exact.get(number, ()), *words.get(number, ())]
         if number in similar:
             signals.append(beyond_words(similar[number], words.get(number, [])))
+        if row.origin == RULES.label and not any(signal.clears for signal in signals):
+            signals = [signal._replace(score=signal.score * _RULE_FILE_WORDS) for signal in signals]
         matches[number] = Match(row, signals, sum(signal.score for signal in signals))
     for old in [match for match in matches.values() if match.row.status == "superseded"]:
         for row in successors(catalog, old.row, set()):
@@ -241,14 +246,16 @@ def _ineligible(row: Row, scope: str | None, today: str) -> str:
 def _is_for_other_files(item: ItemView, files: Sequence[str]) -> bool:
     """A rule file says where its topics apply, and outside those files their words count for nothing."""
     anchors = item["related_files"]
-    is_conditional = len(evident_anchors(item)) < len(anchors)
+    is_conditional = bool(anchors) and source_group(item) == RULES
     return bool(files) and is_conditional and not any(applies(anchors, path) for path in files)
 
 
 def _too_weak(match: Match, best: float, place: int) -> str:
     if match.clears:
         return ""
-    if match.score < THRESHOLD:
+    # An import's scope was guessed from its links, and a link never forces a hit.
+    guessed = sum(signal.score for signal in match.signals if signal.kind == "module") if match.row.origin else 0
+    if match.score - guessed < THRESHOLD:
         return f"below the threshold of {THRESHOLD}"
     share = NEAR_BEST[min(place, len(NEAR_BEST) - 1)]
     return f"under {share:.0%} of the best match" if match.score < best * share else ""

@@ -13,6 +13,8 @@ from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import symbol_key, terms, words
 
 _OTHERS_CODE = {"site-packages", "dist-packages", "node_modules"}
+_FEW_TOPICS = 3
+"""Of a rule file with more topics than these, most have nothing to do with any one file that it covers."""
 
 
 class Signal(NamedTuple):
@@ -79,6 +81,7 @@ def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     exceptions = defaultdict(list)
     for glob, number in catalog.keyed("except", by_key):
         exceptions[number].append(f"!{glob}")
+    topics = {anchor: set(numbers) for anchor, numbers, _ in shared(catalog.keyed("topic", by_key))}
     for anchor, numbers, rarity in shared(catalog.keyed("anchor", by_key)):
         key = anchor_key(anchor)
         # `*.js` is not matched by a word such as "Node.js".
@@ -90,7 +93,8 @@ def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
             detail = f"anchored to {anchor}" + ("" if exact else f", which covers {covered[0]}")
             for number in numbers:
                 if number not in exceptions or any(applies([anchor, *exceptions[number]], path) for path in covered):
-                    yield number, Signal("anchor", detail, score, True)
+                    is_crowded = len(topics.get(anchor, ())) > _FEW_TOPICS and number in topics[anchor]
+                    yield number, Signal("anchor", detail, 0 if is_crowded else score, not is_crowded)
     for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2][1:]):
         for anchor, numbers, rarity in shared(catalog.keyed_under("anchor", folder)):
             signal = Signal("anchor", f"anchored to {anchor}, inside {folder}", 0.8 * rarity, True)

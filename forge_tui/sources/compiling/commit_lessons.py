@@ -125,10 +125,17 @@ def _fix(tree: RepositoryTree, commit: Commit) -> Passage | None:
     cause = (
         said[at - 1] if at and re.match(r"(?:This|That|As a result)\b(?! (?:is|was|happen))", said[at]) else said[at]
     )
-    passage = _passage(tree, commit, title, f"{title}: {cause}", body, text)
+    passage = _passage(tree, commit, title, f"{title}: {cause}" if _stands_alone(cause) else title, body, text)
     passage.is_hunch = not (causes and (troubles or TROUBLE.search(title)))
     passage.invalid_when = "The code that this commit changed is rewritten"
     return passage
+
+
+def _stands_alone(sentence: str) -> bool:
+    """The title alone is better than a sentence that leans on the one before it."""
+    return bool(sentence) and not re.match(
+        r"(?i)(?:but|however|so|and|also|it turns out|in particular|that)\b", sentence
+    )
 
 
 def _revert(git: Git, tree: RepositoryTree, commit: Commit, named: str) -> tuple[Passage, bool]:
@@ -143,7 +150,7 @@ def _revert(git: Git, tree: RepositoryTree, commit: Commit, named: str) -> tuple
     tried = [old for old in (_log(git, found, 1) if found else []) if old.hash == found]
     for old in tried:
         body += f"\n\n## What was tried\n\n{_title(old.subject)}\n\n{_explanation(old)}"
-    passage = _passage(tree, commit, title, f"{title}. {reason}" if reason else title, body, text)
+    passage = _passage(tree, commit, title, f"{title}. {reason}" if _stands_alone(reason) else title, body, text)
     passage.is_hunch = not (named or any(cue.search(text) for cue in (CAUSE, TROUBLE)))
     passage.evidence = [f"commit {found[:12]}"] if found else []
     passage.invalid_when = "The change is made again, and holds"
