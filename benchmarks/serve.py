@@ -22,6 +22,8 @@ from benchmarks.servers import listening
 from benchmarks.store import generate, write_files, write_store
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import Json
+from forge_tui.core.layout import CONFIG
+from forge_tui.core.model.config import default_config
 from forge_tui.core.model.item import Item
 from forge_tui.forge import Forge
 
@@ -88,7 +90,7 @@ def measure(folder: Path, clients: int, deposits: int, size: int) -> Tally:
     items, box, tally = generate(size + clients * deposits, 1, superseded_share=0), Sandbox(folder), Tally()
     known, new = items[:size], items[size:]
     write_store(box.work, known)
-    write_files(box.work, {"README": "Evidence\n"})
+    write_files(box.work, {"README": "Evidence\n", CONFIG: default_config("benchmark")})
     for words in ("config user.name A", "config user.email a@example.com", "add --all", "commit -qm Start"):
         box.run("git", *words.split())
 
@@ -101,7 +103,9 @@ def measure(folder: Path, clients: int, deposits: int, size: int) -> Tally:
 
     with listening(box.work, "serve") as server:
         asyncio.run(crowd(server))
-    # A write counts only if a fresh clone has it, under its sender's name.
+    # A write counts only if it can be committed, and a fresh clone then has it under its sender's name.
+    with closing(Forge(box.work, Actor.human())) as forge:
+        forge.commit()
     box.run("git", "clone", "-q", ".", str(folder / "clone"))
     with closing(Forge(folder / "clone", Actor.agent())) as forge:
         kept = [(item["summary"], item["candidate"]["by"]) for item in forge.inbox()["items"] if item["candidate"]]

@@ -1,9 +1,23 @@
 """Writing items, and moving them through the lifecycle."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Foundation, Versions
 from forge_tui.core.model.views.write_views import Editable, Rebased, Written
+
+if TYPE_CHECKING:
+    from forge_tui.core.store.change import Change
+    from forge_tui.core.store.snapshot import Snapshot
+
+
+def _recorded(store: "Snapshot", change: "Change", asked: bool) -> "Change":
+    """The importers are slow to load, and most stores write no records."""
+    if not (asked or store.config.import_write_to):
+        return change
+    from forge_tui.sources.record_writing import with_records
+
+    return with_records(store, change, asked)
 
 
 class Curating(Foundation):
@@ -24,10 +38,20 @@ class Curating(Foundation):
 
         return template(role, scope, files)
 
-    def new(self, role: str, text: str, accept: bool | None = False, why: str = "", name: str = "The text") -> Written:
+    def new(
+        self,
+        role: str,
+        text: str,
+        accept: bool | None = False,
+        why: str = "",
+        name: str = "The text",
+        *,
+        record: bool = False,
+    ) -> Written:
+        """With `record`, a rationale is also written as the team's next numbered record."""
         from forge_tui.operations.editing import new
 
-        return self._write("new", lambda store: new(store, role, text, name, accept, why))
+        return self._write("new", lambda store: _recorded(store, new(store, role, text, name, accept, why), record))
 
     def edit(
         self,
@@ -47,13 +71,22 @@ class Curating(Foundation):
 
         return self._write("edit", lambda store: set_keys(store, refs, settings, versions))
 
-    def accept(self, refs: Sequence[str], why: str = "", versions: Versions = None, confirm: bool = False) -> Written:
+    def accept(
+        self,
+        refs: Sequence[str],
+        why: str = "",
+        versions: Versions = None,
+        confirm: bool = False,
+        *,
+        record: bool = False,
+    ) -> Written:
         from forge_tui.operations.candidates import accept
         from forge_tui.sharing.packs.consequences import with_consequences
 
-        return self._write(
-            "accept", lambda store: with_consequences(store, accept(store, refs, why, versions, confirm))
-        )
+        def operation(store: "Snapshot") -> "Change":
+            return _recorded(store, with_consequences(store, accept(store, refs, why, versions, confirm)), record)
+
+        return self._write("accept", operation)
 
     def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Written:
         from forge_tui.operations.candidates import reject

@@ -44,6 +44,7 @@ FROM = value("--from", "FILE", "read the text from a file (- for stdin), not fro
 BUDGET = value("--budget", "TOKENS", "cap the answer's size", type=count)
 AS_OF = value("--as-of", "REF", "answer from the store as it was at a commit")
 LIMIT = value("--limit", "N", "at most this many", type=count)
+RECORD = switch("--record", "also write a rationale as the next numbered record in the team's folder")
 DRY_RUN = switch("--dry-run", "say what would happen, and write nothing")
 FILES = many("--file", "PATH", "a file that the task touches")
 SYMBOLS = many("--symbol", "NAME", "a function or class that it touches")

@@ -204,8 +204,14 @@ class Location:
 
     def stored(self, path: str) -> Path:
         """A file of the store. Links are refused, so that none leads a read or a write elsewhere."""
-        file = os.path.join(self.root, *path.split("/"))
-        if not path.startswith(f"{STORE}/") or ".." in path.split("/") or "\0" in path:
+        if not path.startswith(f"{STORE}/"):
+            raise BadFile(path, 1, "This path is outside the store.", f"Use a path under {STORE}/.")
+        return self.written(path)
+
+    def written(self, path: str) -> Path:
+        """A file that a change writes, which may be a record outside the store."""
+        file, names = os.path.join(self.root, *path.split("/")), path.lower().split("/")
+        if ".." in names or "" in names or "\0" in path or names[0] == ".git":
             raise BadFile(path, 1, "This path is outside the store.", f"Use a path under {STORE}/.")
         try:
             real = os.path.realpath(file)
@@ -217,6 +223,10 @@ class Location:
 
     def read_stored(self, path: str) -> bytes | None:
         file = self.stored(path)
+        return read_limited(file, path) if os.path.lexists(file) else None
+
+    def read_written(self, path: str) -> bytes | None:
+        file = self.written(path)
         return read_limited(file, path) if os.path.lexists(file) else None
 
     def inside(self, path: str) -> Path | None:

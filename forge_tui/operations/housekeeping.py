@@ -48,14 +48,16 @@ def undo(store: Snapshot, skip: bool = False) -> Change:
     if skip:
         return Change("undo", f"left as it is: {entry.subject}", undoes=entry.id)
     for path, after in entry.after.items():
-        store.read_on_disk(path)
-        if content_hash(store.location.read_stored(path)) != after:
+        if content_hash(store.location.read_written(path)) != after:
             raise ForgeError(
                 "changed",
                 f'Cannot undo "{entry.subject}": {path} has changed since.',
                 "Change it by hand, or pass over this step with `forge-memory undo --skip`.",
             )
     change = Change("undo", f"undo {entry.subject}", entry.ids, writes=journal.before(entry, folder), undoes=entry.id)
+    change.documents = [path for path in change.writes if not path.startswith(f"{STORE}/")]
+    for path in change.writes.keys() - change.documents:
+        store.read_on_disk(path)  # So that the guard knows what was seen.
     _require_unlinked(store, change)
     return change
 

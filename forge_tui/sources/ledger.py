@@ -135,12 +135,12 @@ def new_item(draft: Draft, item_id: str) -> Item:
         "related_files": draft.anchors,
         "triggers": draft.triggers,
     }
-    return Item.build(f"{STORE}/{INBOX}/{item_id}.md", fields | _from_source(draft) | draft.fields, draft.body)
+    return Item.build(f"{STORE}/{INBOX}/{item_id}.md", fields | from_source(draft) | draft.fields, draft.body)
 
 
 def updated(item: Item, draft: Draft) -> Item:
     """The item with the document's new text. Whatever a person has set otherwise stays."""
-    before, fields = page_of(item), _from_source(draft)
+    before, fields = page_of(item), from_source(draft)
     if item.status == source_of(item)["status"]:
         fields["status"] = draft.status
     if draft.kind == RULES and not _was_redirected(item):
@@ -197,7 +197,7 @@ def _short_hash(text: str) -> str:
     return digest(text)[:8]
 
 
-def _from_source(draft: Draft) -> Json:
+def from_source(draft: Draft) -> Json:
     source = {
         "path": draft.page.path,
         "part": draft.part,

@@ -1,7 +1,7 @@
 """The commands by which a person takes items through their lifecycle."""
 
 from forge_tui.cli.call import Call, Command, Reply, changed, command
-from forge_tui.cli.options import IDS, REASON, WHY, switch, value
+from forge_tui.cli.options import IDS, REASON, RECORD, WHY, switch, value
 from forge_tui.core.model.lifecycle import MOVES
 
 
@@ -11,9 +11,10 @@ from forge_tui.core.model.lifecycle import MOVES
     IDS,
     WHY,
     switch("--confirm", "also confirm the constraints among them"),
+    RECORD,
 )
 def accept(call: Call) -> Reply:
-    return changed(call.forge.accept(call.args.ids, call.args.why, confirm=call.args.confirm))
+    return changed(call.forge.accept(call.args.ids, call.args.why, confirm=call.args.confirm, record=call.args.record))
 
 
 @command("reject", "turn candidates down", IDS, REASON)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 
 from forge_tui.cli.call import Call, Reply, changed, command
-from forge_tui.cli.options import FROM, ID, WHY, many, one_of, switch
+from forge_tui.cli.options import FROM, ID, RECORD, WHY, many, one_of, switch
 from forge_tui.cli.terminal import agrees, is_interactive, tell
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.roles import ROLES
@@ -18,13 +18,14 @@ from forge_tui.editor import draft_file, run_editor
     one_of("role", "ROLE", ROLES, "its role"),
     FROM,
     switch("--accept", "make it active, not a draft"),
+    RECORD,
     WHY,
 )
 def new(call: Call) -> Reply:
     args = call.args
 
     def save(text: str, name: str) -> Written:
-        return call.forge.new(args.role, text, args.accept, args.why, name)
+        return call.forge.new(args.role, text, args.accept or args.record, args.why, name, record=args.record)
 
     if args.source:
         return changed(save(call.read(args.source), args.source))

@@ -107,7 +107,7 @@ class Committer:
 
     def _is_committed_by_user(self) -> bool:
         after = self.entry.after
-        files = {path: self.git.location.stored(path) for path in after}
+        files = {path: self.git.location.written(path) for path in after}
         # The scratch folder shows that all was written. A hook may have reformatted it, and the user may commit a part.
         is_written = self.scratch.exists() and all(files[path].exists() == bool(after[path]) for path in after)
         if is_written and self.committed_since():
@@ -215,7 +215,7 @@ class Committer:
         return True
 
     def _on_disk(self) -> dict[str, str | None]:
-        files = {path: self.git.location.stored(path) for path in self.entry.after}
+        files = {path: self.git.location.written(path) for path in self.entry.after}
         return {path: content_hash(file.read_bytes()) if file.is_file() else None for path, file in files.items()}
 
     def _copy_of_index(self, name: str) -> Path:

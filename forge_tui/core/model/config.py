@@ -33,6 +33,7 @@ class Config(NamedTuple):
     deposit_place: DepositPlace
     import_follow: list[str] | None
     """None if no document is followed, not even an imported one."""
+    import_write_to: str
     aliases: dict[str, list[str]]
     owners: dict[str, str]
     retention: dict[str, int]
@@ -101,6 +102,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "deposit.auto_accept": ([], _unguarded_roles, "a list of roles, without constraint"),
     "deposit.place": ("branch", _one_of("aside", "branch"), '"aside" or "branch"'),
     "import.follow": ([], _followed, "a list of folders and rule files, or false"),
+    "import.write_to": ("", _line, "a folder in quotes"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
     "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),

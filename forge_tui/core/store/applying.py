@@ -164,9 +164,9 @@ def _write_journaled(writing: Writing, change: Change, to_commit: list[str], to_
         journal.begin(entry, change.writes, {path: data for path in was_aside if (data := store.waiting.files[path])})
         for path, data in change.writes.items():
             if data is None:
-                remove(store.location.stored(path))
+                remove(store.location.written(path))
             else:
-                write_atomically(store.location.stored(path), data, durable=len(change.writes) <= _SYNCED)
+                write_atomically(store.location.written(path), data, durable=len(change.writes) <= _SYNCED)
         if to_stage:
             committer.stage()
         commit = _commit(store, committer, change, sitting or Sitting()) if to_commit else None
@@ -190,7 +190,7 @@ def _finish(journal: Journal, entry: JournalEntry) -> None:
     if POLICIES[entry.op].purges:
         journal.purge(entry.ids, list(entry.after))
         for path in entry.after:  # A skill's folder is named after its item.
-            journal.prune(journal.location.stored(path).parent)
+            journal.prune(journal.location.written(path).parent)
     journal.finish(entry)
 
 

@@ -5,7 +5,15 @@ from contextlib import suppress
 
 from forge_tui.core.errors import BadFile
 from forge_tui.core.format.document import Document
-from forge_tui.core.layout import DECIDED, INBOX, KNOWLEDGE, REJECTED, STORE, area_of, pack_of, require_portable
+from forge_tui.core.layout import (
+    DECIDED,
+    ITEM_AREAS,
+    KNOWLEDGE,
+    STORE,
+    area_of,
+    pack_of,
+    require_portable,
+)
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.pack_overlay import stance_path
 from forge_tui.core.store.snapshot import Snapshot
@@ -40,8 +48,10 @@ def _items(store: Snapshot, change: Change) -> tuple[dict[str, Document], dict[s
     """The items and candidates that it touches, by id, as they were and as they will be."""
     before, after = dict[str, Document](), dict[str, Document]()
     for path, data in change.writes.items():
+        if area_of(path) not in ITEM_AREAS:
+            continue
         for documents, content in ((before, store.read_before(path)), (after, data)):
-            if content and area_of(path) in (KNOWLEDGE, INBOX, REJECTED):
+            if content:
                 with suppress(BadFile):
                     document = Document.from_bytes(content, path)
                     documents[str(document.data.get("id"))] = document

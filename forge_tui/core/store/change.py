@@ -65,6 +65,8 @@ class Change:
     """Paths to commit as they already are."""
     imported: set[str] = field(default_factory=set)
     """Paths whose status is an imported document's own."""
+    documents: list[str] = field(default_factory=list)
+    """Those of the writes that are new records in the team's own folder, outside the store."""
     undoes: str | None = None
     warnings: list[Notice] = field(default_factory=list)
 

@@ -85,7 +85,12 @@ def check_change(store: Snapshot, change: Change) -> None:
                 after[record.id] = record
     for item_id in before.keys() | after.keys():
         _check_item(store, change, before.get(item_id), after.get(item_id), by_rule)
-    for path in change.writes:
+    for path in () if change.undoes else change.documents:
+        if not store.is_human or store.location.read_written(path) is not None:
+            raise ForgeError(
+                "changed", f"{path} is there already, or an agent would write it.", "Look at it, then retry."
+            )
+    for path in change.writes.keys() - change.documents:
         if store.packs.read(path) != store.seen.get(path):
             raise ForgeError("changed", f"{path} was written by something else just now.", "Look at it, then retry.")
 

@@ -30,9 +30,9 @@ class Journal:
     def begin(self, entry: JournalEntry, writes: dict[str, bytes | None], aside: dict[str, bytes]) -> None:
         self.pending.mkdir()
         entry.after = {path: content_hash(data) for path, data in writes.items()}
-        entry.existed = [path for path in writes if self.location.stored(path).exists()]
+        entry.existed = [path for path in writes if self.location.written(path).exists()]
         for number, path in enumerate(entry.existed):
-            keep_copy(self.location.stored(path), self.pending / str(number))
+            keep_copy(self.location.written(path), self.pending / str(number))
         entry.were_aside = list(aside)
         for number, data in enumerate(aside.values()):
             write_atomically(self.pending / f"aside-{number}", data, durable=False)
@@ -59,7 +59,7 @@ class Journal:
     def note_reformatting(self, entry: JournalEntry) -> None:
         """A hook may have changed the files. That is part of the change, and no later edit."""
         with suppress(OSError):
-            on_disk = {path: content_hash(self.location.read_stored(path)) for path in entry.after}
+            on_disk = {path: content_hash(self.location.read_written(path)) for path in entry.after}
             if on_disk != entry.after:
                 entry.after = on_disk
                 self._save(entry)
@@ -69,7 +69,7 @@ class Journal:
         copies = {path: self.pending / str(number) for number, path in enumerate(entry.existed)}
         records = [path for path in entry.after if area_of(path) != HISTORY]
         for path, after in entry.after.items():
-            file, copy = self.location.stored(path), copies.get(path)
+            file, copy = self.location.written(path), copies.get(path)
             sibling_temp(file).unlink(missing_ok=True)
             if copy and not copy.exists():  # A recovery that was itself killed has put it back.
                 continue
