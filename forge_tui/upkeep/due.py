@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.source_groups import RULES, source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
 from forge_tui.index.anchors import is_glob
@@ -54,7 +55,9 @@ def _by_folder(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
             covered = prints.under(anchor)
             if not covered:
                 yield StaleReason(kind="missing", detail=f"{anchor} covers no file any more", anchor=anchor)
-            elif how := reshaped(recorded, covered):
+            elif source_group(view) != RULES and (
+                how := reshaped(recorded, covered)
+            ):  # A rule holds for new files too.
                 yield StaleReason(kind="changed", detail=f"{anchor}: {how}", anchor=anchor)
 
 

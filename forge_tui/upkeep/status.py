@@ -4,12 +4,13 @@ import posixpath
 import shlex
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
-from forge_tui.core.errors import Problem
+from forge_tui.core.errors import ForgeError, Problem
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import plural
-from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE, is_record
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.model.followed import is_followed
 from forge_tui.core.model.source_groups import RECORDS, source_group
 from forge_tui.core.model.views.item_views import ItemView
@@ -19,6 +20,7 @@ from forge_tui.gates.conflicts.presenting import conflicts
 from forge_tui.gates.conflicts.unmerged import unmerged
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.code_links.file_kinds import is_document
+from forge_tui.operations.housekeeping import commit_waiting
 
 _ENTRIES_SHOWN = 5
 
@@ -103,12 +105,11 @@ def _uncommitted(scene: Scene) -> list[StatusEntry]:
     git = scene.store.git
     changed = git.status(STORE)
     stopped = git.unmerged(STORE) if changed and git.location.under_way else {}
+    paths = list(changed)
+    with suppress(ForgeError):  # A broken file waits too, and `commit` says what is wrong with it.
+        paths = list(commit_waiting(scene.store).adopts)
     words = {"?": "new", "A": "new", "D": "deleted"}
-    return [
-        _entry(path, words.get(letters.strip()[-1], "changed"))
-        for path, letters in changed.items()
-        if path not in stopped and (is_record(posixpath.basename(path)) or "/." not in path)
-    ]
+    return [_entry(path, words.get(changed[path].strip()[-1], "changed")) for path in paths if path not in stopped]
 
 
 PARTS = (

@@ -57,8 +57,8 @@ def test_a_shallow_clone_sees_a_move_by_content_alone(shop, tmp_path):
 def test_a_removed_symbol_is_missing_but_an_old_algorithm_is_not_a_change(shop):
     shop.write(HOOKS, CODE.replace("send", "deliver"))
     assert kinds(shop) == {"D1": ["missing"]}
-    file = shop.root / shop.forge.show("D1")["path"]
-    file.write_text(file.read_text().replace("algorithm: 2", "algorithm: 0"))
+    for file in (file for file in (shop.root / ".forge").rglob("*") if file.is_file()):
+        file.write_text(file.read_text().replace("algorithm: 2", "algorithm: 0"))
     assert kinds(shop) == {}
 
 

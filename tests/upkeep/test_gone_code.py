@@ -110,6 +110,12 @@ def test_planned_work_and_other_projects_code_are_not_gone(project):
     assert details(project) == []
 
 
+def test_one_word_does_not_name_a_folder_that_lay_deep_in_the_tree(project):
+    adopt(project, "We pin all but `actions/`.", {"ui/src/actions/save.py": "def save(): ...\n"})
+    remove(project, "ui")
+    assert details(project) == []
+
+
 def test_a_decision_to_remove_code_is_not_outdated_by_the_removal(project):
     adopt(project, title="Remove the ranking of peers")
     remove(project, RANKER)

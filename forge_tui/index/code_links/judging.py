@@ -59,7 +59,9 @@ class Judge:
         if path in self.code.paths.files or path in self.code.former_paths.files:
             is_anybodys = "/" not in name and not is_code(path) and path not in self.code.blobs  # `config.toml`
             return not (is_document(path) or path.lower().endswith(_PICTURES) or is_anybodys)
-        is_a_word = "/" not in name and "/" not in path and path not in self.code.paths
+        # One word means a folder only at the root with its slash, or in the module that the title names.
+        word = name.strip("/")
+        is_a_word = "/" not in word and (word == name if word == path else word != name) and path not in self.code.paths
         return not (is_a_word or f"{origin}/".startswith(f"{path}/")) and is_code(f"{path}/file.py")
 
     def _first_age(self, view: ItemView) -> int | None:

@@ -241,9 +241,9 @@ class _CatchUp:
             return not source_of(item)["gone"]
         if path not in self.suspects.changed or not (part or is_rule_file(path) or path in self.unread):
             return False
-        # A topic that the readers now cut otherwise is still there.
-        opening = next(paragraphs(item.body), "")
-        is_still_there = bool(opening) and substance(opening) in self.texts.get(path, "")
+        # A topic that the readers now cut otherwise is still there, as long as it says all that it did.
+        said = [substance(paragraph) for paragraph in paragraphs(item.body)]
+        is_still_there = bool(said) and all(paragraph in self.texts.get(path, "") for paragraph in said)
         return not is_still_there and (is_rule_file(path) or path in self.texts)
 
 
