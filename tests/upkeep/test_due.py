@@ -58,7 +58,7 @@ def test_a_removed_symbol_is_missing_but_an_old_algorithm_is_not_a_change(shop):
     shop.write(HOOKS, CODE.replace("send", "deliver"))
     assert kinds(shop) == {"D1": ["missing"]}
     for file in (file for file in (shop.root / ".forge").rglob("*") if file.is_file()):
-        file.write_text(file.read_text().replace("algorithm: 2", "algorithm: 0"))
+        file.write_text(file.read_text().replace("algorithm: '2'", "algorithm: 0"))
     assert kinds(shop) == {}
 
 
