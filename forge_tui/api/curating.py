@@ -1,14 +1,19 @@
 """Writing items, and moving them through the lifecycle."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Foundation, Versions
-from forge_tui.core.model.views.write_views import Editable, Rebased, Written
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION
+from forge_tui.core.model.views.item_views import ShownItem
+from forge_tui.core.model.views.write_views import Confirmed, ConfirmedRule, Editable, Rebased, Written
 
 if TYPE_CHECKING:
     from forge_tui.core.store.change import Change
     from forge_tui.core.store.snapshot import Snapshot
+    from forge_tui.index.readings import Readings
 
 
 def _recorded(store: "Snapshot", change: "Change", asked: bool) -> "Change":
@@ -20,7 +25,31 @@ def _recorded(store: "Snapshot", change: "Change", asked: bool) -> "Change":
     return with_records(store, change, asked)
 
 
+def _confirmed_by(change: "Change") -> list[ConfirmedRule]:
+    rules = (item for item in change.items() if item.id in change.ids and item.confirmation == "confirmed")
+    return [{"id": item.id, "summary": item.meta.summary, "body": item.body} for item in rules]
+
+
 class Curating(Foundation):
+    def remember_reading(self, item: ShownItem) -> None:
+        """Remember the text that a person was shown. Confirming any other is then refused."""
+        marks = [item["version"]]
+        if item["role"] == "constraint":
+            with suppress(ForgeError):  # It has changed already.
+                marks.append(self._inspect(lambda store: store.item(item["path"], version=marks[0]).meaning_hash))
+        self._readings.remember(item["id"], marks)
+
+    @property
+    def _readings(self) -> "Readings":
+        from forge_tui.index.readings import Readings
+
+        return Readings(self.location.state_dir)
+
+    def _require_as_read(self, store: "Snapshot", refs: Sequence[str], versions: Versions) -> None:
+        """A caller that names a version has said what it saw."""
+        items = store.items(ref for ref in refs if ref not in (versions or {}))
+        self._readings.require_as_read(item for item in items if item.confirmation in AWAITS_CONFIRMATION)
+
     def editable(self, ref: str) -> Editable:
         """`text` to give to an editor, its `version` to pass back to `edit`, and what an update is compared with."""
         from forge_tui.operations.editing import editable
@@ -64,7 +93,14 @@ class Curating(Foundation):
     ) -> Written:
         from forge_tui.operations.editing import edit
 
-        return self._write("edit", lambda store: edit(store, ref, text, settings, why, version, name))
+        def operation(store: "Snapshot") -> "Change":
+            knows_the_text = text is not None or self._readings.is_as_read(store.item(ref))
+            change = edit(store, ref, text, settings, why, version, name)
+            if knows_the_text:
+                self._readings.add_own(change.items())
+            return change
+
+        return self._write("edit", operation)
 
     def set_keys(self, refs: Sequence[str], settings: dict[str, str], versions: Versions = None) -> Written:
         from forge_tui.operations.editing import set_keys
@@ -79,24 +115,37 @@ class Curating(Foundation):
         confirm: bool = False,
         *,
         record: bool = False,
-    ) -> Written:
+    ) -> Confirmed:
         from forge_tui.operations.candidates import accept
         from forge_tui.sharing.packs.consequences import with_consequences
 
-        def operation(store: "Snapshot") -> "Change":
-            return _recorded(store, with_consequences(store, accept(store, refs, why, versions, confirm)), record)
+        def operation(store: "Snapshot") -> tuple["Change", list[ConfirmedRule]]:
+            if confirm:
+                self._require_as_read(store, refs, versions)
+            knows_the_text = all(map(self._readings.is_as_read, store.items(refs, versions)))
+            change = _recorded(store, with_consequences(store, accept(store, refs, why, versions, confirm)), record)
+            if knows_the_text:  # An update that was read becomes its target's text.
+                self._readings.add_own(change.items())
+            return change, _confirmed_by(change) if confirm else []
 
-        return self._write("accept", operation)
+        written, rules = self._write_and_report("accept", operation)
+        return {**written, "confirmed": rules}
 
     def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Written:
         from forge_tui.operations.candidates import reject
 
         return self._write("reject", lambda store: reject(store, refs, why, versions))
 
-    def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Written:
+    def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Confirmed:
         from forge_tui.operations.transitions import confirm
 
-        return self._write("confirm", lambda store: confirm(store, refs, why, versions))
+        def operation(store: "Snapshot") -> tuple["Change", list[ConfirmedRule]]:
+            self._require_as_read(store, refs, versions)
+            change = confirm(store, refs, why, versions)
+            return change, _confirmed_by(change)
+
+        written, rules = self._write_and_report("confirm", operation)
+        return {**written, "confirmed": rules}
 
     def review(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Written:
         from forge_tui.operations.transitions import review

@@ -109,7 +109,7 @@ class Gating(Foundation):
         version: str | None = None,
         dry_run: bool = False,
     ) -> Ruled:
-        """Rule on a conflict. `how` is keep, merge, both or defer. `effects` says what follows."""
+        """Rule on a conflict. `how` is keep, merge, both, defer or dismiss. `effects` says what follows."""
         from forge_tui.gates.conflicts.ruling import Ruling
         from forge_tui.gates.conflicts.unmerged import rule_on
 

@@ -9,6 +9,7 @@ from forge_tui.core.git.code_files import CODE
 from forge_tui.core.git.history import log
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, REJECTED, TASKS
 from forge_tui.core.model.item import Item
+from forge_tui.core.model.rulings import verdict_of
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.memory_views import Digest, DigestEntry
 from forge_tui.core.model.views.record_views import ConflictView, NoteView, RulingView, TaskView
@@ -74,7 +75,10 @@ def _task(task: TaskView) -> DigestEntry:
 
 def _ruled(conflict: ConflictView, ruling: RulingView) -> DigestEntry:
     by = f"rule {ruling['rule']}" if ruling["rule"] else ruling["by"]
-    return _entry(conflict, ruling["at"], by, f"{ruling['how']} {ruling['keep'] or ''}".strip(), ruling["why"])
+    entry = _entry(conflict, ruling["at"], by, verdict_of(ruling), ruling["why"])
+    if winner := conflict["sides"].get(ruling["keep"] or ""):  # A conflict's own title is side A's.
+        entry["title"] = winner["claim"] or entry["title"]
+    return entry
 
 
 def _deposits(store: Snapshot, catalog: Catalog, recent: Recent) -> Iterator[DigestEntry]:

@@ -2,7 +2,9 @@
 
 from forge_tui.cli.call import Call, Command, Reply, changed, command
 from forge_tui.cli.options import IDS, REASON, RECORD, WHY, switch, value
+from forge_tui.cli.terminal import Line
 from forge_tui.core.model.lifecycle import MOVES
+from forge_tui.core.model.views.write_views import Confirmed
 
 
 @command(
@@ -14,7 +16,16 @@ from forge_tui.core.model.lifecycle import MOVES
     RECORD,
 )
 def accept(call: Call) -> Reply:
-    return changed(call.forge.accept(call.args.ids, call.args.why, confirm=call.args.confirm, record=call.args.record))
+    args = call.args
+    return _with_rules(call.forge.accept(args.ids, args.why, confirm=args.confirm, record=args.record))
+
+
+def _with_rules(result: Confirmed) -> Reply:
+    """A person is always shown what they now stand behind."""
+    lines: list[Line] = []
+    for rule in result["confirmed"]:
+        lines += [["Confirmed ", (rule["id"], "cyan"), " ", (rule["summary"], "bold")], rule["body"].strip("\n"), ""]
+    return changed(result, *lines)
 
 
 @command("reject", "turn candidates down", IDS, REASON)
@@ -24,7 +35,7 @@ def reject(call: Call) -> Reply:
 
 @command("confirm", "stand behind constraints as they read now", IDS, WHY)
 def confirm(call: Call) -> Reply:
-    return changed(call.forge.confirm(call.args.ids, call.args.why))
+    return _with_rules(call.forge.confirm(call.args.ids, call.args.why))
 
 
 @command("review", "record that items are still true (to active)", IDS, WHY)

@@ -1,5 +1,7 @@
 """`show` and `map`: one item in full, and the store at a glance."""
 
+from typing import cast
+
 from forge_tui.cli.call import Call, Reply, command
 from forge_tui.cli.item_lines import provenance
 from forge_tui.cli.options import AS_OF, BUDGET, ID, value
@@ -18,6 +20,8 @@ def show(call: Call) -> Reply:
     if not (args.id.lower().startswith("hub:") and "/" in args.id):
         call.link_code()
         item = call.forge.show(args.id, args.section, tokens=args.budget, as_of=args.as_of)
+        if call.actor.is_human and not (args.section or args.as_of or item.get("truncated")):
+            call.forge.remember_reading(cast(ShownItem, item))
     elif args.as_of:
         raise ForgeError("usage", "The hub keeps one commit of each project.", "Leave --as-of out.")
     else:

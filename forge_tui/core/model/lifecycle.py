@@ -9,6 +9,7 @@ from forge_tui.core.errors import ForgeError
 Status = Literal["draft", "proposed", "active", "needs-review", "superseded", "expired", "graduated", "archived"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 IN_FORCE: tuple[Status, ...] = ("active", "needs-review")
+NOT_YET_ACCEPTED: tuple[Status, ...] = ("draft", "proposed")
 
 Confirmation = Literal["confirmed", "unconfirmed", "voided"]
 AWAITS_CONFIRMATION: tuple[Confirmation, ...] = ("unconfirmed", "voided")
@@ -28,7 +29,7 @@ class Move(NamedTuple):
 
 MOVES = {
     "propose": Move(("draft",), "proposed"),
-    "accept": Move(("draft", "proposed"), "active"),
+    "accept": Move(NOT_YET_ACCEPTED, "active"),
     "flag": Move(("active",), "needs-review"),
     "review": Move((*IN_FORCE, "expired"), "active"),
     "supersede": Move(IN_FORCE, "superseded"),

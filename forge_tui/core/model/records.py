@@ -112,6 +112,8 @@ class Undo(Fields):
 class RulingFields(Fields):
     how: Annotated[RulingKind, choice("a ruling", RulingKind)]
     keep: Line | None = None
+    dismissed: bool = False
+    """A false alarm. Its `how` is `both`, which every release can read."""
     by: Line = ""
     at: Line = ""
     why: Line = ""
@@ -128,6 +130,8 @@ class ConflictFields(Fields):
     by: Line = ""
     at: Line = ""
     sides: Annotated[dict[str, Side], Field(min_length=2)]
+    raised: Line = ""
+    """If a person raised it: why."""
     ruling: RulingFields | None = None
 
 

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import plural
+from forge_tui.core.layout import INBOX, KNOWLEDGE, area_of
 from forge_tui.core.model.item import Item, Record
 from forge_tui.core.model.lifecycle import MOVES
 from forge_tui.core.model.notices import Notice, NoticeKind
@@ -42,6 +44,7 @@ POLICIES = {
     "anchor": Policy(),
     "reanchor": Policy(),
     "scan": Policy(),
+    "raise": Policy(),
     "resolve": Policy(confirms=True),
     "rule-propose": Policy(agents=True),
     "rule": Policy(any_status=True),  # A rollback puts a superseded item back in force.
@@ -84,6 +87,11 @@ class Change:
         self.details += step.details
         self.warnings += step.warnings
         self.imported |= step.imported
+
+    def items(self) -> list[Item]:
+        """The items and candidates that it writes."""
+        written = ((path, data) for path, data in self.writes.items() if area_of(path) in (KNOWLEDGE, INBOX))
+        return [Item.of(Document.from_bytes(data, path)) for path, data in written if data]
 
     def delete(self, *records: Record[Any]) -> "Change":
         self.writes.update((record.path, None) for record in records)

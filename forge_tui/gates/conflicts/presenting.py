@@ -27,7 +27,8 @@ from forge_tui.gates.conflicts.unmerged import find_unmerged, unmerged
 
 def _listed(conflict: Conflict, rules: list[Rule]) -> ListedConflict:
     offered = [] if conflict.meta.status == "resolved" else suggestions(rules, conflict)
-    return {**conflict.view(), "because": KINDS[conflict.meta.kind], "suggestions": offered}
+    because = "a person says that they contradict" if conflict.meta.raised else KINDS[conflict.meta.kind]
+    return {**conflict.view(), "because": because, "suggestions": offered}
 
 
 def conflicts(store: Snapshot, everything: bool) -> ConflictList:
@@ -45,12 +46,26 @@ def conflict(store: Snapshot, ref: str) -> ShownConflict | UnmergedFile:
     found = store.find(Conflict, ref, CONFLICTS)
     listed = _listed(found, live_rules(store))
     fitting = preferences_behind(found) if found.meta.risk == "low" else []
+    items = {name: side_item(store, found, name) for name in found.meta.sides}
     today = {
+        "is_one_text": _are_versions(*[item for item in items.values() if item][:2]),
         "version": state_of(store, found),
-        "sides": {name: _current(side, side_item(store, found, name)) for name, side in listed["sides"].items()},
+        "sides": {name: _current(side, items[name]) for name, side in listed["sides"].items()},
         "could_prefer": {name: PREFERENCES[name].words for name in fitting},
     }
     return mask_values(cast(ShownConflict, {**listed, **today}))  # mypy cannot see `sides` being replaced.
+
+
+def _are_versions(first: Item | None = None, second: Item | None = None) -> bool:
+    """One is an update of the other, or they have most of their lines in common."""
+    if not (first and second):
+        return False
+    targets = {item.meta.candidate.target for item in (first, second) if item.meta.candidate}
+    ours, theirs = (
+        {line for line in item.body.split("\n") if line.strip() and not line.startswith("#")}
+        for item in (first, second)
+    )
+    return bool(targets & {first.id, second.id}) or len(ours & theirs) * 2 >= max(len(ours), len(theirs))
 
 
 def _current(side: SideView, item: Item | None) -> CurrentSide:

@@ -47,6 +47,16 @@ def are_linked(first: Item, second: Item) -> bool:
     )
 
 
+def pair_of(conflict: Conflict) -> frozenset[str]:
+    return frozenset(side.id for side in conflict.meta.sides.values())
+
+
+def seniority(item: Item) -> tuple[bool, bool, str, str]:
+    """What was there first comes first. A pack's item comes after ours, and a candidate last."""
+    began = item.meta.date or (item.meta.revisions[0].at if item.meta.revisions else "") or item.began_at or ""
+    return item.area == INBOX, bool(item.pack), began, item.meta.source.path if item.meta.source else item.path
+
+
 def new_conflict(store: Snapshot, old: Item, new: Item, finding: Finding, is_deposit: bool = False) -> Conflict:
     """Side A is what was there, and side B what came later. `finding.first` is B's sentence."""
     sides = {"A": _side(old, finding.second, False), "B": _side(new, finding.first, is_deposit)}

@@ -8,7 +8,7 @@ from forge_tui.core.format.dates import parse_date
 from forge_tui.core.format.text import digest
 from forge_tui.core.layout import CONFLICTS, INBOX, RULES
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import RulePreference
+from forge_tui.core.model.lifecycle import NOT_YET_ACCEPTED, RulePreference
 from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict, Rule, Side
 from forge_tui.core.model.scopes import is_within
@@ -59,6 +59,7 @@ def choice_of(rule: Rule, conflict: Conflict) -> str | None:
     when, sides = rule.meta.when, conflict.meta.sides.values()
     covers = (
         conflict.meta.risk == "low"
+        and not conflict.meta.raised  # Whoever raised it has asked for a person's ruling.
         and when.kind in (None, conflict.meta.kind)
         and all(side.role != "constraint" and when.role in (None, side.role) for side in sides)
         and (not when.scope or all(any(is_within(own, when.scope) for own in side.scope) for side in sides))
@@ -86,6 +87,8 @@ def suggestions(rules: Iterable[Rule], conflict: Conflict) -> list[RuleSuggestio
 
 def _is_for_a_rule(item: Item) -> bool:
     reaches_further = item.area == INBOX and item.meta.supersedes
+    if item.area != INBOX and item.status in NOT_YET_ACCEPTED:
+        return False
     return item.role != "constraint" and not item.cautions and not reaches_further and not item.pack
 
 

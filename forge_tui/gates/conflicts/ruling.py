@@ -1,4 +1,4 @@
-"""Ruling on a conflict: keep one side, merge them, keep both under conditions, or defer."""
+"""Ruling on a conflict: keep one side, merge them, keep both under conditions, defer, or dismiss it."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.document import Document
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, STORE, area_of
 from forge_tui.core.model.item import Item
-from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, IN_FORCE
+from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, IN_FORCE, NOT_YET_ACCEPTED
 from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict
 from forge_tui.core.store.change import Change
@@ -14,12 +14,12 @@ from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.conditions import can_both_hold
 from forge_tui.operations.candidates import admit, rejected, unconfirmed_warning
 from forge_tui.operations.editing import edit, editable_text
-from forge_tui.operations.transitions import confirmed, replaced
+from forge_tui.operations.transitions import confirmed, moved, replaced, require_complete
 
 
 class Ruling(NamedTuple):
     how: str
-    """keep, merge, both or defer."""
+    """keep, merge, both, defer or dismiss."""
     why: str
     keep: str = ""
     """A side's letter, or its item's id."""
@@ -90,7 +90,7 @@ def apply_ruling(store: Snapshot, change: Change, conflict: Conflict, ruling: Ru
     if ruling.how == "keep":
         record["keep"] = side_named(conflict, ruling.keep)
         standing = [_keep(store, step, sides, record["keep"], why)]
-        done = f"keep {conflict.meta.sides[record['keep']].claim}"
+        done = f"keep {record['keep']}, {conflict.meta.sides[record['keep']].claim}"
     elif ruling.how == "merge":
         standing, done = [_merge(store, step, sides, ruling.text, why)], "merge the sides"
     elif ruling.how == "both":
@@ -99,8 +99,12 @@ def apply_ruling(store: Snapshot, change: Change, conflict: Conflict, ruling: Ru
     elif ruling.how == "defer":
         standing, done = [], "defer"
         step.details.append("Nothing changes, and recall goes on warning of the conflict.")
+    elif ruling.how == "dismiss":
+        standing, done = [], "dismiss it as a false alarm"
+        record |= {"how": "both", "dismissed": True}
+        _dismiss(store, step, sides)
     else:
-        raise ForgeError("invalid", f'"{ruling.how}" is not a ruling.', "Use keep, merge, both or defer.")
+        raise ForgeError("invalid", f'"{ruling.how}" is not a ruling.', "Use keep, merge, both, defer or dismiss.")
     for item in standing:
         if ruling.confirm and item.confirmation in AWAITS_CONFIRMATION:
             step.put(confirmed(store, item, why))
@@ -137,6 +141,11 @@ def _target_of(item: Item) -> str | None:
 
 
 def _admitted(store: Snapshot, step: Change, item: Item, why: str) -> Item:
+    if item.area != INBOX and item.status in NOT_YET_ACCEPTED:
+        item = store.verified(require_complete(moved(store, item, "accept", why)))
+        step.put(item).details.append(f"{item.id} is accepted.")
+        store.assume(step)
+        return item
     if item.area != INBOX:
         if item.status not in IN_FORCE:
             raise ForgeError("not_in_force", f"{item.id} is {item.status} by now.", "Keep the other side.")
@@ -160,7 +169,18 @@ def _retire(store: Snapshot, step: Change, winner: Item, losers: list[Item], why
         elif loser.id != winner.id and (loser := store.item(loser.path)).status in IN_FORCE:
             old, winner = replaced(store, loser, winner, why)
             step.put(old, winner).details.append(f"{old.id} is superseded by {winner.id}.")
+        elif loser.id != winner.id and loser.status in NOT_YET_ACCEPTED:
+            step.put(moved(store, loser, "archive", why)).details.append(f"{loser.id} is archived.")
     return winner
+
+
+def _dismiss(store: Snapshot, step: Change, sides: dict[str, Item]) -> None:
+    for item in sides.values():
+        if store.is_taken(item.id):
+            step.details.append(f"{item.id} stays as it is.")
+        else:  # A deposit, which only the conflict's record has held so far.
+            step.put(item).details.append(f"{item.id} goes to the inbox.")
+    step.details.append("No scan raises this pair again.")
 
 
 def _keep(store: Snapshot, step: Change, sides: dict[str, Item], name: str, why: str) -> Item:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 
+from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFLICTS, KNOWLEDGE
 from forge_tui.core.model.item import Item
@@ -10,8 +11,17 @@ from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.views.conflict_views import ScanReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.gates.conflicts.recording import apply_together, are_linked, is_standing, new_conflict
+from forge_tui.gates.conflicts.conditions import can_both_hold
+from forge_tui.gates.conflicts.recording import (
+    apply_together,
+    are_linked,
+    is_standing,
+    new_conflict,
+    pair_of,
+    seniority,
+)
 from forge_tui.gates.conflicts.rules import live_rules, settle
+from forge_tui.gates.conflicts.suspects import suspects
 from forge_tui.gates.likeness.judging import OPPOSITES
 from forge_tui.gates.likeness.statements import Statement, compare
 
@@ -23,14 +33,14 @@ _RIVALS = 8
 def scan(store: Snapshot, packs: Collection[str] = ()) -> tuple[Change, ScanReport]:
     """With `packs`, only for what clashes with those."""
     known = list(store.all(Conflict, CONFLICTS))
-    # A pair is raised once. Once ruled on, it comes up again only over other sentences.
-    waiting = {frozenset(s.id for s in c.meta.sides.values()) for c in known if c.meta.status != "resolved"}
+    # A pair is raised once. Once ruled on, it comes up again only over other sentences, and once dismissed, never.
+    closed = {pair_of(c) for c in known if c.meta.status != "resolved" or (c.meta.ruling and c.meta.ruling.dismissed)}
     ruled = {frozenset((s.id, s.claim) for s in c.meta.sides.values()) for c in known}
     statements = [Statement(item) for item in store.all(Item, KNOWLEDGE) if is_standing(store, item)]
-    statements.sort(key=lambda statement: _since(statement.item))
+    statements.sort(key=lambda statement: seniority(statement.item))
     found = []
     for old, new in _pairs(statements):
-        if frozenset((old.item.id, new.item.id)) in waiting or not _may_conflict(old.item, new.item):
+        if frozenset((old.item.id, new.item.id)) in closed or not _may_conflict(old.item, new.item):
             continue
         if packs and old.item.pack not in packs and new.item.pack not in packs:
             continue
@@ -44,30 +54,34 @@ def scan(store: Snapshot, packs: Collection[str] = ()) -> tuple[Change, ScanRepo
     settled = settle(store, change, [*known, *found], live_rules(store))
     change.subject = f"record {plural(len(found), 'new conflict')}" if found else "no new conflict"
     change.subject += f", {len(settled)} settled by rule" if settled else ""
+    recorded = {pair_of(conflict) for conflict in (*known, *found)}
+    retired = {item.id for item in change.items() if not is_standing(store, item)}
+
+    def is_open_question(old: Item, new: Item) -> bool:
+        if {old.id, new.id} in recorded or retired & {old.id, new.id}:
+            return False
+        # A constraint's scope says where it binds. Another item's only says where it is filed.
+        return _may_conflict(old, new) if old.role == new.role == "constraint" else _may_differ(old, new)
+
     report: ScanReport = {
         "items": [conflict.view() for conflict in found],
         "found": [c.meta.id for c in found],
         "settled": settled,
+        "suspects": [] if packs else mask_values(suspects(statements, is_open_question)),
     }
     return change, report
 
 
-def _since(item: Item) -> tuple[bool, str, str]:
-    """A pack's item comes after ours."""
-    return (
-        bool(item.pack),
-        item.meta.date or (item.meta.revisions[0].at if item.meta.revisions else ""),
-        item.path,
-    )
-
-
 def _may_conflict(first: Item, second: Item) -> bool:
+    return _may_differ(first, second) and apply_together(first, second)
+
+
+def _may_differ(first: Item, second: Item) -> bool:
     one_document = first.meta.source and second.meta.source and first.meta.source.path == second.meta.source.path
-    if first.pack and first.pack == second.pack:
+    one_pack = first.pack and first.pack == second.pack
+    if first.id == second.id or one_document or one_pack or are_linked(first, second):
         return False
-    return (
-        first.id != second.id and not one_document and apply_together(first, second) and not are_linked(first, second)
-    )
+    return can_both_hold(first.meta.applies_when, second.meta.applies_when)
 
 
 def _pairs(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:

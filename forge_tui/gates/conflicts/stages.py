@@ -19,7 +19,7 @@ from forge_tui.gates.conflicts.ruling import substance_of
 
 def preferences_behind(conflict: Conflict) -> list[RulePreference]:
     """Each preference that would have led to a conflict's ruling."""
-    ruling = conflict.meta.ruling
+    ruling = None if conflict.meta.raised else conflict.meta.ruling
     return [name for name in PREFERENCES if ruling and ruling.keep and preferred(name, conflict) == ruling.keep]
 
 

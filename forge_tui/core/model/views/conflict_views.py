@@ -36,6 +36,8 @@ class ShownConflict(ConflictHead):
     because: str
     suggestions: list[RuleSuggestion]
     could_prefer: dict[RulePreference, str]
+    is_one_text: bool
+    """Whether the sides are two versions of one text."""
 
 
 class MergeSide(TypedDict):
@@ -64,9 +66,26 @@ class ConflictList(TypedDict):
     unmerged: list[UnmergedFile]
 
 
+class SuspectSide(TypedDict):
+    id: str
+    path: str
+    title: str
+    source: str | None
+    claim: str
+
+
+class Suspect(TypedDict):
+    """Two items that are about one thing. Nothing says yet that they disagree."""
+
+    score: float
+    shared: list[str]
+    sides: dict[str, SuspectSide]
+
+
 class ScanReport(TypedDict):
     items: list[ConflictView]
     found: list[str]
+    suspects: list[Suspect]
     settled: list[str]
 
 

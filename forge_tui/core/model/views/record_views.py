@@ -68,6 +68,7 @@ class SideView(TypedDict):
 class RulingView(StampView):
     how: RulingKind
     keep: str | None
+    dismissed: bool
     why: str
     rule: str | None
 
@@ -78,6 +79,7 @@ class ConflictHead(RecordView, StampView):
     kind: ConflictKind
     risk: Risk
     status: ConflictStatus
+    raised: str
     ruling: RulingView | None
 
 

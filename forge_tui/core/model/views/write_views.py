@@ -14,6 +14,17 @@ class Initialised(Written):
     created: bool
 
 
+class ConfirmedRule(TypedDict):
+    id: str
+    summary: str
+    body: str
+
+
+class Confirmed(Written):
+    confirmed: list[ConfirmedRule]
+    """The constraints that this write has confirmed, as they read."""
+
+
 class Editable(TypedDict):
     id: str
     path: str
