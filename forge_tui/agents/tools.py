@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from forge_tui.core.errors import ForgeError, Json, did_you_mean
@@ -63,8 +64,10 @@ def _show(forge: Forge, given: Json) -> ToolAnswer:
 
 
 def _deposit(forge: Forge, given: Json) -> ToolAnswer:
+    if missing := [key for key in _OF_A_DEPOSIT if key not in given and "candidate" not in given]:
+        raise ForgeError("usage", f"deposit needs {', '.join(missing)}.", "Call it again with that.")
     answer = forge.deposit(given, dry_run=given.pop("dry_run", False))
-    return _only(answer, "outcome", "reason", "id", "target", "flags", "warnings")
+    return _only(answer, "outcome", "reason", "id", "target", "flags", "near", "warnings")
 
 
 def _task(forge: Forge, given: Json) -> ToolAnswer:
@@ -90,6 +93,8 @@ def _context(forge: Forge, given: Json) -> ToolAnswer:
     return {"notice": f"For the project and task layers: {DATA_NOTICE}", **found}
 
 
+_OF_A_DEPOSIT = ("body", "evidence", "recurs", "standalone")
+"""What all but a later judgement must give."""
 _ROOT = {"root": _text("Worktree")}
 _SENTENCES = ("done", "next", "blockers", "instructions", "triggers")
 """Lists whose entries may hold commas."""
@@ -117,8 +122,9 @@ TOOLS = {
     ),
     "deposit": Tool(
         "Offer lasting knowledge that code cannot say, for a person to review. Most tasks yield none. "
-        "A new item needs knowledge_role, summary, scope and invalid_when. To change one, give target and relation, "
-        "and only what changes. A skip says why.",
+        "Give body, evidence, recurs, standalone; for a new item also knowledge_role, summary, scope, invalid_when. "
+        "To change one, give target, relation and only what changes. "
+        "If the answer has `near`, compare them and call again with only candidate and judged.",
         {
             "body": _text(f"Markdown with these ## sections. {_SECTIONS}"),
             "evidence": _texts("path, path:line, path::name or 'commit SHA'; each must exist"),
@@ -129,9 +135,11 @@ TOOLS = {
             "symbols": _texts("Its definitions"), "triggers": _texts("Error texts of a diagnosis"),
             "task": _text("Your task"), "target": _text("Id to change"),
             "relation": _text("To the target", "supplements", "corrects", "contradicts", "unsure"),
+            "candidate": _text("Id that deposit gave"),
+            "judged": _texts("'ID: same|adds|contradicts|unrelated' for each in near"),
             "dry_run": _flag("Write nothing"),
         },
-        ("body", "evidence", "recurs", "standalone"), _deposit,
+        (), _deposit,
     ),
     "note": Tool(
         "Log something unproven or short-lived. Notes are never recalled.",
@@ -177,6 +185,11 @@ def checked_arguments(name: str, arguments: Json) -> Json:
 
 
 def _as_declared(key: str, value: Any, kind: str) -> Any:
+    if key == "judged" and isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    if key == "judged" and isinstance(value, dict):  # The form that the command line takes.
+        value = [f"{ref}: {verdict}" for ref, verdict in value.items()]
     if kind == "array" and isinstance(value, str):  # Models often send a list as a string.
         try:
             parts = value.split("\n") if key in _SENTENCES else split_commas(value.replace("\n", ","))

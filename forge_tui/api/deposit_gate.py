@@ -1,9 +1,11 @@
 """The deposit gate, conflicts and rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Foundation
-from forge_tui.core.errors import Json
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.model.lifecycle import Judged
 from forge_tui.core.model.views.conflict_views import (
     ConflictList,
     Ruled,
@@ -16,16 +18,54 @@ from forge_tui.core.model.views.conflict_views import (
 from forge_tui.core.model.views.deposit_views import DepositResult, Dossier
 from forge_tui.core.model.views.write_views import MergeResult, SetupResult, Shared, WaitingElsewhere, Written
 
+if TYPE_CHECKING:
+    from forge_tui.gates.deposit.proposal import Proposal
+
 
 class Gating(Foundation):
     def deposit(
         self, deposit: str | Json, dry_run: bool = False, note: bool = False, name: str = "The deposit"
     ) -> DepositResult:
-        """Offer knowledge. With `note`, a skipped deposit leaves its text in the daily log."""
-        from forge_tui.gates.deposit import gate
+        """Offer knowledge, or judge a candidate. With `note`, a skipped deposit leaves its text in the daily log."""
+        from forge_tui.gates.deposit.gate import judge
+        from forge_tui.gates.deposit.local_paths import without_local_paths
+        from forge_tui.gates.deposit.proposal import read_proposal
+
+        home = self.user.env.get("HOME", "")
+        proposal = read_proposal(deposit, name, lambda text: without_local_paths(text, self.location, home))
+        if ref := proposal.judged_candidate:
+            return self.judge(ref, proposal.judgement.judged, dry_run=dry_run)
+        proposal, warnings = self._judged_by_model(proposal)
+        written, report = self._write_and_report(
+            "deposit", lambda store: judge(store, proposal, self._shortlist, note), dry_run
+        )
+        return {**written, **report, "warnings": [*written["warnings"], *warnings]}
+
+    def _judged_by_model(self, proposal: "Proposal") -> "tuple[Proposal, list[str]]":
+        """Before the write, so that no lock is held while a model thinks."""
+        from forge_tui.gates.deposit.gate import judge
+
+        if proposal.judgement.judged or proposal.judgement.target:
+            return proposal, []
+        try:
+            if not (self.user.settings("model") and (model := self._model)):
+                return proposal, []
+            from forge_tui.gates.deposit.model_judge import judged_by
+
+            report = judge(self._snapshot(), proposal, self._shortlist)[1]
+            is_open = report["outcome"] == "create" and report["near"]
+            return (judged_by(model, proposal, report["near"]) if is_open else proposal), []
+        except ForgeError as error:
+            return proposal, [f"No model has compared it: {error.message}"]
+
+    def judge(
+        self, ref: str, judged: Mapping[str, Judged], version: str | None = None, dry_run: bool = False
+    ) -> DepositResult:
+        """Say how a candidate relates to its neighbours, by their ids."""
+        from forge_tui.gates.deposit.judging_later import judge_candidate
 
         written, report = self._write_and_report(
-            "deposit", lambda store: gate.deposit(store, deposit, name, self._shortlist, note), dry_run
+            "deposit", lambda store: judge_candidate(store, ref, judged, version), dry_run
         )
         return {**written, **report}
 

@@ -194,10 +194,10 @@ class Foundation:
             if self._index.watcher:
                 self._index.watcher.note_change()
 
-    def _shortlist(self, item: "Item") -> list[str]:
+    def _shortlist(self, item: "Item") -> dict[str, float]:
         from forge_tui.gates.likeness.nearest import shortlist
 
-        return self._index.read(lambda catalog: shortlist(catalog, item))
+        return self._index.read(lambda catalog: shortlist(catalog, item, self.config.aliases))
 
     def _staleness(self, catalog: Catalog, prints: Fingerprints, today: str) -> Staleness:
         return lambda view: reasons_for(catalog, prints, view, today)

@@ -116,3 +116,15 @@ def _matches(pattern: list[re.Pattern[str] | None], parts: list[str]) -> bool:
     # `proto/*/v1` names folders, and a folder covers what is in it. `src/*` stays at one level.
     names_folder = pattern[-1] is not None and not pattern[-1].match(parts[max(reached) - 1] + "\0")
     return len(parts) in reached or (names_folder and "." not in parts[max(reached) - 1])
+
+
+def grounds_of(files: Iterable[str], symbols: Iterable[str], evidence: Iterable[str]) -> list[str]:
+    """What an item rests on, spelled so that two items on one file, definition or commit have the same."""
+    found = [*(path.strip("/") for path in files if not path.startswith("!")), *symbols]
+    for cited in evidence:
+        first, _, rest = cited.replace("`", "").partition(" ")
+        if first.lower().rstrip(":") == "commit":
+            found.append(f"commit {rest.strip()[:7]}")
+        elif "." in first or "/" in first:
+            found += [first] if "://" in first else [first, first.partition(":")[0].partition("#")[0]]
+    return list(dict.fromkeys(filter(None, found)))

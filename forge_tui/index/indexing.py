@@ -19,7 +19,7 @@ from forge_tui.core.model.source_groups import source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.record_views import RecordView
 from forge_tui.core.store.guard import RECORDS
-from forge_tui.index.anchors import anchor_key, evident_anchors, excluded, is_from_rule_file
+from forge_tui.index.anchors import anchor_key, evident_anchors, excluded, grounds_of, is_from_rule_file
 from forge_tui.index.catalog import EMPTY_SKELETON, KeyKind, Profile, density_of
 from forge_tui.index.passages import passage_of
 from forge_tui.index.terms import symbol_key, terms
@@ -78,6 +78,8 @@ def entry_of(path: str, data: bytes) -> IndexedRecord:
     keys: list[Key] = []
     if isinstance(record, Note) and record.meta.kind == "refuted" and record.meta.item:
         keys = [("refuted", record.meta.item.casefold(), record.meta.id)]
+    if isinstance(record, Note) and record.meta.kind == "support" and record.meta.item:
+        keys = [("support", record.meta.item.casefold(), record.meta.id)]
     elif isinstance(record, Conflict) and record.meta.status != "resolved":
         keys = [("conflict", side.id.casefold(), record.meta.id) for side in record.meta.sides.values()]
     return Indexed(view, columns, keys)
@@ -145,6 +147,9 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     named = fields["title"], fields["summary"], fields["concepts"]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ", passage_of(view["role"], body))
     keys = [*_keys(view), *_references(view, body)] if record.area == KNOWLEDGE else []
+    if record.area != REJECTED:
+        grounds = grounds_of(evident_anchors(view), view["symbols"], view["evidence"])
+        keys += [("ground", ground, ground) for ground in grounds]
     if view["from_note"] and record.area != REJECTED:
         keys.append(("from_note", view["from_note"].casefold(), view["id"]))
     # A superseded item is found for its successor's sake, and an unconfirmed rule so that recall can warn of it.

@@ -19,6 +19,9 @@ def deposit(call: Call) -> Reply:
     outcome = (result["outcome"], "yellow" if result["outcome"] in ("skip", "conflict") else "green")
     lead, filed_as = "dry run: " if args.dry_run else "", f" {result['id']}" if result["id"] else ""
     lines: list[Line] = [[lead, outcome, filed_as, f": {result['reason']}"]]
+    for near in result["near"] if result["outcome"] == "create" else ():
+        lines += ["", [(near["id"], "cyan"), f" {near['title']} ", (near["status"], "dim")]]
+        lines += [f"  {text}" for text in dict.fromkeys([near["summary"], *near["sentences"]]) if text != near["title"]]
     if result.get("note"):
         lines.append(f"Its text is kept as the note {result['note']}.")
     return Reply(result, lines, [*result["flags"], *result["warnings"]])

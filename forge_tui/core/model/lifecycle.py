@@ -81,6 +81,9 @@ OBSERVATIONS = ("note", "failure", "skip")
 TaskStatus = Literal["open", "done"]
 TASK_STEPS = ("start", "checkpoint", "resume", "done", "list")
 
+Judged = Literal["same", "adds", "replaces", "contradicts", "unrelated"]
+"""How a new item relates to a neighbour."""
+JUDGEMENTS: tuple[Judged, ...] = get_args(Judged)
 ConflictKind = Literal["number", "negation", "choice", "claimed", "doubt", "constraint"]
 CONFLICT_KINDS: tuple[ConflictKind, ...] = get_args(ConflictKind)
 ConflictStatus = Literal["open", "deferred", "resolved"]

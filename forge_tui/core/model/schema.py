@@ -197,6 +197,9 @@ class Candidacy(Fields):
     relation: Line = ""
     verdicts: dict[str, str] = Field(default_factory=dict)
     flags: Texts
+    judged: dict[str, str] = Field(default_factory=dict)
+    """How it relates to each neighbour, by id."""
+    compared_by: Line = ""
 
     @property
     def is_import(self) -> bool:

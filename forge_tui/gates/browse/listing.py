@@ -89,4 +89,5 @@ def show(catalog: Searchable, files: Files, ref: str, section: str | None = None
         raise ForgeError(
             "no_section", f'{row.id} has no section "{section}".', f"It has: {', '.join(headings) or 'none'}."
         )
-    return {**catalog.view(row.number), "linked": [], "sections": headings, "body": text}
+    support = len(catalog.keyed("support", [row.id.casefold()]))
+    return {**catalog.view(row.number), "linked": [], "support": support, "sections": headings, "body": text}

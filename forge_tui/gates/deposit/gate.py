@@ -3,42 +3,61 @@
 from typing import Literal
 
 from forge_tui.core.errors import Json
-from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, DepositReport, Outcome
+from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, DepositReport, NearView, Outcome
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import new_conflict
 from forge_tui.gates.conflicts.rules import live_rules, settle
-from forge_tui.gates.deposit.novelty import Answer, novelty
-from forge_tui.gates.deposit.proposal import Proposal, read_proposal
+from forge_tui.gates.deposit.answers import Answer, Same
+from forge_tui.gates.deposit.judgements import judged_items
+from forge_tui.gates.deposit.novelty import as_new_item, change_to_target, compared, novelty
+from forge_tui.gates.deposit.proposal import Proposal
 from forge_tui.gates.deposit.questions import QUESTIONS, Skip
 from forge_tui.gates.likeness.nearest import Shortlist
 from forge_tui.operations.candidates import admit, as_candidate
 from forge_tui.operations.notes import new_note
 
-
-def deposit(
-    store: Snapshot, given: str | Json, name: str, shortlist: Shortlist, note: bool = False
-) -> tuple[Change, DepositReport]:
-    return judge(store, read_proposal(given, name), shortlist, note)
+MEANINGS = (
+    "same (it tells a reader nothing more), adds (it agrees, and says more of the same decision), "
+    "contradicts (both cannot be followed), unrelated (another matter, even in the same area)."
+)
+_HOW_TO_JUDGE = 'Read `near`, and deposit again with only `candidate: "{id}"` and `judged`, giving each id one of: '
 
 
 def judge(
     store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False
 ) -> tuple[Change, DepositReport]:
-    verdicts, asking = dict[str, str](), ""
+    verdicts, asking, near = dict[str, str](), "", list[NearView]()
     try:
         for question in QUESTIONS:
             asking = question.__name__
             verdicts[asking] = question(store, proposal)
         asking = "new"
-        answer = novelty(store, proposal, shortlist)
+        if proposal.judgement.target:
+            answer = change_to_target(store, proposal, proposal.judgement.target)
+        else:
+            around = compared(store, as_new_item(store, proposal), shortlist)
+            near = around.near
+            answer = novelty(store, proposal, around)
     except Skip as skip:
-        return _skipped(store, proposal, skip, verdicts | {asking: f"no: {skip}"}, note)
-    return _filed(store, proposal, answer, verdicts | {"new": answer.verdict})
+        text = f"{proposal.fields.get('summary', '')}\n\n{proposal.body}".strip()
+        return skipped(store, skip, verdicts | {asking: f"no: {skip}"}, near, text, proposal.judgement.task, note)
+    judgement = proposal.judgement
+    facts: Json = {"task": judgement.task, "why": judgement.why, "verdicts": verdicts}
+    if not proposal.source:
+        facts["branch"] = store.location.branch
+    if judgement.judged and not judgement.target:
+        judged = {other.id: verdict for other, verdict in judged_items(store, answer.item, judgement.judged)}
+        facts |= {"judged": judged, "compared_by": proposal.judge or store.actor}
+    if proposal.source and answer.item.doc.data.get("source") == proposal.source:
+        answer = answer._replace(item=answer.item.with_body(answer.item.body + proposal.appendix))
+    # No rule settles what was imported, or what only a judgement made a conflict.
+    is_claimed = "judged" in facts and bool(answer.finding and answer.finding.kind == "claimed")
+    return filed(store, answer, facts, near, needs_a_person=bool(proposal.source) or is_claimed)
 
 
-def _skipped(
-    store: Snapshot, proposal: Proposal, skip: Skip, verdicts: dict[str, str], note: bool
+def skipped(
+    store: Snapshot, skip: Skip, verdicts: dict[str, str], near: list[NearView], text: str, task: str, note: bool
 ) -> tuple[Change, DepositReport]:
     report: DepositReport = {
         "outcome": "skip",
@@ -47,40 +66,41 @@ def _skipped(
         "target": skip.target,
         "verdicts": verdicts,
         "flags": [],
+        "near": near,
     }
-    change = Change("note", "skip a deposit")
-    text = "\n\n".join(filter(None, [str(proposal.fields.get("summary", "")), proposal.body.strip()]))
-    if note and text:
-        entry = new_note(store, text, kind="skip", task=proposal.judgement.task, why=str(skip))
+    change, entry = Change("note", "skip a deposit"), None
+    if isinstance(skip, Same):  # The note keeps its text, so a wrong judgement loses nothing.
+        entry = new_note(store, text, kind="support", item=skip.other.id, task=task)
+        change.subject = f"count a deposit as support for {skip.other.id}"
+    elif note and text:
+        entry = new_note(store, text, kind="skip", task=task, why=str(skip))
+    if entry:
         change.put(entry)
         report["note"] = entry.meta.id
     return change, report
 
 
-def _filed(
-    store: Snapshot, proposal: Proposal, answer: Answer, verdicts: dict[str, str]
+def filed(
+    store: Snapshot, answer: Answer, facts: Json, near: list[NearView], needs_a_person: bool
 ) -> tuple[Change, DepositReport]:
-    judgement = proposal.judgement
     kind: Literal["update", "create"] = "update" if answer.base else "create"
     outcome: Outcome = kind
-    facts = {"task": judgement.task, "why": judgement.why, "relation": answer.relation, "verdicts": verdicts}
-    if not proposal.source:
-        facts["branch"] = store.location.branch
-    is_its_own = proposal.source and answer.item.doc.data.get("source") == proposal.source
-    item = answer.item.with_body(answer.item.body + proposal.appendix) if is_its_own else answer.item
-    candidate = as_candidate(store, item, kind, answer.base, **facts)
+    verdicts = facts["verdicts"] | {"new": answer.verdict}
+    candidate = as_candidate(
+        store, answer.item, kind, answer.base, **facts | {"relation": answer.relation, "verdicts": verdicts}
+    )
     if flags := candidate.cautions:
         candidate = candidate.with_fields(candidate=candidate.doc.data["candidate"] | {"flags": flags})
-    change = Change("deposit", ids=[candidate.id], why=judgement.why or judgement.task)
+    change = Change("deposit", ids=[candidate.id], why=facts["why"] or facts["task"])
     target, filed_as = answer.against or answer.base, candidate.id
     if answer.against and answer.finding:
         conflict = new_conflict(store, answer.against, candidate, answer.finding, is_deposit=True)
         outcome, filed_as = "conflict", conflict.meta.id
         change.put(conflict).ids = [filed_as]
         change.subject = f"record conflict {filed_as} with {answer.against.id} {answer.against.title}"
-        settled = not proposal.source and settle(store, change, [conflict], live_rules(store))
+        settled = not needs_a_person and settle(store, change, [conflict], live_rules(store))
         following = f"A rule settled it: {' '.join(change.details)}" if settled else "A person will rule on it."
-    elif candidate.role in store.config.deposit_auto_accept and answer.clean and not (flags or proposal.source):
+    elif candidate.role in store.config.deposit_auto_accept and answer.clean and not (flags or needs_a_person):
         item = admit(store, change, candidate)
         change.subject, following = f"accept deposit {item.id} {item.title}", "Its role is accepted automatically."
         filed_as, change.ids = item.id, [item.id]
@@ -88,6 +108,8 @@ def _filed(
         what = f"an update of {answer.base.id}" if answer.base else candidate.id
         change.put(candidate).subject = f"propose {what} {candidate.title}"
         following = "It waits in the inbox for a person."
+        if near and not facts.get("judged"):
+            following += " " + _HOW_TO_JUDGE.format(id=candidate.id) + MEANINGS
     lead = "It is new." if answer.verdict == UNLIKE_ANY else f"It {answer.verdict}."
     report: DepositReport = {
         "outcome": outcome,
@@ -96,5 +118,6 @@ def _filed(
         "target": target.id if target else None,
         "verdicts": verdicts,
         "flags": flags,
+        "near": near,
     }
     return change, report

@@ -7,20 +7,16 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.hunks import without_hunks
 from forge_tui.core.format.secrets import mask_values
-from forge_tui.core.layout import INBOX, KNOWLEDGE, area_of
-from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.views.deposit_views import CitationView, Dossier
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.deposit.amending import amended, unsaid
 from forge_tui.gates.deposit.evidence import MISSING, Citation, check_citation
-from forge_tui.gates.likeness.nearest import Shortlist, neighbours
+from forge_tui.gates.likeness.nearest import Shortlist, near_view, nearest, neighbours
 from forge_tui.gates.likeness.statements import Statement
 from forge_tui.operations.candidates import accept, as_candidate, rejected
 from forge_tui.operations.editing import edit, editable
-
-_SHOWN = 3
-_NEAR = 0.25
 
 
 def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Dossier:
@@ -31,9 +27,9 @@ def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Dossier:
     cited_before = store.item(target_id, (KNOWLEDGE,)).meta.evidence if target_id and has_target else []
     cited = [entry for entry in candidate.meta.evidence if entry not in cited_before] or cited_before
     is_pack_update = candidate.meta.candidate and candidate.meta.candidate.pack
-    paths = [] if is_pack_update else [path for path in shortlist(candidate) if area_of(path) == KNOWLEDGE]
-    near = [n for n in neighbours(store, Statement(candidate), paths) if n.item.id != target_id]
-    near = [n for n in near if n.finding.likeness >= _NEAR and n.item.status in IN_FORCE]
+    said = Statement(candidate)
+    around = [] if is_pack_update else neighbours(store, said, shortlist(candidate))
+    near = nearest(n for n in around if n.item.id != target_id)
     place = store.waiting.places.get(candidate.path)
     made_on = (candidate.meta.candidate.branch if candidate.meta.candidate else "") or place or ""
     made_on = "" if made_on == store.location.branch else made_on
@@ -44,7 +40,13 @@ def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Dossier:
         "waits_in": place,
         "cautions": candidate.cautions,
         "nearest": [
-            {"id": n.item.id, "path": n.item.path, "title": n.item.title, "kind": n.finding.kind} for n in near[:_SHOWN]
+            {
+                **near_view(said, n.statement),
+                "path": n.item.path,
+                "kind": n.finding.kind,
+                "matching": said.nearest_to(n.statement, 2),
+            }
+            for n in near
         ],
     }
     return mask_values(found)

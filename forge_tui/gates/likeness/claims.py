@@ -122,6 +122,7 @@ def _rewritten(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=50_000)
 def _terms(token: str) -> list[str]:
     if re.match(f"[{CJK}]", token):
         return [character for character in token if character not in lexicon.FILLERS]

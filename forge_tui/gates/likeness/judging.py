@@ -119,8 +119,7 @@ def judge(first: Claim, second: Claim, setting: Setting) -> Relation:
         return Relation(differing, likeness)
     if other_choice or (shared >= 1.5 and _picks_what_was_turned_down(first, second)):
         return Relation("choice", likeness)
-    reworded = shared >= 1.5 and likeness >= 0.3 and setting.overlap >= 1.5 * _SAME_PROBLEM and not swapped
-    return Relation(REPEAT if (same_subject or reworded) and not differing else UNRELATED, likeness)
+    return Relation(REPEAT if same_subject and not differing else UNRELATED, likeness)
 
 
 def _negates(word: str, other: str) -> bool:

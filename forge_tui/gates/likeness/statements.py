@@ -1,5 +1,6 @@
 """Whole items compared: their main claims, and then the sentences of what they decide."""
 
+import math
 import re
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from forge_tui.core.model.item import Item
 from forge_tui.core.model.views.deposit_views import Likeness
 from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight, wording_of
 from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setting, judge, overlap
+from forge_tui.index.terms import terms
 
 _DECIDING = ("Decision", "Rule", "Steps", "Root cause")
 _MAX_CLAIMS = 24
@@ -60,6 +62,20 @@ class Statement:
     def reasons(self) -> set[str]:
         deciding = {claim.text.rstrip(".") for claim in (*self.headlines, *self.details)}
         return content_terms(" ".join([s for s in self.sentences if s.rstrip(".") not in deciding][:8]))
+
+    def nearest_to(self, other: "Statement", count: int) -> list[str]:
+        """Its sentences that share most with what the other claims. Those that decide something go first."""
+        claimed = set(terms(" ".join(claim.text for claim in (*other.headlines, *other.details))))
+        around, deciding = set(terms(" ".join(other.sentences))) - claimed, {claim.text for claim in self.details}
+
+        def nearness(sentence: str) -> float:
+            own = set(terms(sentence))
+            shared = len(own & claimed) + len(own & around) / 3
+            return shared / math.sqrt(len(own) + 8) * (1.5 if sentence in deciding else 1)
+
+        summary = wording_of(self.item.meta.summary)
+        ranked = sorted(dict.fromkeys(self.sentences), key=nearness, reverse=True)[: count + 1]
+        return [sentence for sentence in ranked if wording_of(sentence) != summary][:count]
 
     def says(self, sentence: str) -> bool:
         """Whether it has this already, word for word. A rewording may turn the sense, so that is for a person."""

@@ -97,10 +97,10 @@ class Filing:
         kin = {item.path for item in self.arrived if source_of(item).get("path") == passage.source}
         kin |= {i.path for (path, _), items in self._compiled.items.items() if path == passage.source for i in items}
 
-        def others(item: Item) -> list[str]:
+        def others(item: Item) -> dict[str, float]:
             """The index has not seen this batch. And the parts of one document are not each other's repeats."""
-            paths = [*self._shortlist(item), *(arrived.path for arrived in self.arrived[-_RECENT:])]
-            return [path for path in dict.fromkeys(paths) if not (passage.origin == "document" and path in kin)]
+            scores = dict.fromkeys((arrived.path for arrived in self.arrived[-_RECENT:]), 0.0) | self._shortlist(item)
+            return {path: score for path, score in scores.items() if not (passage.origin == "document" and path in kin)}
 
         # An agent's own update carries the accepted item's source, and stays.
         settled = source_of(accepted)["hash"] if accepted else None

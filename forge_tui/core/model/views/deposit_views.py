@@ -12,6 +12,16 @@ UNLIKE_ANY = "nothing like it"
 """The verdict that a candidate stores when the gate found no neighbour."""
 
 
+class NearView(TypedDict):
+    id: str
+    status: str
+    """Or `waiting` for a candidate, and `rejected` for one that was turned down."""
+    title: str
+    summary: str
+    sentences: list[str]
+    """Those of its own that are nearest to the deposit."""
+
+
 class DepositReport(TypedDict):
     outcome: Outcome
     reason: str
@@ -19,6 +29,7 @@ class DepositReport(TypedDict):
     target: str | None
     verdicts: dict[str, str]
     flags: list[str]
+    near: list[NearView]
     note: NotRequired[str]
     """The id of the note that a skipped deposit has left."""
 
@@ -37,11 +48,11 @@ class CitationView(TypedDict):
     code: str
 
 
-class NearItem(TypedDict):
-    id: str
+class NearItem(NearView):
     path: str
-    title: str
     kind: Likeness
+    matching: list[str]
+    """The candidate's sentences that are nearest to it."""
 
 
 class Dossier(TypedDict):

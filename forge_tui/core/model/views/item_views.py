@@ -143,6 +143,8 @@ class CodeLink(TypedDict):
 
 class ShownItem(ItemView):
     linked: list[CodeLink]
+    support: int
+    """How many later deposits were judged to say the same."""
     sections: list[str]
     body: str
 

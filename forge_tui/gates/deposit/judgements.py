@@ -1,0 +1,73 @@
+"""What follows when a caller, a model or a person says how a new item relates to its neighbours."""
+
+from collections.abc import Mapping
+
+from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED
+from forge_tui.core.model.item import Item
+from forge_tui.core.model.lifecycle import Judged
+from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.conflicts.recording import is_standing
+from forge_tui.gates.deposit.amending import amended, unsaid
+from forge_tui.gates.deposit.answers import Answer, Same, in_conflict, update_of
+from forge_tui.gates.likeness.nearest import standing_of
+from forge_tui.gates.likeness.statements import Finding, Statement
+
+_GRAVEST_FIRST: tuple[Judged, ...] = ("contradicts", "replaces", "adds", "same")
+_PHRASES: dict[Judged, str] = {
+    "contradicts": "contradicts",
+    "replaces": "replaces",
+    "adds": "adds to",
+    "same": "says the same as",
+}
+
+
+def judged_items(store: Snapshot, item: Item, judged: Mapping[str, Judged]) -> list[tuple[Item, Judged]]:
+    found = [(store.item(ref, (KNOWLEDGE, INBOX, REJECTED)), verdict) for ref, verdict in judged.items()]
+    if any(other.path == item.path for other, _ in found):
+        raise ForgeError("usage", f"{item.id} cannot be compared with itself.", "Judge the ids in `near`.")
+    return found
+
+
+def as_judged(store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], may_drop: bool = True) -> Answer:
+    """The gravest verdict decides. Without `may_drop`, the item stays as it is and only carries the verdict."""
+    related = [(other, verdict) for other, verdict in judged if verdict != "unrelated"]
+    if not related:
+        return Answer(item, f"is unrelated to {', '.join(other.id for other, _ in judged)}")
+    other, verdict = min(related, key=lambda pair: (_GRAVEST_FIRST.index(pair[1]), not is_standing(store, pair[0])))
+    holds = is_standing(store, other)
+    is_accepted = holds and other.area == KNOWLEDGE and not other.pack
+    if holds and (verdict == "contradicts" or (verdict == "replaces" and not is_accepted)):
+        return in_conflict(item, other, claimed_clash(Statement(item), Statement(other)))
+    if verdict == "replaces" and is_accepted and may_drop:
+        return replacing(item, [other])
+    if verdict == "adds" and is_accepted and may_drop:
+        return _supplement(store, other, item)
+    if verdict == "same" and may_drop and (holds or other.area == REJECTED):
+        raise Same(other)
+    return Answer(item, f"{_PHRASES[verdict]} {other.id} ({standing_of(other)})", clean=False)
+
+
+def replacing(item: Item, replaced: list[Item]) -> Answer:
+    if guarded := next((old for old in replaced if old.meta.confirmed), None):
+        return in_conflict(item, guarded, Finding("constraint", 1, item.meta.summary, guarded.meta.summary))
+    ids = [old.id for old in replaced]
+    return Answer(item.with_fields(supersedes=ids), f"replaces {', '.join(ids)}", clean=False)
+
+
+def claimed_clash(new: Statement, old: Statement) -> Finding:
+    """Nobody has said where they clash, so each side is quoted where it comes nearest to the other."""
+    theirs = next(iter(old.nearest_to(new, 1)), old.item.meta.summary)
+    return Finding("claimed", 1, new.item.meta.summary, theirs)
+
+
+def _supplement(store: Snapshot, target: Item, item: Item) -> Answer:
+    known, summary = Statement(target), item.meta.summary
+    fresh = unsaid(item.body, known)
+    if not known.says(summary) and summary.rstrip(".") not in fresh:
+        fresh = f"{summary}\n\n{fresh}".strip()
+    if not fresh:
+        raise Same(target)
+    fields: Json = {key: found for key in ("evidence", "triggers") if (found := getattr(item.meta, key))}
+    answer = update_of(store, target, amended(target, fields, fresh, replace=False), "supplements", fresh)
+    return answer._replace(clean=False)
