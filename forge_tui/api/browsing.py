@@ -70,6 +70,7 @@ class Browsing(Foundation):
         from forge_tui.memory.tour import tour
 
         index, _, today = self._reader()
+        self._judge_named_code()
         return index.read(lambda catalog: tour(catalog, self.location, today))
 
     def mark_read(self, ids: Collection[str], read: bool = True) -> None:

@@ -199,6 +199,13 @@ class Foundation:
 
         return self._index.read(lambda catalog: shortlist(catalog, item, self.config.aliases))
 
+    def _judge_named_code(self) -> None:
+        """Recall and the tour go by these verdicts, and a recall has no time to reach them."""
+        from forge_tui.upkeep.due import judge_named_code
+
+        with self._fingerprints() as prints:
+            self._read(lambda catalog: judge_named_code(catalog, prints, self._linker))
+
     def _staleness(self, catalog: Catalog, prints: Fingerprints, today: str) -> Staleness:
         return lambda view: reasons_for(catalog, prints, view, today)
 

@@ -67,4 +67,6 @@ class Importing(Foundation):
         written, report = self._write_and_report(
             "import", lambda store: import_batch(store, batch, accept, forced, self._shortlist), dry_run
         )
+        if accept and not dry_run:
+            self._judge_named_code()
         return {**written, **report}

@@ -30,11 +30,11 @@ class Upkeep(Reviewing):
         pace: Callable[[], object] = lambda: None,
     ) -> DueList:
         """The items that need a look, most urgent first, each with its `reasons`. `pace` is called before each."""
-        from forge_tui.upkeep.due import due, judge_named_code, narrowed
+        from forge_tui.upkeep.due import due, narrowed
 
         index, config, today = self._reader()
+        self._judge_named_code()
         with self._fingerprints() as prints:
-            index.read(lambda catalog: judge_named_code(catalog, prints, self._linker))
             items = index.read(lambda catalog: due(catalog, prints, config, today, snoozed, pace))
         return {"items": narrowed(items, owner, reason)}
 

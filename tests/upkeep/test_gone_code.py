@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from forge_tui.index.code_links.verdicts import Verdicts
 from tests.project import Project
 
 RANKER, RECORD = "src/net/ranker.py", "docs/adr/0001-rank.md"
@@ -48,6 +49,14 @@ def test_a_record_whose_code_is_removed_is_due_stale_a_warning_and_off_the_tour(
     assert project.forge.tour()["chapters"] == []
     assert [problem["severity"] for problem in project.forge.check()["problems"]] == ["warning"]
     assert project.forge.drift(project.forge.due()["items"][0])[0]["commits"][0]["subject"] == "Stop ranking peers"
+
+
+def test_recall_knows_straight_after_an_import_and_the_tour_by_itself(project):
+    adopt(project)
+    remove(project, RANKER)
+    assert is_stale(project)
+    Verdicts(project.forge.location).memo.discard()
+    assert project.forge.tour()["chapters"] == []
 
 
 def test_recall_notices_a_removal_and_its_revert_with_no_other_command(project):
