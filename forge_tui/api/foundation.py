@@ -104,7 +104,9 @@ class Foundation:
         return WorktreeFiles(self.location, self._follower, self._elsewhere)
 
     def _overlay(self) -> Overlay:
-        """It needs no index, so that a write can ask too."""
+        """It needs no index, so that a write can ask too. A running process has one, and lists the files once."""
+        if self._index.watcher and self.location.has_store:
+            return self._index.read(lambda _: self._files.overlay)
         files = WorktreeFiles(self.location, self._follower, self._elsewhere)
         if self.location.has_store:
             files.listing()

@@ -14,6 +14,11 @@ class Importing(Foundation):
         written, created = self._write_and_report("init", start_store)
         return {**written, "created": created}
 
+    def keep_agents_aside(self) -> Written:
+        from forge_tui.operations.housekeeping import keep_agents_aside
+
+        return self._write("edit", keep_agents_aside)
+
     def behind(self) -> Behind:
         """The documents that reads follow already, and that the store's files have yet to catch up with."""
         from forge_tui.sources.following.writing_down import behind

@@ -240,6 +240,13 @@ class Location:
             return None
         return None if ".git" in map(str.lower, parts) else file  # Windows and macOS ignore case.
 
+    def depth_mark(self) -> str:
+        """Empty for a whole history. It changes when a shallow clone is deepened."""
+        try:
+            return str((self.common_dir / "shallow").stat().st_mtime_ns)
+        except OSError:
+            return ""
+
     def relative(self, path: str, cwd: Path) -> str:
         """A path as a caller gave it (absolute, from `cwd`, or from the root), spelled from the root."""
         path = path.replace("\\", "/").replace("\0", "")[:_LONGEST_PATH]

@@ -39,6 +39,7 @@ class Elsewhere:
     def __init__(self, location: Location) -> None:
         self.location, self.memo = location, Memo(location.state_dir / FILE_NAME)
         self._aside: tuple[str, dict[str, bytes]] = "", {}
+        self._blobs: dict[str, bytes] = {}
         self._branches: tuple[str, _OnBranches] = "", _OnBranches({}, set())
 
     def __call__(self, on_disk: Collection[str]) -> Waiting:
@@ -92,11 +93,19 @@ class Elsewhere:
         if mark != self._aside[0]:
             files = self.memo.get("aside", mark) if mark else {}
             if files is None:
-                tip = self._git.commit_of(ASIDE_REF)
-                files = self._git.files_at(tip) if tip else {}
+                files = self._aside_in_git()
                 self.memo.put("aside", {mark: files}, alone=True)
             self._aside = mark, files
         return self._aside[1]
+
+    def _aside_in_git(self) -> dict[str, bytes]:
+        """A running process has read all but the latest already."""
+        git = self._git
+        blobs = git.blobs_at(tip) if (tip := git.commit_of(ASIDE_REF)) else {}
+        unread = [blob for blob in blobs.values() if blob not in self._blobs]
+        known = self._blobs | dict(zip(unread, git.blobs(unread) if unread else [], strict=True))
+        self._blobs = {blob: known[blob] for blob in blobs.values()}
+        return {path: known[blob] for path, blob in blobs.items()}
 
     def _read_branches(self) -> _OnBranches:
         mark = self.location.other_branches_mark()

@@ -38,6 +38,19 @@ class Fingerprints:
         return present_files(Git(self.location))
 
     @cached_property
+    def _left_out(self) -> list[str]:
+        if not (self.location.git_dir / "info/sparse-checkout").exists():
+            return []
+        from forge_tui.core.git.repository import Git
+        from forge_tui.core.git.worktree import not_checked_out
+
+        return not_checked_out(Git(self.location))
+
+    def is_left_out(self, anchor: str) -> bool:
+        """Whether Git has it, and a sparse checkout keeps it off the disk. Nothing can be said of it then."""
+        return any(covers(anchor, path) for path in self._left_out)
+
+    @cached_property
     def verdicts(self) -> Verdicts:
         return Verdicts(self.location)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
+from forge_tui.core.format.toml_text import with_setting
 from forge_tui.core.layout import CONFIG, KNOWLEDGE, STORE, area_of, is_record
 from forge_tui.core.model.config import default_config
 from forge_tui.core.model.item import Item
@@ -34,6 +35,15 @@ def init(store: Snapshot, prefill: Callable[[Snapshot], dict[str, str]] = lambda
         fields |= {"summary": SKELETON_SUMMARIES[role.name], "scope": "project", "status": "draft"}
         item = Item.build("skeleton", fields, bodies.get(role.name) or skeleton(role.name))
         change.put(item.moved_to(item.home)).ids.append(item.id)
+    return change
+
+
+def keep_agents_aside(store: Snapshot) -> Change:
+    """The switch for a store whose agents commit on the branch."""
+    store.location.require_store()
+    change = Change("edit", "keep agents' writes aside")
+    if store.config.deposit_place != "aside":
+        change.writes[CONFIG] = with_setting(store.read(CONFIG) or b"", CONFIG, ("deposit", "place"), "aside")
     return change
 
 

@@ -38,6 +38,16 @@ def share(store: Snapshot, remote: str | None, dry_run: bool) -> Shared:
     return {"ids": ids, "remote": remote, "branch": branch, "pushed": is_pushed}
 
 
+def not_yet_shared(store: Snapshot, paths: list[str]) -> list[str]:
+    """With no remote there is nobody to share with."""
+    git = store.git
+    if not git.run("remote").text:
+        return []
+    tips = git.run("for-each-ref", "--format=%(objectname)", SHARED_REFS).text.split()
+    shared = {path for tip in tips for path in git.blobs_at(tip)}
+    return [path for path in paths if path not in shared]
+
+
 def _own_branch(store: Snapshot) -> str:
     """One for each clone, so that nobody's push can be in the way of another's."""
     file = store.location.common_dir / "forge" / "shared-branch"

@@ -65,7 +65,14 @@ class RepositoryTree:
         """The package that holds nearly all the code, if one does. As a scope it would say nothing."""
         code = (path for path in self.files if not path.endswith(DOCUMENT_SUFFIXES))
         areas = Counter(area for path in code if (area := area_name(posixpath.dirname(path))))
-        return next((area for area, count in areas.items() if count > max(20, areas.total() * 0.7)), "")
+        return next(
+            (
+                area
+                for area, count in areas.items()
+                if count > max(10, areas.total() * 0.7) or count == areas.total() > 3
+            ),
+            "",
+        )
 
     def _paths_in(self, text: str, origin: str) -> Iterable[str]:
         # Of a web address, only a link to a file of some repository can name one of ours.

@@ -49,7 +49,7 @@ def activation_of(page: Page) -> Activation:
 
 def _mode(page: Page) -> Mode:
     if stated := _STATED.get(page.field("trigger", "inclusion").lower()):
-        return stated
+        return "manual" if stated == "by glob" and not _globs(page) else stated
     if page.field("alwaysapply").lower() == "true":
         return "always"
     if _globs(page):

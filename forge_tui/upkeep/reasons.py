@@ -85,7 +85,7 @@ def _by_code(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
     gone = [
         anchor
         for anchor in included(view["related_files"])
-        if not prints.is_many(anchor) and not prints.named_by(anchor)
+        if not prints.is_many(anchor) and not prints.named_by(anchor) and not prints.is_left_out(anchor)
     ]
     yield from (StaleReason(kind="missing", detail=f"{anchor} is gone", anchor=anchor) for anchor in gone)
     anchors = recorded_anchors(view)
@@ -94,6 +94,8 @@ def _by_code(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
         if key == SOURCE or recorded.startswith(FILE_SET) or {path, path.rpartition(".")[0]}.intersection(gone):
             continue
         now, name = prints.of(path, symbol), f"{symbol} in {path}" if symbol else path
+        if not now and prints.is_left_out(path):
+            continue
         if not now:
             yield StaleReason(kind="missing", detail=f"{name} is gone", anchor=key)
         elif now != recorded and not _is_noise(prints, key, anchors):

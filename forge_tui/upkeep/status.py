@@ -11,16 +11,19 @@ from forge_tui.core.errors import ForgeError, Problem
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
+from forge_tui.core.model.config import is_set
 from forge_tui.core.model.followed import is_followed
 from forge_tui.core.model.source_groups import RECORDS, source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import DueItem, StatusEntry, StatusPart, StatusReport
+from forge_tui.core.model.waiting import ASIDE, ASIDE_REF
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.presenting import conflicts
 from forge_tui.gates.conflicts.unmerged import unmerged
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.code_links.file_kinds import is_document
 from forge_tui.operations.housekeeping import commit_waiting
+from forge_tui.operations.sharing_candidates import not_yet_shared
 
 _ENTRIES_SHOWN = 5
 
@@ -42,7 +45,7 @@ class Part(NamedTuple):
     title: str
     entries: Callable[[Scene], list[StatusEntry]]
     step: str
-    """What follows `forge-memory`. `{first}` is the first entry's ref, and `{all}` is those of all."""
+    """What follows `forge-memory`, or after a `!` the whole command. `{first}` and `{all}` are the entries' refs."""
     purpose: str
     unchecked: Callable[[Scene], str] = lambda _: ""
     """Why the entries may not be all, if so."""
@@ -93,6 +96,28 @@ def _inbox(scene: Scene) -> list[StatusEntry]:
     return [_entry(v["id"], v["candidate"]["kind"] if v["candidate"] else "", v["title"]) for v in scene.inbox]
 
 
+def _not_everywhere(scene: Scene) -> str:
+    return scene.store.waiting.fault
+
+
+def _unshared(scene: Scene) -> list[StatusEntry]:
+    aside = [
+        view for view in scene.inbox if scene.store.waiting.places.get(view["path"]) == ASIDE and not view["private"]
+    ]
+    unshared = not_yet_shared(scene.store, [view["path"] for view in aside]) if aside else []
+    return [_entry(view["id"], "", view["title"]) for view in aside if view["path"] in unshared]
+
+
+def _stuck(scene: Scene) -> list[StatusEntry]:
+    return [_entry(path, "both changed") for path in scene.store.waiting.stuck]
+
+
+def _settings(scene: Scene) -> list[StatusEntry]:
+    if scene.store.config.git_commit is False or is_set(scene.store.location, "deposit.place"):
+        return []
+    return [_entry("deposit.place", "not chosen", "Agents commit on whichever branch you have checked out")]
+
+
 def _conflicts(scene: Scene) -> list[StatusEntry]:
     return [_entry(found["id"], found["status"], found["title"]) for found in conflicts(scene.store, False)["items"]]
 
@@ -120,10 +145,15 @@ PARTS = (
     ),
     Part("unfollowed", "Folders whose new records are not followed", _unfollowed, "import {all}", "start following"),
     Part("newcomers", "New records and rules that are not imported", _newcomers, "import {all}", "bring them in"),
-    Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each"),
+    Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each", _not_everywhere),
+    Part("unshared", "Candidates that only this clone has", _unshared, "share", "let colleagues see them"),
+    Part(
+        "stuck", "Agents' edits that clash with this branch", _stuck, f"!git show {ASIDE_REF}:{{first}}", "see the edit"
+    ),
     Part("conflicts", "Conflicts", _conflicts, "resolve {first}", "see both sides, and settle it"),
     Part("due", "Due", _due, "due", "see why, then review or archive each"),
     Part("uncommitted", "Files that wait to be committed", _uncommitted, "commit", "check and commit them"),
+    Part("settings", "Settings to choose", _settings, "init --aside", "keep agents' writes off your branches"),
 )
 
 
@@ -147,12 +177,13 @@ def status(scene: Scene) -> StatusReport:
 def _looked_at(part: Part, scene: Scene) -> StatusPart:
     entries = part.entries(scene)
     refs = [shlex.quote(f"./{entry['ref']}" if entry["ref"].startswith("-") else entry["ref"]) for entry in entries]
+    command = part.step[1:] if part.step.startswith("!") else f"forge-memory {part.step}"
     return {
         "name": part.name,
         "title": part.title,
         "count": len(entries),
         "entries": mask_values(entries[:_ENTRIES_SHOWN]),
-        "next": f"forge-memory {part.step.format(first=refs[0], all=' '.join(refs))}" if entries else None,
+        "next": command.format(first=refs[0], all=" ".join(refs)) if entries else None,
         "purpose": part.purpose,
         "unchecked": part.unchecked(scene),
     }

@@ -13,8 +13,16 @@ from forge_tui.core.model.views.import_views import SkippedSource
 _COMMITS = "Each change is a Git commit. To turn that off, set `commit = false` under [git] in .forge/config.toml."
 
 
-@command("init", "create the store in .forge/", switch("--git-init", "run `git init` first if need be"))
+@command(
+    "init",
+    "create the store in .forge/",
+    switch("--git-init", "run `git init` first if need be"),
+    switch("--aside", "in an older store: keep agents' writes off your branches from now on"),
+)
 def init(call: Call) -> Reply:
+    if call.args.aside and call.forge.location.has_store:
+        switched = call.forge.keep_agents_aside()
+        return Reply({**switched, "created": False}, [commit_line(switched)], switched["warnings"])
     result = call.forge_offering_git(call.args.git_init).init()
     lines = [commit_line(result)]
     if result["created"]:

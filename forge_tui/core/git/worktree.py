@@ -35,6 +35,10 @@ def present_files(git: Git) -> list[str]:
     return [path for path in git.files() if path not in deleted]
 
 
+def not_checked_out(git: Git) -> list[str]:
+    return [entry[2:] for entry in git.paths("ls-files", "-z", "-t") if entry.startswith("S ")]
+
+
 def worktree_mark(git: Git) -> str:
     """A text that differs once any file outside the store has been changed, committed or not."""
     tracked = code_mark(git, "HEAD")

@@ -110,11 +110,15 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
 }
 
 
-def load_config(location: Location) -> Config:
+def _read(location: Location) -> tuple[str, Json]:
     text = plain_text(location.read_stored(CONFIG) or b"", CONFIG)
     if "<<<<<<< " in text and location.under_way:  # Our side holds, so that the merge can be settled with this tool.
         text = re.sub(r"(?ms)^<{7} [^\n]*\n|^(?:\|{7}|={7}$).*?^>{7} [^\n]*", "", text)
-    data = parse_toml(text, CONFIG)
+    return text, parse_toml(text, CONFIG)
+
+
+def load_config(location: Location) -> Config:
+    text, data = _read(location)
     if _setting(data, text, "format", FORMAT, _count, "a whole number") > FORMAT:
         raise ForgeError(
             "newer_format",
@@ -125,6 +129,11 @@ def load_config(location: Location) -> Config:
     values: Json = {key.replace(".", "_"): _setting(data, text, key, *rule) for key, rule in _SETTINGS.items()}
     values["project"] = values["project"] or location.root.name
     return Config(**values)
+
+
+def is_set(location: Location, key: str) -> bool:
+    """Whether the team has chosen, and the default does not merely stand."""
+    return _lookup(_read(location)[1], key) is not None
 
 
 def _lookup(data: Any, key: str) -> Any:

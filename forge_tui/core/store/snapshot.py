@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Record[Any])
 _ID_LINE = re.compile(rb"""(?im)^id:[ \t]*(["']?)([\w.-]+)\1[ \t]*(?: #.*)?\r?$""")
 _GLANCE = 1024
+_GENERATED_NAME = re.compile(r"([A-Z]-[0-9a-z]{5})[-.]")
 
 
 def _id_at_a_glance(data: bytes) -> str | None:
@@ -57,6 +58,7 @@ class Snapshot:
         self._actor = actor
         self._ids: dict[str, dict[str, str]] = {}
         self._folded_ids: dict[str, set[str]] = {}
+        self._named: dict[str, set[str]] = {}
         self._issued: set[str] = set()
         self._assumed: dict[str, bytes | None] = {}
         self.seen: dict[str, bytes | None] = {}
@@ -201,9 +203,26 @@ class Snapshot:
     def new_id(self, letter: str, areas: Collection[str] = ITEM_AREAS) -> str:
         while True:
             new = f"{letter}-{self.random_id()}"
-            if new not in self._issued and not self.is_taken(new, areas):
+            if new not in self._issued and not any(self._may_be_taken(new, area) for area in areas):
                 self._issued.add(new)
                 return new
+
+    def _may_be_taken(self, new: str, area: str) -> bool:
+        """A file that is named after a generated id has that id, so only the others are opened."""
+        if area in self._ids:
+            return self.is_taken(new, (area,))
+        if area not in self._named:
+            files = [path for path, _ in self.location.walk(area)]
+            names = {path: _GENERATED_NAME.match(path.rpartition("/")[2]) for path in (*files, *self.overlay.files)}
+            ids = [name[1] if name else self._id_of(path) for path, name in names.items() if area_of(path) == area]
+            self._named[area] = {found.casefold() for found in ids if found}
+        return new.casefold() in self._named[area]
+
+    def _id_of(self, path: str) -> str | None:
+        if path in self.overlay.files:
+            return _id_in(path, self.overlay.files[path] or b"")
+        file = self.location.root / path
+        return self._id_on_disk(path, str(file), file.is_file() and not file.is_symlink())
 
     def revised(self, item: Item, op: str, why: str = "", /, **fields: Any) -> Item:
         """The item with some fields set, and that step added to its history."""

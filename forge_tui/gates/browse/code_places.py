@@ -1,5 +1,6 @@
 """The places in the code that an item is about, for opening in an editor."""
 
+from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import encodable
 from forge_tui.core.layout import ITEM_AREAS
 from forge_tui.core.model.views.browse_views import CodePlace, CodePlaces, PlaceKind
@@ -17,7 +18,10 @@ _FILES, _LINKS = 40, 12
 def linked_code(index: Index, linker: Linker, ref: str) -> list[CodeLink]:
     """The index is not held while the links are found, since a first build takes seconds."""
     item = index.read(lambda catalog: catalog.view(catalog.find(ref, ITEM_AREAS).number))
-    links = linker.links(linkable([item])).get(item["path"], [])
+    try:
+        links = linker.links(linkable([item])).get(item["path"], [])
+    except ForgeError:  # Git may be missing or refuse the repository, and the item can still be read.
+        return []
     new = [link for link in links if link.path not in item["related_files"]]
     return [{"path": encodable(link.path), "why": encodable(link.why)} for link in new[:_LINKS]]
 

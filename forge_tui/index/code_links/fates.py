@@ -82,6 +82,11 @@ class Fates:
             path = renames[path]
         return None
 
+    def renamed_to(self, path: str) -> str | None:
+        """Where a file is now that Git has seen renamed."""
+        fate = self._of_file(path) if path in self.code.former_paths.files else None
+        return fate.path if fate and not fate.removed_in and not fate.word else None
+
     def _renamed_by(self, step: Step, path: str) -> dict[str, str] | None:
         """None if the file may have been renamed, and this clone lacks the contents that would tell."""
         if not any(posixpath.splitext(new)[1] == posixpath.splitext(path)[1] for new in step.added):

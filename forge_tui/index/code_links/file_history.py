@@ -12,6 +12,7 @@ from forge_tui.index.memo import Memo
 
 MAX_COMMITS = 20_000
 _PAIRS_TRIED = 400
+_NAMES_OF_ANY_FOLDER = {"__init__", "index", "mod", "lib", "main", "util", "utils", "types", "errors", "doc", "readme"}
 
 
 class Step(NamedTuple):
@@ -56,7 +57,8 @@ class FileHistory:
 
 def history_at(git: Git, memo: Memo, head: str) -> FileHistory:
     """Only the commits that are new since the last time are asked for."""
-    reached, known = memo.get("history", "") or ("", [])
+    depth = git.location.depth_mark()
+    reached, known = memo.get("history", depth) or ("", [])
     if reached != head:
         goes_on = bool(reached) and is_ancestor(git, reached, head)
         commits = log(git, f"{reached}..{head}" if goes_on else head, limit=MAX_COMMITS, changes="files", merges=False)
@@ -67,7 +69,7 @@ def history_at(git: Git, memo: Memo, head: str) -> FileHistory:
             if changes:
                 new.append((commit.short, commit.committed_at, commit.subject, *by_status))
         known = [*new, *known][:MAX_COMMITS] if goes_on else new
-        memo.put("history", {"": (head, known)})
+        memo.put("history", {depth: (head, known)}, alone=True)
     return FileHistory([*map(Step._make, known)])
 
 
@@ -82,12 +84,30 @@ def _moves(step: Step) -> dict[str, str]:
     for path in step.added:
         arrived[path.rpartition("/")[2]].append(path)
     left = Counter(path.rpartition("/")[2] for path in step.deleted)
-    moves = {}
-    for old in step.deleted:
-        name = old.rpartition("/")[2]
-        if 0 < len(arrived[name]) * left[name] <= _PAIRS_TRIED:
-            moves[old] = max(arrived[name], key=lambda new: _shared_ends(old, new))
+    pairs = [
+        (_shared_ends(old, new), old, new)
+        for old in step.deleted
+        if len(arrived[name := old.rpartition("/")[2]]) * left[name] <= _PAIRS_TRIED
+        for new in arrived[name]
+    ]
+    ways = {way for way, count in Counter(_folders(old, new) for _, old, new in pairs).items() if count > 1}
+    moves, taken = dict[str, str](), set[str]()
+    for shared, old, new in sorted(pairs, key=lambda pair: -pair[0]):
+        is_any_folders = old.rpartition("/")[2].partition(".")[0].lower() in _NAMES_OF_ANY_FOLDER
+        # Such a name shows a move only in a folder of the same name, or among others that go the same way.
+        is_likely = not is_any_folders or _parent(old) == _parent(new) or _folders(old, new) in ways
+        if shared and is_likely and old not in moves and new not in taken:
+            moves[old] = new
+            taken.add(new)
     return moves
+
+
+def _folders(old: str, new: str) -> tuple[str, str]:
+    return old.rpartition("/")[0], new.rpartition("/")[0]
+
+
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0].rpartition("/")[2]
 
 
 def _shared_ends(old: str, new: str) -> int:

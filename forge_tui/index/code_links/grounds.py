@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from forge_tui.core.format.text import plural
 from forge_tui.index.code_links.code_base import CodeBase
+from forge_tui.index.code_links.fates import Fates
 from forge_tui.index.code_links.file_kinds import is_document, is_product_code, is_test
 from forge_tui.index.code_links.names import Names, as_module_path
 
@@ -89,6 +90,11 @@ def current_path(code: CodeBase, name: str, origin: str) -> str | None:
     return None
 
 
+def _renamed(code: CodeBase, name: str, origin: str) -> str | None:
+    former = code.former_paths.named(name, origin) if "/" in name else None
+    return Fates(code).renamed_to(former) if former and is_product_code(former) else None
+
+
 def spellings(name: str) -> Iterator[str]:
     yield name
     if module := as_module_path(name):
@@ -106,7 +112,9 @@ def _citations(code: CodeBase, subject: Subject) -> Iterator[Ground]:
 def _named_paths(code: CodeBase, subject: Subject) -> Iterator[Ground]:
     origin, counts, written = subject.source or "", Counter[str](), dict[str, str]()
     for name, count in subject.names.paths.items():
-        if (path := current_path(code, name, origin)) and _is_telling(code, path, origin):
+        if (path := current_path(code, name, origin) or _renamed(code, name, origin)) and _is_telling(
+            code, path, origin
+        ):
             counts[path] += count
             written.setdefault(path, name.strip("/"))
     for path, count in counts.items():
@@ -154,8 +162,9 @@ def _changed_together(code: CodeBase, subject: Subject) -> Iterator[Ground]:
         is_first_commit = number == len(history.steps) - 1
         documents = sum(map(is_document, history.changed[number]))
         if len(files) <= _SWEEPING_CODE and documents <= _SWEEPING_DOCUMENTS and not is_first_commit:
-            together.update(path for path in files if path in code.blobs)
+            together.update(path for path in files if path in code.blobs and not path.endswith("/__init__.py"))
     for path, count in together.items():
         commits = len(history.steps_of[path])
         why = f"they changed together in {count} of the file's {plural(commits, 'commit')}"
-        yield Ground(path, "history", _CHANGED_TOGETHER * count / (commits + 1), why)
+        # One commit never says more than naming the file does.
+        yield Ground(path, "history", min(_CHANGED_TOGETHER * count / (commits + 1), _NAMED_FILE * count), why)

@@ -19,7 +19,7 @@ from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Files
 
 # Raise the number when the same code and items would give other facts or links.
-FILE_NAME = "links-2.sqlite"
+FILE_NAME = "links-3.sqlite"
 
 
 class Linkable(NamedTuple):
@@ -59,7 +59,7 @@ class Linker:
         with self._lock:
             head = self._git.commit_of("HEAD")
             if not self._code or head != self._head:
-                mark = digest(code_mark(self._git, head)) if head else ""
+                mark = digest(code_mark(self._git, head) + self._git.location.depth_mark()) if head else ""
                 if not self._code or mark != self.mark:
                     self._code = CodeBase(self._git, self.memo, head)
                 self._head, self.mark = head, mark
