@@ -44,6 +44,13 @@ def test_writers_beside_the_users_commits_all_arrive():
     assert "15  writes in HEAD" in said, said
 
 
+@needs_fork
+def test_agents_writes_aside_outlive_kills_a_crowd_and_their_worktree():
+    code, said = stress("aside", "--kills=3", "--writers=4", "--writes=2")
+    assert code == 0, said
+    assert "8  writes aside" in said, said
+
+
 def test_a_write_on_a_full_disk_is_whole_or_refused(tmp_path):
     mount = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=4m none "$0" && exec "$@"', str(tmp_path)]
     if not shutil.which("unshare") or subprocess.run([*mount, "true"], capture_output=True).returncode:

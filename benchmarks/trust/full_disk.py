@@ -22,7 +22,7 @@ _LARGEST_DISK = 64 << 20
 _BLOCK = 4096
 
 
-def _fill(filler: Path, free_blocks: int) -> None:
+def fill(filler: Path, free_blocks: int) -> None:
     with filler.open("wb", buffering=0) as stream, suppress(OSError):
         while True:
             stream.write(bytes(16 * _BLOCK))
@@ -34,7 +34,7 @@ def _attempt(template: Path, disk: Path, kind: str, hooks: bool, free_blocks: in
     scene.copy(template, root, hooks)
     for cache in root.glob(".git/forge/index-*"):  # It would be dropped, and make room.
         cache.unlink()
-    _fill(filler, free_blocks)
+    fill(filler, free_blocks)
     try:
         try:
             with scene.forge_at(root) as forge:
@@ -78,14 +78,18 @@ def run(folder: Path, disk: Path, kinds: list[str], step: int) -> tuple[Counter[
     return counts, faults
 
 
+def require_small(parser: argparse.ArgumentParser, disk: Path) -> None:
+    if shutil.disk_usage(disk).total > _LARGEST_DISK or any(disk.iterdir()):
+        parser.error("FOLDER must be empty, and on a file system of at most 64 MiB")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("disk", metavar="FOLDER", type=Path)
     parser.add_argument("--writes", nargs="+", choices=scene.WRITES, default=list(scene.WRITES))
     parser.add_argument("--step", type=int, default=1, help="blocks between two levels")
     args = parser.parse_args()
-    if shutil.disk_usage(args.disk).total > _LARGEST_DISK or any(args.disk.iterdir()):
-        parser.error("FOLDER must be empty, and on a file system of at most 64 MiB")
+    require_small(parser, args.disk)
     with tempfile.TemporaryDirectory() as folder:
         return scene.report(*run(Path(folder), args.disk.resolve(), args.writes, args.step))
 

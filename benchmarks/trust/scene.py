@@ -43,7 +43,7 @@ def decision(text: str, keys: str = "") -> str:
     return f"---\nsummary: {text}\n{keys}---\n## Problem\n\nIt came up.\n\n## Decision\n\n{text}.\n"
 
 
-def _deposit(text: str, keys: str = "") -> str:
+def deposit(text: str, keys: str = "") -> str:
     vouched = "recurs: true\nstandalone: true\nevidence: code.py\ninvalid_when: Never\n"
     return decision(text, f"knowledge_role: rationale\nscope: pay\n{vouched}{keys}")
 
@@ -52,7 +52,7 @@ WRITES: dict[str, Callable[[Forge], Written]] = {
     "new": lambda forge: forge.new("rationale", decision("Keep sessions in cookies"), accept=True),
     "edit": lambda forge: forge.edit("D2", settings={"owner": "@payments"}),
     "accept": lambda forge: forge.accept([item["id"] for item in forge.inbox()["items"]]),
-    "deposit": lambda forge: forge.deposit(_deposit("Sign every invoice with the tenant's key")),
+    "deposit": lambda forge: forge.deposit(deposit("Sign every invoice with the tenant's key")),
     "note": lambda forge: forge.note("The sandbox was slow"),
     "task": lambda forge: forge.checkpoint_task(done=["Read the code"]),
     "resolve": lambda forge: forge.resolve(forge.conflicts()["items"][0]["id"], "keep", "Measured", keep="B"),
@@ -61,10 +61,10 @@ WRITES: dict[str, Callable[[Forge], Written]] = {
 }
 
 
-def forge_at(root: Path, first_id: int = 500) -> "closing[Forge]":
+def forge_at(root: Path, first_id: int = 500, actor: Actor | None = None) -> "closing[Forge]":
     """With a fixed clock and fixed ids, so that a write gives the same bytes each time."""
     numbers = itertools.count(first_id)
-    return closing(Forge(root, Actor.human(), lambda: NOW, lambda: f"{next(numbers):05}"))
+    return closing(Forge(root, actor or Actor.human(), lambda: NOW, lambda: f"{next(numbers):05}"))
 
 
 def build(root: Path) -> None:
@@ -81,8 +81,8 @@ def build(root: Path) -> None:
     with forge_at(root, 1) as forge:
         forge.init()
         for text in ("Cache rates for an hour", "Shard ledgers by country", "Refund through the original card"):
-            forge.deposit(_deposit(text))
-        forge.deposit(_deposit(_RETRY.format(5), "target: D1\nrelation: contradicts\n"))
+            forge.deposit(deposit(text))
+        forge.deposit(deposit(_RETRY.format(5), "target: D1\nrelation: contradicts\n"))
         forge.supersede("D3", "D2")
         forge.start_task("Speed up refunds")
         forge.note("This waits for the next commit")
@@ -107,7 +107,9 @@ def copy(template: Path, root: Path, hooks: bool) -> None:
 
 
 def stored(root: Path) -> dict[str, bytes]:
-    files = (file for file in (root / ".forge").rglob("*") if file.is_file() and file.stem != _SPARE)
+    files = (
+        file for file in (root / ".forge").rglob("*") if file.is_file() and _SPARE not in (file.stem, file.parent.name)
+    )
     return {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
 
 

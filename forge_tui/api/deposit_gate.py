@@ -65,7 +65,7 @@ class Gating(Foundation):
         from forge_tui.gates.deposit.judging_later import judge_candidate
 
         written, report = self._write_and_report(
-            "deposit", lambda store: judge_candidate(store, ref, judged, version), dry_run
+            "deposit", lambda store: judge_candidate(store, ref, judged, self._shortlist, version), dry_run
         )
         return {**written, **report}
 

@@ -150,6 +150,12 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     if record.area != REJECTED:
         grounds = grounds_of(evident_anchors(view), view["symbols"], view["evidence"])
         keys += [("ground", ground, ground) for ground in grounds]
+    elif view["candidate"]:
+        keys += [
+            ("support", ref.casefold(), view["id"])
+            for ref, said in view["candidate"]["judged"].items()
+            if said == "same"
+        ]
     if view["from_note"] and record.area != REJECTED:
         keys.append(("from_note", view["from_note"].casefold(), view["id"]))
     # A superseded item is found for its successor's sake, and an unconfirmed rule so that recall can warn of it.

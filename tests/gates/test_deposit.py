@@ -83,6 +83,8 @@ def test_what_is_no_deposit_is_refused_with_its_place(shop, text):
 def test_a_repeat_is_skipped_and_one_more_fact_becomes_an_update(shop):
     assert [shop.agent.deposit(proposal())[key] for key in ("outcome", "target")] == ["skip", "D1"]
     more = proposal(body=proposal()["body"] + "\n## Costs\n\nA long outage loses events.\n")
+    assert shop.agent.deposit(more, dry_run=True)["outcome"] == "create"
+    more["judged"] = {"D1": "adds"}
     update = shop.agent.deposit(more)
     assert (update["outcome"], shop.agent.deposit(more)["outcome"]) == ("update", "skip")
     shop.forge.accept([update["id"]])
@@ -101,10 +103,13 @@ def test_what_never_applies_together_is_no_conflict(shop, keys):
 
 
 def test_a_reworded_repeat_of_a_rejection_gets_the_persons_reason(shop):
-    shop.forge.reject([shop.agent.deposit(proposal(*SIGN))["id"]], "the gateway signs for us")
-    again = shop.agent.deposit(
+    first = shop.agent.deposit(proposal(*SIGN))["id"]
+    shop.forge.reject([first], "the gateway signs for us")
+    second = shop.agent.deposit(
         proposal("Each payload is signed with the merchant's secret", "Forged calls were possible.", SIGN[2])
     )
+    assert [second["near"][0][key] for key in ("id", "status")] == [first, "rejected"]
+    again = shop.agent.judge(second["id"], {first: "same"})
     assert again["outcome"] == "skip"
     assert "the gateway signs for us" in again["reason"]
 
@@ -198,7 +203,12 @@ def test_hidden_and_commanding_text_is_flagged_and_never_accepted_automatically(
 
 def test_a_clean_deposit_of_a_trusted_role_skips_the_inbox(shop):
     configure(shop, "auto_accept = []", 'auto_accept = ["rationale"]')
-    assert [shop.agent.deposit(proposal(*SIGN))["id"]] == shop.recall(SIGN[0])
+    waiting = shop.agent.deposit(proposal(*SIGN))["id"]
+    assert shop.recall(SIGN[0]) == []
+    assert [shop.agent.judge(waiting, {"D1": "unrelated"})["id"]] == shop.recall(SIGN[0])
+    shop.write("mail.py", "")
+    alone = proposal("Mail goes out at night", "Daytime was slow.", "Nobody waits.", evidence=["mail.py"])
+    assert [shop.agent.deposit(alone)["id"]] == shop.recall("mail goes out at night")
     rule = proposal("Amounts are integer cents", knowledge_role="constraint", body="## Rule\n\nCents.\n")
     assert shop.forge.show(shop.agent.deposit(rule)["id"])["withheld"] == "inbox"
 

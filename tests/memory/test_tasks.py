@@ -52,7 +52,9 @@ def test_a_task_is_never_guessed_among_several_or_from_another_branch(project):
 
 def test_a_commit_that_is_gone_is_said(project):
     file = project.root / project.agent.start_task("One")["task"]["path"]
-    file.write_text(file.read_text().replace(project.git("rev-parse", "HEAD").strip(), "a" * 40))
+    began = project.git("rev-parse", "HEAD").strip()
+    project.forge.commit()
+    file.write_text(file.read_text().replace(began, "a" * 40))
     assert "not in this clone" in project.agent.resume_task()["since"]["warnings"][0]
 
 

@@ -99,6 +99,7 @@ def test_an_open_conflict_is_told_with_its_item(hub, project):
     billing = hub.billing()
     billing.write(CODE, "one\ntwo\n")
     conflict = billing.agent.deposit(change("D1", "contradicts", body("Never retry a declined charge")))["id"]
+    billing.forge.commit()
     hub.forge(billing, "billing_ci").hub_publish()
     answer = hub.forge(project, "shop_ci").hub_recall(["*"], RETRY)
     assert answer["hits"][0]["conflicts"] == [conflict]

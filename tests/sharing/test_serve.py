@@ -44,7 +44,7 @@ def test_the_api_has_the_agents_tools_and_nothing_else(api, project):
     assert api.get("/v1/recall", params={"text": "", "files": ["x.py", CODE]}).json()["hits"][0]["id"] == "D1"
     made = api.post("/v1/deposit", json=proposal(SIGN, "Forgery.", "Safe."), headers={"User-Agent": "human:Ann/2"})
     assert [item["id"] for item in project.forge.inbox()["items"]] == [made.json()["id"]]
-    assert "Forge-Actor: human-Ann/2" in project.git("log", "-1")
+    assert "Forge-Actor: human-Ann/2" in project.git("log", "refs/forge/aside")
     assert api.post("/v1/accept", json={"id": made.json()["id"]}).status_code == 404
 
 
@@ -94,7 +94,7 @@ def test_mcp_over_streamable_http(server, project, mode):
 
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(asyncio.run, converse()).result()["outcome"] == "create"
-    assert "Forge-Actor: bot/3" in project.git("log", "-1")
+    assert "Forge-Actor: bot/3" in project.git("log", "refs/forge/aside")
 
 
 def test_the_token_may_come_from_the_environment_but_not_be_weak(project):

@@ -180,8 +180,10 @@ def test_two_people_who_import_on_two_branches_write_the_same_files(project, acc
     project.git("branch", "other")
     project.forge.import_documents(accept=accept)
     project.git("checkout", "-q", "other")
+    theirs = project.git("rev-parse", "main").strip()
+    project.git("branch", "-D", "main")  # The colleague has not fetched it.
     Forge(project.root, Actor.human("Colleague")).import_documents(accept=accept)
-    assert project.git("diff", "main") == ""
+    assert project.git("diff", theirs) == ""
 
 
 def test_an_item_that_has_no_file_yet_can_be_curated_and_that_undone(adopted):

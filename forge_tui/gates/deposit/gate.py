@@ -47,7 +47,7 @@ def judge(
     if not proposal.source:
         facts["branch"] = store.location.branch
     if judgement.judged and not judgement.target:
-        judged = {other.id: verdict for other, verdict in judged_items(store, answer.item, judgement.judged)}
+        judged = {other.id: verdict for other, verdict in judged_items(store, judgement.judged)}
         facts |= {"judged": judged, "compared_by": proposal.judge or store.actor}
     if proposal.source and answer.item.doc.data.get("source") == proposal.source:
         answer = answer._replace(item=answer.item.with_body(answer.item.body + proposal.appendix))
@@ -108,7 +108,7 @@ def filed(
         what = f"an update of {answer.base.id}" if answer.base else candidate.id
         change.put(candidate).subject = f"propose {what} {candidate.title}"
         following = "It waits in the inbox for a person."
-        if near and not facts.get("judged"):
+        if not answer.base and any(entry["id"] not in facts.get("judged", ()) for entry in near):
             following += " " + _HOW_TO_JUDGE.format(id=candidate.id) + MEANINGS
     lead = "It is new." if answer.verdict == UNLIKE_ANY else f"It {answer.verdict}."
     report: DepositReport = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from forge_tui.core.errors import ForgeError, Json
+from forge_tui.core.errors import Json
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Judged
@@ -22,11 +22,8 @@ _PHRASES: dict[Judged, str] = {
 }
 
 
-def judged_items(store: Snapshot, item: Item, judged: Mapping[str, Judged]) -> list[tuple[Item, Judged]]:
-    found = [(store.item(ref, (KNOWLEDGE, INBOX, REJECTED)), verdict) for ref, verdict in judged.items()]
-    if any(other.path == item.path for other, _ in found):
-        raise ForgeError("usage", f"{item.id} cannot be compared with itself.", "Judge the ids in `near`.")
-    return found
+def judged_items(store: Snapshot, judged: Mapping[str, Judged]) -> list[tuple[Item, Judged]]:
+    return [(store.item(ref, (KNOWLEDGE, INBOX, REJECTED)), verdict) for ref, verdict in judged.items()]
 
 
 def as_judged(store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], may_drop: bool = True) -> Answer:

@@ -14,18 +14,29 @@ from forge_tui.gates.conflicts.recording import new_conflict
 from forge_tui.gates.deposit.answers import Answer
 from forge_tui.gates.deposit.gate import filed, skipped
 from forge_tui.gates.deposit.judgements import as_judged, judged_items
+from forge_tui.gates.deposit.novelty import compared, unless_uncompared
 from forge_tui.gates.deposit.questions import Skip
+from forge_tui.gates.likeness.nearest import Shortlist
 from forge_tui.operations.candidates import rejected
 
 
 def judge_candidate(
-    store: Snapshot, ref: str, judged: Mapping[str, Judged], version: str | None = None
+    store: Snapshot, ref: str, judged: Mapping[str, Judged], shortlist: Shortlist, version: str | None = None
 ) -> tuple[Change, DepositReport]:
     """An agent may withdraw or reshape only what it has proposed itself, and no person has judged."""
-    candidate = store.item(ref, (INBOX,), version)
+    change, report = _judged(store, store.item(ref, (INBOX,), version), judged, shortlist)
+    change.op = "edit" if store.is_human else "deposit"
+    return change, report
+
+
+def _judged(
+    store: Snapshot, candidate: Item, judged: Mapping[str, Judged], shortlist: Shortlist
+) -> tuple[Change, DepositReport]:
     about = candidate.meta.candidate or Candidacy.model_validate({})
     _require_judgeable(store, candidate, about, judged)
-    pairs = judged_items(store, candidate, judged)
+    pairs = judged_items(store, judged)
+    if any(other.path == candidate.path for other, _ in pairs):
+        raise ForgeError("usage", f"{candidate.id} cannot be compared with itself.", "Judge the ids in `near`.")
     is_ours = store.is_human or (about.by == store.actor and not candidate.meta.source)
     facts: Json = about.model_dump(include={"by", "at", "task", "why", "verdicts", "branch"})
     facts |= {"judged": about.judged | {other.id: verdict for other, verdict in pairs}, "compared_by": store.actor}
@@ -35,11 +46,19 @@ def judge_candidate(
     except Skip as skip:
         text = f"{item.meta.summary}\n\n{item.body}"
         change, report = skipped(store, skip, about.verdicts | {"new": f"no: {skip}"}, [], text, about.task, True)
-        change.op, change.subject = "deposit", f"withdraw {candidate.id}, which repeats {skip.target}"
+        change.subject = f"withdraw {candidate.id}, which repeats {skip.target}"
         change.ids = [candidate.id]
-        if store.is_human:
-            change.put(rejected(store, candidate, f"the same as {skip.target}"))
+        if store.is_human:  # A note could not be undone. The rejection counts as support instead.
+            change.writes.clear()
+            report.pop("note", None)
+            change.put(rejected(store, _carrying(candidate, candidate, facts), f"the same as {skip.target}"))
         return change.delete(candidate), report
+    if answer.clean and not answer.against:
+        around = compared(store, candidate, shortlist)
+        is_whole = set(facts["judged"].values()) == {"unrelated"}
+        answer = unless_uncompared(answer._replace(clean=is_whole), around, facts["judged"])
+        if answer.clean and is_ours and not store.is_human and candidate.role in store.config.deposit_auto_accept:
+            return filed(store, answer, facts, [], needs_a_person=False)
     if not answer.base and not (answer.against and is_ours and not candidate.meta.source):
         return _marked(store, candidate, answer, facts)
     change, report = filed(store, answer, facts, [], needs_a_person=True)
@@ -57,11 +76,15 @@ def _require_judgeable(store: Snapshot, candidate: Item, about: Candidacy, judge
         raise ForgeError("human_only", f"A person has compared {candidate.id} already.", "Nothing more is needed.")
 
 
+def _carrying(item: Item, candidate: Item, facts: Json) -> Item:
+    said = {key: facts[key] for key in ("judged", "compared_by", "verdicts") if facts[key]}
+    return item.with_fields(candidate=(candidate.doc.data.get("candidate") or {}) | said)
+
+
 def _marked(store: Snapshot, candidate: Item, answer: Answer, facts: Json) -> tuple[Change, DepositReport]:
     """It stays in the inbox under its id, and carries the judgement."""
     verdicts = facts["verdicts"] | {"new": answer.verdict}
-    about = (candidate.doc.data.get("candidate") or {}) | {key: facts[key] for key in ("judged", "compared_by")}
-    marked = answer.item.with_fields(candidate=about | {"verdicts": verdicts})
+    marked = _carrying(answer.item, candidate, facts | {"verdicts": verdicts})
     change = Change("deposit", f"note that {marked.id} {answer.verdict}", [marked.id]).put(marked)
     report: DepositReport = {
         "outcome": "create",

@@ -1,5 +1,6 @@
 """The fifth question: is it new? The core sees a word-for-word repeat and a plain clash. The rest is judged."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from forge_tui.core.layout import KNOWLEDGE, REJECTED
@@ -56,7 +57,7 @@ def as_new_item(store: Snapshot, proposal: Proposal) -> Item:
 
 def novelty(store: Snapshot, proposal: Proposal, around: Compared) -> Answer:
     statement, item = around.statement, around.statement.item
-    judged = judged_items(store, item, proposal.judgement.judged)
+    judged = judged_items(store, proposal.judgement.judged)
     together = [n for n in around.neighbours if apply_together(item, n.item)]
     replaced = [store.item(ref, (KNOWLEDGE,)) for ref in item.meta.supersedes]
     skip_if_disputed(store, statement)
@@ -74,12 +75,15 @@ def novelty(store: Snapshot, proposal: Proposal, around: Compared) -> Answer:
     answer = as_judged(store, item, judged, may_drop=not replacement) if judged else None
     if replacement and not (answer and answer.against):
         return replacement
-    return answer or unjudged(item, around)
+    if answer and (answer.against or not answer.clean):
+        return answer
+    return unless_uncompared(answer or Answer(item, UNLIKE_ANY), around, {other.id for other, _ in judged})
 
 
-def unjudged(item: Item, around: Compared) -> Answer:
-    near = ", ".join(neighbour.item.id for neighbour in nearest(around.neighbours))
-    return Answer(item, f"has not been compared with {near}", clean=False) if near else Answer(item, UNLIKE_ANY)
+def unless_uncompared(answer: Answer, around: Compared, judged: Collection[str]) -> Answer:
+    """It is new only when each of its neighbours has been judged."""
+    left = ", ".join(n.item.id for n in nearest(around.neighbours) if n.item.id not in judged)
+    return answer._replace(verdict=f"has not been compared with {left}", clean=False) if left else answer
 
 
 def _is_copy(item: Item, known: Statement) -> bool:

@@ -59,7 +59,7 @@ def shortlist(catalog: Catalog, item: Item, aliases: dict[str, list[str]]) -> di
     best_grounded = sorted(grounded, key=lambda number: -grounded[number])[:_SCORED]
     rows = catalog.rows_numbered({*wording.candidates(_SCORED), *(number for number, _ in waiting), *best_grounded})
     scores = {}
-    for number, signals in wording.signals(rows).items():
+    for number, signals in wording.signals(n for n in rows if rows[n].status != "draft").items():
         row = rows[number]
         is_past = row.area == REJECTED or row.status in ("superseded", "archived", "rejected")
         score = sum(signal.score for signal in signals) * (_NOT_IN_FORCE if is_past else 1)

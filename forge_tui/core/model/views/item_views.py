@@ -61,6 +61,8 @@ class CandidacyView(StampView):
     relation: str
     verdicts: dict[str, str]
     flags: list[str]
+    judged: dict[str, str]
+    compared_by: str
 
 
 class HubOrigin(TypedDict):

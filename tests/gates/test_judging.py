@@ -1,0 +1,158 @@
+"""The gate finds a deposit's neighbours, and somebody else says how they relate."""
+
+import json
+
+import pytest
+
+from forge_tui.agents.tools import TOOLS, checked_arguments
+from forge_tui.core.actor import Actor
+from forge_tui.core.errors import ForgeError
+from forge_tui.core.user import User
+from forge_tui.forge import Forge
+from tests.gates.deposits import CODE, RETRY, proposal, stock
+from tests.models import endpoint
+
+REWORDED = ("Give up on a webhook after its third failure", "The queue was flooded by retries.", "More never helps.")
+
+
+@pytest.fixture
+def shop(project):
+    return stock(project)
+
+
+def waiting(shop):
+    return [item["id"] for item in shop.forge.inbox()["items"]]
+
+
+def test_a_reworded_repeat_is_handed_back_and_waits_as_not_compared(shop):
+    answer = shop.agent.deposit(proposal(*REWORDED))
+    assert (answer["outcome"], answer["near"][0]["id"], answer["near"][0]["summary"]) == ("create", "D1", RETRY)
+    assert "Endless retries flooded the queue." in answer["near"][0]["sentences"]
+    assert f'candidate: "{answer["id"]}"' in answer["reason"]
+    about = shop.forge.show(answer["id"])["candidate"]
+    assert (about["verdicts"]["new"], about["compared_by"]) == ("has not been compared with D1", "")
+
+
+@pytest.mark.parametrize(
+    "keys", [{"related_files": [CODE], "evidence": ["b.py"]}, {"evidence": ["b.py", f"{CODE}::send"]}]
+)
+def test_shared_code_makes_a_neighbour_with_no_shared_word(shop, keys):
+    shop.write("b.py", "")
+    apart = ("Sign payloads", "Forgery.", "Secrets differ.")
+    assert shop.agent.deposit(proposal(*apart, evidence=["b.py"]), dry_run=True)["near"] == []
+    assert [near["id"] for near in shop.agent.deposit(proposal(*apart, **keys))["near"]] == ["D1"]
+
+
+@pytest.mark.parametrize("later", [False, True])
+@pytest.mark.parametrize(
+    ("verdict", "outcome", "candidates", "conflicts"),
+    [
+        ("same", "skip", 0, 0),
+        ("adds", "update", 1, 0),
+        ("contradicts", "conflict", 0, 1),
+        ("unrelated", "create", 1, 0),
+    ],
+)
+def test_a_judgement_decides_in_the_deposit_or_after_it(shop, later, verdict, outcome, candidates, conflicts):
+    before, judged = shop.forge.show("D1")["version"], {"judged": {"D1": verdict}}
+    first = shop.agent.deposit(proposal(*REWORDED) | ({} if later else judged))
+    answer = shop.agent.deposit({"candidate": first["id"]} | judged) if later else first
+    assert (answer["outcome"], answer["target"]) == (outcome, None if verdict == "unrelated" else "D1")
+    assert (len(waiting(shop)), len(shop.forge.conflicts()["items"])) == (candidates, conflicts)
+    item = shop.forge.show("D1")
+    assert (item["version"], item["support"]) == (before, verdict == "same")
+    for ref in waiting(shop):
+        assert shop.forge.show(ref)["candidate"]["compared_by"] == "test-agent/1"
+
+
+def test_what_is_judged_the_same_is_kept_in_a_note(shop):
+    shop.agent.deposit(proposal(*REWORDED, judged=["D1: same"]))
+    shop.forge.commit()
+    assert "More never helps." in shop.git("grep", "-h", "", "--", ".forge/log")
+
+
+@pytest.mark.parametrize("verdict", ["same", "unrelated"])
+def test_a_plain_clash_is_a_conflict_whatever_the_caller_says(shop, verdict):
+    assert shop.agent.deposit(proposal(RETRY.replace("3", "9"), judged={"D1": verdict}))["outcome"] == "conflict"
+
+
+def test_an_agent_cannot_withdraw_anothers_candidate_or_overrule_a_person(shop):
+    theirs = shop.open(Actor.agent("other", "1")).deposit(proposal(*REWORDED))["id"]
+    assert shop.agent.judge(theirs, {"D1": "same"})["outcome"] == "create"
+    assert (waiting(shop), shop.forge.show("D1")["support"]) == ([theirs], 0)
+    shop.forge.judge(theirs, {"D1": "unrelated"})
+    with pytest.raises(ForgeError, match="A person has compared"):
+        shop.agent.judge(theirs, {"D1": "contradicts"})
+
+
+def test_what_replaces_an_item_retires_it_only_when_a_person_accepts(shop):
+    ref = shop.agent.deposit(proposal(*REWORDED, judged={"D1": "replaces"}))["id"]
+    assert shop.forge.show("D1")["status"] == "active"
+    shop.forge.accept([ref])
+    assert shop.forge.show("D1")["superseded_by"] == [ref]
+
+
+def test_a_persons_same_is_remembered_and_can_be_undone(shop):
+    ref = shop.agent.deposit(proposal(*REWORDED))["id"]
+    shop.forge.judge(ref, {"D1": "same"})
+    assert "the same as D1" in shop.agent.deposit(proposal(*REWORDED))["reason"]
+    assert shop.forge.show("D1")["support"] == 1
+    shop.forge.undo()
+    assert (waiting(shop), shop.forge.show("D1")["support"]) == ([ref], 0)
+
+
+def test_an_uncompared_deposit_is_not_accepted_automatically(shop):
+    shop.write(".forge/config.toml", 'format = 1\n[deposit]\nauto_accept = ["rationale"]\n')
+    shop.commit()
+    assert [shop.agent.deposit(proposal(*REWORDED))["id"]] == waiting(shop)
+
+
+@pytest.mark.parametrize(
+    "form", [["D1: contradicts"], "D1=contradicts", {"D1": "Contradicts"}, '{"D1": "contradicts"}']
+)
+def test_the_tool_takes_a_judgement_as_models_spell_it(shop, form):
+    def call(arguments):
+        return TOOLS["deposit"].run(shop.agent, checked_arguments("deposit", arguments))
+
+    first = call(proposal(*REWORDED))
+    assert first["near"][0]["id"] == "D1"
+    assert call({"candidate": first["id"], "judged": form})["outcome"] == "conflict"
+
+
+@pytest.mark.parametrize(("judged", "said"), [({"D1": "maybe"}, "judgement"), ({"D404": "same"}, "D404")])
+def test_a_bad_judgement_is_refused_and_writes_nothing(shop, judged, said):
+    with pytest.raises(ForgeError, match=said):
+        shop.agent.deposit(proposal(*REWORDED, judged=judged))
+    assert not waiting(shop)
+
+
+@pytest.mark.parametrize(("reply", "outcome"), [({"judged": {"D1": "contradicts"}}, "conflict"), ("no idea", "create")])
+def test_a_configured_model_judges_when_the_caller_does_not(shop, tmp_path, reply, outcome):
+    settings = tmp_path / "own/forge-memory/config.toml"
+    settings.parent.mkdir(parents=True)
+    with endpoint(reply) as (url, requests):
+        settings.write_text(f'[model]\nurl = "{url}"\nname = "small"\n')
+        forge = Forge(shop.root, Actor.agent(), user=User.of({"XDG_CONFIG_HOME": str(tmp_path / "own")}))
+        assert forge.deposit(proposal(*REWORDED, judged={"D1": "unrelated"}), dry_run=True)["outcome"] == "create"
+        assert not requests
+        answer = forge.deposit(proposal(*REWORDED))
+    assert answer["outcome"] == outcome
+    assert any("No model has compared it" in warning for warning in answer["warnings"]) == (outcome == "create")
+
+
+def test_no_local_path_is_stored(shop):
+    text = f"Read {shop.root}/{CODE}. Keys are in /home/someone/.keys, and the route is /api/hooks."
+    deposit = proposal("Sign payloads", text, related_files=[f"{shop.root}/src/"], evidence=[f"{shop.root}/{CODE}:2"])
+    item = shop.forge.show(
+        Forge(shop.root, Actor.agent(), user=User.of({"HOME": "/home/someone"})).deposit(deposit)["id"]
+    )
+    assert (item["related_files"], item["evidence"]) == (["src"], [f"{CODE}:2"])
+    assert f"Read {CODE}. Keys are in ~/.keys, and the route is /api/hooks." in item["body"]
+    assert str(shop.root) not in json.dumps(item)
+
+
+def test_a_long_summary_is_refused_and_a_long_task_is_cut(shop):
+    with pytest.raises(ForgeError, match="longer than 500"):
+        shop.agent.deposit(proposal("word " * 200))
+    ref = shop.agent.deposit(proposal(*REWORDED, task="word " * 200))["id"]
+    assert len(shop.forge.show(ref)["candidate"]["task"]) <= 300
