@@ -50,7 +50,7 @@ class Gating(Foundation):
         try:
             if not (self.user.settings("model") and (model := self._model)):
                 return proposal, []
-            from forge_tui.gates.deposit.model_judge import judged_by
+            from forge_tui.memory.model_judge import judged_by
 
             report = judge(self._snapshot(), proposal, self._shortlist)[1]
             is_open = report["outcome"] == "create" and report["near"]

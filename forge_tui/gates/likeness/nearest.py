@@ -23,7 +23,7 @@ from forge_tui.index.text_query import Term, TextQuery
 Shortlist = Callable[[Item], dict[str, float]]
 """The paths of the records that are worth comparing with an item, each with the score that recall would give it."""
 
-NEAR = 0.55
+NEAR = 0.6
 SHOWN = 3
 _SCORED = 20
 _COMPARED = 6
