@@ -2,10 +2,12 @@
 
 import asyncio
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-from forge_tui.agents.tools import TOOLS, ToolAnswer, checked_arguments
+from forge_tui.agents.tools import TOOLS, ToolAnswer, can_go_together, checked_arguments, deposit_together
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.secrets import mask_secrets
@@ -14,6 +16,7 @@ from forge_tui.core.user import User
 from forge_tui.forge import Forge
 
 _READERS = 4
+_TOGETHER = 32
 
 
 class _SharedForge(Forge):
@@ -31,6 +34,13 @@ class _SharedForge(Forge):
         self._serving.actor = actor
 
 
+class _Offer(NamedTuple):
+    actor: Actor
+    root: str
+    given: Json
+    answer: Future[ToolAnswer]
+
+
 class Stores:
     """An open store for each worktree that is asked about. They must all be of one repository."""
 
@@ -38,6 +48,7 @@ class Stores:
         self.home, self.user = home, user
         self._open: dict[Path, Forge] = {}
         self._lock = threading.Lock()
+        self._offers: deque[_Offer] = deque()
         # Writes queue in order on a thread of their own, so that none starves and no read waits for a commit.
         self._readers, self._writer = ThreadPoolExecutor(_READERS), ThreadPoolExecutor(1)
 
@@ -45,6 +56,11 @@ class Stores:
         """Any failure is a `ForgeError` with no secret in it."""
         try:
             given = checked_arguments(name, arguments)
+            if can_go_together(name, given):
+                offer = _Offer(actor, given.pop("root", ""), given, Future())
+                self._offers.append(offer)
+                self._writer.submit(self._take_offers)
+                return await asyncio.wrap_future(offer.answer)
             threads = self._readers if TOOLS[name].read_only else self._writer
             return await asyncio.get_running_loop().run_in_executor(threads, self._run, actor, name, given)
         except ForgeError as error:
@@ -54,6 +70,31 @@ class Stores:
 
     def _run(self, actor: Actor, name: str, given: Json) -> ToolAnswer:
         return TOOLS[name].run(self._forge(actor, given.pop("root", "")), given)
+
+    def _take_offers(self) -> None:
+        """All the deposits that have queued up behind the last write go in one."""
+        batch: list[_Offer] = []
+        while self._offers and len(batch) < _TOGETHER and (not batch or self._offers[0].root == batch[0].root):
+            if (offer := self._offers.popleft()).answer.set_running_or_notify_cancel():
+                batch.append(offer)
+        try:
+            answers = self._together(batch) if len(batch) > 1 else None
+            for at, offer in enumerate(batch):
+                answer = answers[at] if answers else self._alone(offer)
+                offer.answer.set_exception(answer) if isinstance(answer, Exception) else offer.answer.set_result(answer)
+        except Exception as error:  # No caller may be left waiting.
+            for offer in (offer for offer in batch if not offer.answer.done()):
+                offer.answer.set_exception(error)
+
+    def _together(self, batch: list[_Offer]) -> list[ToolAnswer | ForgeError] | None:
+        forge = self._forge(batch[0].actor, batch[0].root)
+        return deposit_together(forge, [(offer.actor, offer.given) for offer in batch])
+
+    def _alone(self, offer: _Offer) -> ToolAnswer | ForgeError:
+        try:
+            return TOOLS["deposit"].run(self._forge(offer.actor, offer.root), offer.given)
+        except ForgeError as error:
+            return error
 
     def _forge(self, actor: Actor, root: str) -> Forge:
         home = Forge(self.home, actor).location

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json, did_you_mean
 from forge_tui.core.format.text import split_commas
 from forge_tui.core.model.lifecycle import FEEDBACK, TASK_STEPS
@@ -66,8 +67,16 @@ def _show(forge: Forge, given: Json) -> ToolAnswer:
 def _deposit(forge: Forge, given: Json) -> ToolAnswer:
     if missing := [key for key in _OF_A_DEPOSIT if key not in given and "candidate" not in given]:
         raise ForgeError("usage", f"deposit needs {', '.join(missing)}.", "Call it again with that.")
-    answer = forge.deposit(given, dry_run=given.pop("dry_run", False))
-    return _only(answer, "outcome", "reason", "id", "target", "flags", "near", "warnings")
+    return _only(forge.deposit(given, dry_run=given.pop("dry_run", False)), *_OF_ITS_ANSWER)
+
+
+def can_go_together(name: str, given: Json) -> bool:
+    return name == "deposit" and given.keys() >= {*_OF_A_DEPOSIT} and given.keys().isdisjoint(("candidate", "dry_run"))
+
+
+def deposit_together(forge: Forge, offers: list[tuple[Actor, Json]]) -> list[ToolAnswer | ForgeError] | None:
+    answers = forge.deposit_together(offers)
+    return None if answers is None else [a if isinstance(a, ForgeError) else _only(a, *_OF_ITS_ANSWER) for a in answers]
 
 
 def _task(forge: Forge, given: Json) -> ToolAnswer:
@@ -95,6 +104,7 @@ def _context(forge: Forge, given: Json) -> ToolAnswer:
 
 _OF_A_DEPOSIT = ("body", "evidence", "recurs", "standalone")
 """What all but a later judgement must give."""
+_OF_ITS_ANSWER = ("outcome", "reason", "id", "target", "flags", "near", "warnings")
 _ROOT = {"root": _text("Worktree")}
 _SENTENCES = ("done", "next", "blockers", "instructions", "triggers")
 """Lists whose entries may hold commas."""

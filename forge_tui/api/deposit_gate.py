@@ -1,9 +1,10 @@
 """The deposit gate, conflicts and rules."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from forge_tui.api.foundation import Foundation
+from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.model.lifecycle import Judged
 from forge_tui.core.model.views.conflict_views import (
@@ -15,10 +16,11 @@ from forge_tui.core.model.views.conflict_views import (
     ShownConflict,
     UnmergedFile,
 )
-from forge_tui.core.model.views.deposit_views import DepositResult, Dossier
+from forge_tui.core.model.views.deposit_views import DepositReport, DepositResult, Dossier
 from forge_tui.core.model.views.write_views import MergeResult, SetupResult, Shared, WaitingElsewhere, Written
 
 if TYPE_CHECKING:
+    from forge_tui.core.store.change import Change
     from forge_tui.gates.deposit.proposal import Proposal
 
 
@@ -28,11 +30,8 @@ class Gating(Foundation):
     ) -> DepositResult:
         """Offer knowledge, or judge a candidate. With `note`, a skipped deposit leaves its text in the daily log."""
         from forge_tui.gates.deposit.gate import judge
-        from forge_tui.gates.deposit.local_paths import without_local_paths
-        from forge_tui.gates.deposit.proposal import read_proposal
 
-        home = self.user.env.get("HOME", "")
-        proposal = read_proposal(deposit, name, lambda text: without_local_paths(text, self.location, home))
+        proposal = self._proposal(deposit, name)
         if ref := proposal.judged_candidate:
             return self.judge(ref, proposal.judgement.judged, dry_run=dry_run)
         proposal, warnings = self._judged_by_model(proposal)
@@ -40,6 +39,34 @@ class Gating(Foundation):
             "deposit", lambda store: judge(store, proposal, self._shortlist, note), dry_run
         )
         return {**written, **report, "warnings": [*written["warnings"], *warnings]}
+
+    def _proposal(self, deposit: str | Json, name: str) -> "Proposal":
+        from forge_tui.gates.deposit.local_paths import without_local_paths
+        from forge_tui.gates.deposit.proposal import read_proposal
+
+        home = self.user.env.get("HOME", "")
+        return read_proposal(deposit, name, lambda text: without_local_paths(text, self.location, home))
+
+    def deposit_together(self, offers: Sequence[tuple[Actor, Json]]) -> list[DepositResult | ForgeError] | None:
+        """Several agents' deposits as one write aside. None, with nothing written, if each must go by itself."""
+        from forge_tui.gates.deposit.together import judge_together
+
+        try:
+            goes_aside = (self.user.deposit_place or self.config.deposit_place) == "aside"
+            if not goes_aside or self.actor.is_human or self.user.settings("model"):
+                return None
+            proposals = [(actor, self._proposal(given, "The deposit")) for actor, given in offers]
+            written, answers = self._write_and_report(
+                "deposit", lambda store: judge_together(store, proposals, self._shortlist)
+            )
+        except ForgeError:  # One by one, the error reaches only the caller that it is about.
+            return None
+
+        def result(step: "Change", report: DepositReport) -> DepositResult:
+            warnings = written["warnings"] if step.writes else []
+            return {**written, "ids": step.ids, "subject": step.subject, "warnings": warnings, **report}
+
+        return [answer if isinstance(answer, ForgeError) else result(*answer) for answer in answers]
 
     def _judged_by_model(self, proposal: "Proposal") -> "tuple[Proposal, list[str]]":
         """Before the write, so that no lock is held while a model thinks."""

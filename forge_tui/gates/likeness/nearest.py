@@ -11,6 +11,7 @@ from forge_tui.core.layout import INBOX, REJECTED
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.views.deposit_views import NearView
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.conflicts.recording import apply_together
 from forge_tui.gates.likeness.judging import UNRELATED
 from forge_tui.gates.likeness.statements import Finding, Statement, compare
 from forge_tui.gates.recall.query import Question, parse_query
@@ -92,7 +93,9 @@ def neighbours(store: Snapshot, statement: Statement, scores: dict[str, float]) 
             other = _statement(path, store.read(path) or b"")
         except ForgeError:
             continue
-        found.append(Neighbour(other, compare(statement, other), scores[path]))
+        apart = Finding(UNRELATED, 0, statement.item.title, other.item.title)
+        finding = compare(statement, other) if apply_together(statement.item, other.item) else apart
+        found.append(Neighbour(other, finding, scores[path]))
     return sorted(found, key=lambda n: (n.finding.kind == UNRELATED, -n.score, -n.finding.likeness))
 
 
