@@ -156,3 +156,17 @@ def test_a_long_summary_is_refused_and_a_long_task_is_cut(shop):
         shop.agent.deposit(proposal("word " * 200))
     ref = shop.agent.deposit(proposal(*REWORDED, task="word " * 200))["id"]
     assert len(shop.forge.show(ref)["candidate"]["task"]) <= 300
+
+
+def test_deposits_that_go_together_see_each_other_and_keep_their_senders(shop):
+    one, other, cache = Actor.agent("one", "1"), Actor.agent("other", "1"), "Cache rates for {} minutes"
+    first = proposal(cache.format(10), "Lookups were slow.", "Rates move slowly.")
+    offers = [(one, first), (other, first), (other, first | proposal(cache.format(30), "Lookups were slow."))]
+    made, repeated, opposed, wrong = shop.agent.deposit_together([*offers, (one, first | {"target": "D404"})])
+    assert [answer["outcome"] for answer in (made, repeated, opposed)] == ["create", "skip", "conflict"]
+    assert (repeated["target"], opposed["target"], wrong.code) == (made["id"], made["id"], "not_found")
+    assert shop.forge.show(made["id"])["candidate"]["by"] == "one/1"
+    assert shop.forge.conflict(opposed["id"])["by"] == "other/1"
+    assert shop.git("rev-list", "--count", "refs/forge/aside") == "1\n"
+    assert shop.agent.deposit_together([(one, proposal(*REWORDED)), (one, {"recurs": "maybe"})]) is None
+    assert waiting(shop) == [made["id"]]

@@ -50,6 +50,7 @@ class Linker:
         self.memo = Memo(location.state_dir / FILE_NAME)
         self._code: CodeBase | None = None
         self._head: str | None = None
+        self._refs = ""
         self.mark = ""
         """Of the code that `code` last gave."""
         self._lock = threading.RLock()
@@ -57,7 +58,9 @@ class Linker:
     def code(self, progress: Progress | None = None) -> CodeBase:
         """The same object for as long as only the store is committed to."""
         with self._lock:
-            head = self._git.commit_of("HEAD")
+            refs = self._git.location.refs_mark()
+            head = self._head if self._code and refs == self._refs else self._git.commit_of("HEAD")
+            self._refs = refs
             if not self._code or head != self._head:
                 mark = digest(code_mark(self._git, head) + self._git.location.depth_mark()) if head else ""
                 if not self._code or mark != self.mark:
