@@ -91,7 +91,9 @@ def _steps(old: Item, new: Item) -> Iterator[Problem]:
         return
     if old.status == new.status:
         return
-    added = (step for step in new.meta.revisions if has[repr(step)] > had[repr(step)])
+    added = [step for step in new.meta.revisions if has[repr(step)] > had[repr(step)]]
+    # Before a merge was settled, the steps are those of two branches, and form no path.
+    added = added[max((at for at, step in enumerate(added) if step.op == "settle"), default=0) :]
     steps = [(old.status, ""), *((step.status, step.op) for step in added if step.status)]
     if steps[-1][0] != new.status:  # Changed by hand, which is fine if the lifecycle allows it.
         steps.append((new.status, ""))

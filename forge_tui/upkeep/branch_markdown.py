@@ -40,7 +40,7 @@ def _item_lines(item: ChangedItem, with_diff: bool) -> Iterator[str]:
     yield f"- **{_text(item['id'])}** ({item['role']}) {_text(what)}"
     if not (before and after):
         state = before or after
-        if state and (state["summary"] != item["title"] or state["status"] != "active"):
+        if state and (state["summary"] != item["title"] or state["status"] not in ("active", item["change"])):
             yield f"  - {'was' if before else 'now'} {state['status']}: {_text(state['summary'])}"
     elif with_diff and before["text"] != after["text"]:
         yield from ("", *(f"  {line}" for line in _diff(before["text"], after["text"])), "")

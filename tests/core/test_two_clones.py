@@ -199,18 +199,6 @@ def test_one_accepts_what_the_other_rejects(clones, side, driver):
     assert errors(ours) == []
 
 
-def test_opposite_rulings_are_pointed_out(clones):
-    ours, theirs = clones
-    conflict = ours.agent.deposit(proposal(RETRY.replace("3", "5")))["id"]
-    ours.forge.commit()
-    assert merges(theirs, ours)
-    ours.forge.resolve(conflict, "keep", "Three will do", keep="A")
-    theirs.forge.resolve(conflict, "keep", "Five is safer", keep="B")
-    assert not merges(*clones)
-    assert "has changed its items too" in ours.forge.resolve(conflict, "keep", "", keep="ours")["warnings"][0]
-    assert any("says that it was rejected" in problem["why"] for problem in ours.forge.check()["problems"])
-
-
 @pytest.mark.parametrize("style", ["merge", "diff3"])
 def test_each_pins_another_pack(clones, style):
     ours = clones[0]

@@ -63,10 +63,10 @@ def test_followed_documents_count_but_only_for_what_the_branch_did(shop):
     shop.git("checkout", "-qb", "work")
     assert changes(shop) == {}
     shop.write("docs/adr/0001-a.md", record("Use Bower", "Deprecated"))
-    shop.write("docs/adr/0005-a.md", record("Use Vite", decision="It builds the front end in a second."))
+    shop.write("docs/adr/0005-a.md", record("Bundle with Vite", decision="It builds the front end in a second."))
     shop.git("rm", "-q", "docs/adr/0002-a.md")
     shop.commit()
-    wanted = {"Use Bower": "retired", "Use Vite": "added", "Use Postgres": "changed"}
+    wanted = {"Use Bower": "retired", "Bundle with Vite": "added", "Use Postgres": "changed"}
     for _ in ("as reads say", "written down"):
         assert {title: change[0] for title, change in changes(shop).items()} == wanted
         assert not [problem for problem in shop.forge.check("main")["problems"] if problem["severity"] == "error"]

@@ -12,23 +12,20 @@ from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import digest, one_line, with_line_endings_of
 from forge_tui.core.format.three_way import Merged, merge_config, merge_records
 from forge_tui.core.git.history import literal, log
-from forge_tui.core.layout import CONFIG, STORE
+from forge_tui.core.git.incoming import incoming
+from forge_tui.core.layout import CONFIG, CONFLICTS, STORE, area_of
 from forge_tui.core.model.notices import NoticeKind
+from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.views.conflict_views import MergeSide, UnmergedFile
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.conflicts.opposite_rulings import keep_ruling
 from forge_tui.gates.conflicts.ruling import Ruling, resolve
 
 _SIDES = {"A": "ours", "B": "theirs"}
 _BASE, _OURS, _THEIRS = 1, 2, 3
 """The stages of a file in Git's index."""
 _STAGES = {"A": _OURS, "B": _THEIRS}
-_INCOMING = {
-    "merge": "MERGE_HEAD",
-    "rebase": "REBASE_HEAD",
-    "cherry-pick": "CHERRY_PICK_HEAD",
-    "revert": "REVERT_HEAD^",
-}
 _HIDDEN = dict.fromkeys(("revisions", "verified"))
 _MARKER = re.compile(r"([<|=>])\1{6,}( |$)")
 Stages = dict[int, str]
@@ -40,7 +37,7 @@ class Unmerged:
     def __init__(self, store: Snapshot, files: dict[str, Stages]) -> None:
         self.store, self.files, self.version = store, files, digest(repr(sorted(files.items())))
         self.during = store.location.under_way or "merge"
-        self.commits = {"A": "HEAD", "B": _INCOMING[self.during]}
+        self.commits = {"A": "HEAD", "B": incoming(store.location)}
         places = {stage: path for path, stages in files.items() for stage in stages}
         self.path = places.get(_OURS) or places.get(_THEIRS) or places[_BASE]
         self.places = {side: places.get(stage, self.path) for side, stage in _STAGES.items()}
@@ -147,9 +144,10 @@ def _settle(file: Unmerged, ruling: Ruling, version: str | None) -> tuple[Change
         raise ForgeError("changed", f"{path} has changed since you saw it.", "Look at it again.")
     if ruling.how == "defer" or (ruling.how == "keep" and side not in _SIDES):
         raise ForgeError("invalid", f"A merge waits for {path}.", "Keep A (ours) or B (theirs), keep both, or merge.")
-    if ruling.how != "merge" and (edited := next(iter(file.edited_by_hand()), None)):
-        fix = "Merge, which starts from your text, or finish it by hand and `git add` it. Or take your lines out."
-        raise ForgeError("unmerged", f"{edited} has lines that neither side has, and they would be lost.", fix)
+    if ruling.how != "merge":
+        _require_no_typing(file)
+    if ruling.how == "keep" and (settled := _keep_one_ruling(file, side)):
+        return settled
     text, clashes = Merged(ruling.text, []) if ruling.how == "merge" else file.merged(side)
     if ruling.how == "both" and clashes:
         fix = "Keep one side, or merge them by hand."
@@ -171,3 +169,38 @@ def _settle(file: Unmerged, ruling: Ruling, version: str | None) -> tuple[Change
         advice = "Each side's ruling has changed its items too. Run `forge-memory check` afterwards."
         change.warn(NoticeKind.NEXT_STEP, advice)
     return change, [kept, f"It is staged. Once all are settled, finish the {file.during} with Git."]
+
+
+def _require_no_typing(file: Unmerged) -> None:
+    if edited := next(iter(file.edited_by_hand()), None):
+        fix = "Merge, which starts from your text, or finish it by hand and `git add` it. Or take your lines out."
+        raise ForgeError("unmerged", f"{edited} has lines that neither side has, and they would be lost.", fix)
+
+
+def _keep_one_ruling(file: Unmerged, side: str) -> tuple[Change, list[str]] | None:
+    """None unless the file is a conflict that a side has ruled on, and both sides' commits are known."""
+    store, texts = file.store, {name: text for name, text in file.sides.items() if text}
+    if area_of(file.path) != CONFLICTS or len(texts) < 2:
+        return None
+    conflicts = {name: Conflict.of(Document.parse(text, file.path)) for name, text in texts.items()}
+    kept, dropped = (store.git.commit_of(file.commits[name]) for name in sorted(texts, key=lambda name: name != side))
+    if not (kept and dropped and any(conflict.meta.ruling for conflict in conflicts.values())):
+        return None
+    stopped = {path: other for other in unmerged(store) for path in other.files}
+
+    def merged(path: str) -> bytes | None:
+        return stopped[path].merged(side).text.encode() if path in stopped else store.location.read_stored(path)
+
+    conflict = conflicts[side]
+    change = Change("settle", f"settle two rulings on {conflict.meta.id}", [conflict.meta.id]).put(conflict)
+    store.read_on_disk(file.path)
+    keep_ruling(store, change, conflict, (kept, dropped), merged)
+    for path in stopped.keys() & change.writes.keys():
+        _require_no_typing(stopped[path])
+    ruling = conflict.meta.ruling
+    stands = f"The ruling of {ruling.by} stands: {ruling.why}" if ruling else "The conflict is open again."
+    return change, [
+        stands,
+        *change.details,
+        f"All that is staged. Once all is settled, finish the {file.during} with Git.",
+    ]
