@@ -1,5 +1,6 @@
 """`check`: what is wrong with the store or a branch."""
 
+import os
 import re
 
 from forge_tui.cli.call import Call, Reply, command, commit_line
@@ -7,6 +8,7 @@ from forge_tui.cli.options import one_of, switch, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import Problem
 from forge_tui.core.format.text import plural
+from forge_tui.core.layout import HELD_BY_CALLER
 
 
 @command(
@@ -38,7 +40,9 @@ def check(call: Call) -> Reply:
             lines.append("")
         lines.append(answer["markdown"])
     total = f"{plural(errors, 'error')} and {plural(len(problems) - errors, 'warning')}."
-    return Reply({**answer, "fixed": fixed["ids"]} if fixed else answer, lines, [total], 1 if errors else 0)
+    # As a hook of the store's own commit, it would let no fault be mended while there is another.
+    fails = errors and os.environ.get(HELD_BY_CALLER) != str(call.forge.location.state_dir.resolve())
+    return Reply({**answer, "fixed": fixed["ids"]} if fixed else answer, lines, [total], 1 if fails else 0)
 
 
 def _annotation(problem: Problem) -> str:
