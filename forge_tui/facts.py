@@ -39,7 +39,7 @@ def passage_beyond_summary(hit: Hit) -> str:
 
 
 def place_of(waits_in: str) -> str:
-    return "aside, only in this clone" if waits_in == ASIDE else f"on {waits_in}"
+    return "aside in this clone" if waits_in == ASIDE else f"on {waits_in}"
 
 
 def origin_of(pack: PackOriginView) -> str:
@@ -65,6 +65,10 @@ def facts_of(item: ShownItem | CutItem, name: Callable[[str], str] = str) -> lis
 def _standing(item: ItemView) -> Iterator[tuple[str, str]]:
     if pack := item["from_pack"]:
         yield "From pack", origin_of(pack)
+    if item["unreviewed"]:
+        yield "Note", "Unreviewed: the default branch does not have this text yet."
+    if item["source_gone"]:
+        yield "Note", "Its source is gone, so it may no longer hold."
     yield "Lacks", ", ".join(item["missing"])
     if rejected := item["rejected"]:
         yield "Rejected", f"{rejected['why']} ({rejected['by']})"

@@ -1,4 +1,4 @@
-"""Looking at a branch as its reviewer does."""
+"""What a reviewer looks at: a branch, the document behind an item, and their own sitting."""
 
 from typing import TYPE_CHECKING
 
@@ -6,6 +6,7 @@ from forge_tui.api.foundation import Foundation
 from forge_tui.core.layout import Location
 from forge_tui.core.model.followed import Followed
 from forge_tui.core.model.views.branch_views import BranchReview
+from forge_tui.core.model.views.browse_views import CodePlace
 from forge_tui.index.store_files import WorktreeFiles
 from forge_tui.sources.following.follower import Follower
 
@@ -25,6 +26,12 @@ class Reviewing(Foundation):
         from forge_tui.core.git.repository import Git
 
         return possible_bases(Git(self.location))
+
+    def followed_document(self, ref: str) -> CodePlace | None:
+        """Where an item is edited, if its text comes from a document of this worktree."""
+        from forge_tui.sources.following.home import followed_document
+
+        return self._inspect(lambda store: followed_document(store, ref))
 
     def changes_in_sitting(self) -> int:
         """How many changes the sitting's latest commit holds."""

@@ -1,5 +1,6 @@
 """Work that happens away from the screen: in the background, or in another program."""
 
+import asyncio
 import signal
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -12,10 +13,25 @@ from forge_tui.core.errors import ForgeError
 T = TypeVar("T")
 
 
+class NoTerminal(ForgeError):
+    """As in a browser."""
+
+    def __init__(self) -> None:
+        super().__init__("editor", "An outside editor cannot be opened from here.")
+
+
 def in_background(node: DOMNode, work: Callable[[], Awaitable[None]], replacing: str = "") -> None:
     """Start a worker. An earlier one of the `replacing` group is cancelled, as its answer is no longer wanted."""
     start: Any = work  # Textual's own annotation takes no plain coroutine function.
     node.run_worker(start, group=replacing or "default", exclusive=bool(replacing))
+
+
+async def with_terminal(app: App[Any], work: Callable[[], T]) -> T:
+    """For work that may prompt. Where there is no terminal to lend, it runs without."""
+    try:
+        return outside(app, work)
+    except NoTerminal:
+        return await asyncio.to_thread(work)
 
 
 def outside(app: App[Any], work: Callable[[], T]) -> T:
@@ -29,7 +45,7 @@ def outside(app: App[Any], work: Callable[[], T]) -> T:
             except ForgeError as error:  # The terminal is only given back if nothing is raised in here.
                 failure = error
     except SuspendNotSupported:
-        failure = ForgeError("editor", "An outside editor cannot be opened from here.")
+        failure = NoTerminal()
     finally:
         signal.signal(signal.SIGINT, before)
     raise failure

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from rich.text import Text
 
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFLICTS, INBOX, TASKS
+from forge_tui.core.model.views.upkeep_views import StatusPart
 from forge_tui.screens.keys.table import ACTIONS, obstacle_to
 from forge_tui.screens.session import Session
 from forge_tui.screens.tab_deck import TabDeck
@@ -23,6 +25,20 @@ TABS: dict[TabLabel, Callable[[Session], int]] = {
 """Each with how many things wait there."""
 _VIEWS = ("Map", "Timeline", "Files", "Tour")
 """These share the first tab."""
+_COUNTED_ABOVE = ("inbox", "conflicts", "due")
+_BRIEFLY = {
+    "merges": ("stopped merge", ""),
+    "unreadable": ("unreadable file", ""),
+    "behind": ("document", "ahead"),
+    "unfollowed": ("folder", "not followed"),
+    "newcomers": ("source", "to import"),
+    "inbox": ("candidate", ""),
+    "unshared": ("", "to share"),
+    "stuck": ("clashing edit", ""),
+    "settings": ("setting", "to choose"),
+    "conflicts": ("conflict", ""),
+    "uncommitted": ("file", "to commit"),
+}
 _ENTER = {"Tour": "read on", "Files": "open"}
 
 
@@ -41,6 +57,7 @@ def top_bar(deck: TabDeck, look: Look, width: int) -> Parts:
 
 def status_bar(deck: TabDeck, look: Look, width: int) -> Parts:
     session, marks = deck.session, deck.tab.list.marks
+    action = ""
     if session.writing:
         line = text_of((" Saving…", look.muted))
     elif marks:
@@ -49,11 +66,30 @@ def status_bar(deck: TabDeck, look: Look, width: int) -> Parts:
         line = text_of((f" {session.links.progress}", look.accent))
     elif session.read_only:
         line = text_of((" read-only", look.muted))
+    elif session.status:
+        line = text_of((" ✓ ", look.good), (session.status, look.muted))
     else:
-        line = text_of((" ✓ ", look.good), (session.status, look.muted)) if session.status else Text()
+        line, action = _what_waits(session, look), "do('status')"
     views = _views(deck, look) if deck.tab.LABEL in _VIEWS and not marks else []
     line.truncate(max(0, width - sum(text.cell_len for text, _ in views)), overflow="ellipsis", pad=True)
-    return [(line, ""), *views]
+    return [(line, action), *views]
+
+
+def _what_waits(session: Session, look: Look) -> Text:
+    """The status in a line. What the tabs count comes last, as it is the first to be cut off."""
+    parts = sorted(session.waiting.values(), key=lambda part: part["name"] in _COUNTED_ABOVE)
+    words = [_in_brief(part) for part in parts]
+    if not words:
+        return Text()
+    tone = look.muted if parts[0]["name"] in _COUNTED_ABOVE else look.warning
+    return text_of(" ", (session.keys["status"], look.heading), (f" {', '.join(words)}", tone))
+
+
+def _in_brief(part: StatusPart) -> str:
+    if not part["count"]:
+        return "documents not checked"
+    noun, state = _BRIEFLY.get(part["name"], ("", part["name"]))
+    return f"{plural(part['count'], noun) if noun else part['count']} {state}".rstrip()
 
 
 def _views(deck: TabDeck, look: Look) -> Parts:
@@ -70,6 +106,8 @@ def footer(deck: TabDeck, look: Look, width: int) -> Parts:
     offered = [
         name for name, action in ACTIONS.items() if label in action.footer.split() and not obstacle_to(name, deck)
     ]
+    if "catch up" in offered:  # It must not be among those that a narrow screen drops.
+        offered.sort(key=lambda name: name != "catch up")
     if deck.tab.current and not deck.session.links.of(deck.tab.current.path) and "anchor" in offered:
         offered.remove("anchor")
     parts = [(key_hint(deck.session.keys[name], name, look), f"do({name!r})") for name in (*offered, "help")]

@@ -9,10 +9,12 @@ from rich.text import Text
 from forge_tui.core.format.text import printable
 from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, CitationView, Dossier
 from forge_tui.core.model.views.item_views import ShownItem
+from forge_tui.facts import place_of
 from forge_tui.screens.item_pages import facts_table
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
 
+WAITS_ELSEWHERE = "◇"
 _PASSED = {"recurs": "recurs", "evidence": "evidence", "standalone": "stands alone", "complete": "complete"}
 _STATES = {"found": ("✓", "good"), "missing": ("✗", "bad"), "unverified": ("?", "warning")}
 _NEARNESS = {"repeat": "Repeats", "unrelated": "Near"}
@@ -23,11 +25,13 @@ def gate_page(item: ShownItem, dossier: Dossier) -> Page | None:
     about = item["candidate"]
     verdicts = about["verdicts"] if about else {}
     nearest = [near for near in dossier["nearest"] if verdicts or near["kind"] != "unrelated"]
-    if not (verdicts or nearest or dossier["cautions"]):
+    if not (verdicts or nearest or dossier["cautions"] or dossier["waits_in"]):
         return None
 
     def page(look: Look, width: int) -> Iterator[RenderableType]:
         yield from (text_of((f"! {caution}", look.bad + look.strong)) for caution in dossier["cautions"])
+        if place := dossier["waits_in"]:
+            yield text_of((f"{WAITS_ELSEWHERE} waits {place_of(place)}", look.accent))
         if about and verdicts:
             marks = [text_of(("✓ ", look.good), words) for key, words in _PASSED.items() if key in verdicts]
             is_new = verdicts.get("new") == UNLIKE_ANY

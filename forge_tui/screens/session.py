@@ -15,7 +15,7 @@ from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import printable
 from forge_tui.core.layout import CONFLICTS
 from forge_tui.core.model.views.conflict_views import UnmergedFile
-from forge_tui.core.model.views.upkeep_views import DueItem
+from forge_tui.core.model.views.upkeep_views import DueItem, StatusPart
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import EMPTY_SKELETON, Row
@@ -43,7 +43,7 @@ class Session:
         self.app, self.forge, self.keys, self.read_only = app, forge, keys, read_only
         self.slow, apart, linking = (Forge(forge.cwd, forge.actor, forge.clock, user=forge.user) for _ in range(3))
         """For reads that take long. With a connection of its own, it keeps no key waiting."""
-        self.lookout = Lookout(app, apart, lambda: bool(self.writing), self._take_due)
+        self.lookout = Lookout(app, apart, lambda: bool(self.writing), self._take_due, self._take_status)
         self.links, self._linked_at = LinkFinder(app, linking, self.lookout), ""
         self.on_change: Callable[[], None] = lambda: None
         self.problems: list[Problem] = []
@@ -52,6 +52,10 @@ class Session:
         """Threads share one processor, so none is started before the first frame is out."""
         self.due: dict[str, DueItem] = {}
         """By path, most urgent first."""
+        self.waiting: dict[str, StatusPart] = {}
+        """The parts of the status that have something to say, by name."""
+        self.places: dict[str, str] = {}
+        """By path, where each record waits that this branch has no file for."""
         self.unmerged: dict[str, UnmergedFile] = {}
         self._git_index_written = 0
         self.edition = 0
@@ -122,12 +126,20 @@ class Session:
             self.edition += 1
             self.on_change()
 
+    def _take_status(self, parts: list[StatusPart]) -> None:
+        waiting = {part["name"]: part for part in parts if part["count"] or part["unchecked"]}
+        if waiting != self.waiting:
+            self.waiting = waiting
+            self.on_change()
+
     def _load(self) -> bool:
         before = self.edition, self.heading, str(self.failure)
         try:
             self._name_project()
             if self.forge.revision() != self._revision:
                 self._take(*self.forge.listing())
+            if (places := self.forge.waiting_elsewhere()["places"]) != self.places:
+                self.places, self.edition = places, self.edition + 1
             self._look_for_merge()
             self.failure = None
         except ForgeError as error:  # Such as a checkout of a branch that has no store.
@@ -194,12 +206,18 @@ class Session:
             refused(outcome)
             return
         self.due = {path: item for path, item in self.due.items() if path not in leaving}
-        self.status = f"{(outcome['commit'] or '')[:7]} {outcome['subject']}".strip()
+        self.status = self._commit_line(outcome)
         self.on_change()
         if outcome["warnings"]:
             self.tell("\n".join(outcome["warnings"][:4]), "warning")
         if done:
             done(outcome)
+
+    def _commit_line(self, outcome: Written) -> str:
+        """A sitting's commit gets a new hash with each decision, and its subject is not that of the last."""
+        commit, changes = (outcome["commit"] or "")[:7], self.forge.changes_in_sitting()
+        shared = f" ({changes} changes)" if commit and changes > 1 else ""
+        return f"{commit}{shared} {outcome['subject']}".strip()
 
     async def drain(self) -> None:
         """Wait for the writes that are queued, so that quitting loses no decision."""

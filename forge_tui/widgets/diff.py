@@ -43,7 +43,7 @@ class Pair(NamedTuple):
 
 
 def aligned(old_text: str, new_text: str) -> list[Pair]:
-    old, new = lines_of(old_text), lines_of(new_text)
+    old, new = (lines_of(text) if text else [] for text in (old_text, new_text))
     pairs: list[Pair] = []
     for run in runs(old, new):
         left, right = (

@@ -24,8 +24,14 @@ async def test_a_health_figure_opens_its_items(shop):
 
 
 @story
-async def test_a_changed_document_shows_its_diff(shop):
-    async with workbench(shop.forge) as bench:
-        await bench.press("4", "G")
+async def test_a_changed_document_shows_its_diff(records):
+    """One that a person has reworded here cannot follow its document."""
+    records.forge.init()
+    item = records.forge.import_documents(["docs/adr"], accept=True)["imported"][0]
+    records.forge.edit(item["id"], records.forge.editable(item["id"])["text"] + "\nOur own remark.\n")
+    records.write(item["source"], (records.root / item["source"]).read_text().replace("from now on", "until spring"))
+    records.commit()
+    async with workbench(records.forge) as bench:
+        await bench.press("4")
         assert "has changed since it was imported" in bench.screen
         assert "- when verified" in bench.screen

@@ -29,6 +29,7 @@ DETAILS = {
     "task": ["5", "j", "j", "j"],
     "form": ["j", "j", "e"],
     "history": ["G", "H"],
+    "status": ["exclamation_mark"],
     "help": ["question_mark"],
 }
 

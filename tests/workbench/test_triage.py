@@ -27,7 +27,7 @@ async def test_keys_typed_ahead_each_act_on_the_next_candidate(waiting):
         await bench.type(["2", "a", "r", *"dated", "enter"])
     assert titles(waiting.forge.items()) == ["Use gRPC between services"]
     assert titles(waiting.forge.inbox()) == ["Use Redis for carts"]
-    assert "Because: dated" in waiting.git("log", "-1")
+    assert "Use Postgres for orders (dated)" in waiting.git("log", "-1")
 
 
 @story

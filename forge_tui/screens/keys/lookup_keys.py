@@ -13,6 +13,7 @@ from forge_tui.core.model.views.browse_views import CodePlace
 from forge_tui.editor import open_in_editor
 from forge_tui.screens.background import outside
 from forge_tui.screens.dialogs.dialog import PageDialog, Picker
+from forge_tui.screens.gate_page import WAITS_ELSEWHERE
 from forge_tui.screens.item_pages import SIGNS, facts_table
 from forge_tui.screens.keys.decision_keys import named
 from forge_tui.screens.tab_deck import TabDeck
@@ -90,6 +91,7 @@ def show_help(deck: TabDeck, groups: dict[str, list[tuple[str, str]]]) -> Awaita
             yield Text()
         yield Text("Signs", look.strong)
         yield from (text_of((f" {sign:<9}", getattr(look, tone)), state) for state, (sign, tone) in SIGNS.items())
+        yield text_of((f" {WAITS_ELSEWHERE:<9}", look.accent), "a candidate that waits aside, or on another branch")
         yield Text("\nThe scopes count items in force. ○ means that there are only others, and · none.", look.muted)
         yield Text("A gap is busy code with no item. The bar is how many recent commits changed it.", look.muted)
 

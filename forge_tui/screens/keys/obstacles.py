@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, pack_of
+from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, area_of, pack_of
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, MOVES, OBSERVATIONS, moves_from
+from forge_tui.core.model.waiting import ASIDE
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.screens.trail import BACK, TabLabel
 
@@ -106,6 +107,19 @@ def teaches(tab: Tab) -> str:
 def has_moved(tab: Tab) -> str:
     kinds = (reason["kind"] for item in tab.session.due.values() for reason in item["reasons"])
     return "" if "moved" in kinds else "No anchored file has moved."
+
+
+def is_behind(tab: Tab) -> str:
+    part = tab.session.waiting.get("behind")
+    if part:
+        return "" if part["count"] else part["unchecked"]
+    return "No followed document has been seen to be ahead of the store."
+
+
+def has_aside(tab: Tab) -> str:
+    places = tab.session.places.items()
+    can = any(place == ASIDE and area_of(path) in (INBOX, CONFLICTS) for path, place in places)
+    return "" if can else "No candidate or conflict waits aside in this clone."
 
 
 def on_rule(tab: Tab) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.screens.keys import anchor_keys, conflict_keys, decision_keys, lookup_keys, text_keys
+from forge_tui.screens.keys import anchor_keys, conflict_keys, decision_keys, lookup_keys, team_keys, text_keys
 from forge_tui.screens.keys import obstacles as needs
 from forge_tui.screens.keys.obstacles import Obstacle
 from forge_tui.screens.session import READ_ONLY
@@ -49,8 +49,14 @@ CHANGING: dict[str, tuple[Action, ...]] = {
             decision_keys.confirm, needs.unconfirmed, "Map Inbox Due",
         ),
         Action("r", "reject", "Reject a candidate, with a reason", decision_keys.reject, needs.candidates, "Inbox"),
-        Action("e", "edit", "Edit in a form", text_keys.edit, needs.needs_file, "Map Inbox Due"),
-        Action("E", "editor", "Edit in $EDITOR", partial(text_keys.edit, in_editor=True), needs.needs_file),
+        Action(
+            "e", "edit", "Edit in a form; for a followed item, its document in $EDITOR",
+            text_keys.edit, needs.needs_file, "Map Inbox Due",
+        ),
+        Action(
+            "E", "editor", "Edit the item itself in $EDITOR",
+            partial(text_keys.edit, in_editor=True), needs.needs_file,
+        ),
     ),
     "Take part of a candidate": (
         Action(
@@ -88,8 +94,16 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         Action("D", "done", "Finish a task", decision_keys.finish_task, needs.on_task, "Journal"),
         Action("I", "import", "Import documents into the inbox", decision_keys.import_documents),
         Action("C", "commit", "Validate and commit hand edits", decision_keys.commit),
+        Action(
+            "&", "share", "Share what waits aside in this clone, through the remote",
+            team_keys.share, needs.has_aside, "Inbox",
+        ),
     ),
     "Keep current": (
+        Action(
+            "#", "catch up", "Bring the store level with the documents that it follows",
+            team_keys.catch_up, needs.is_behind, "Map Timeline Inbox Due",
+        ),
         Action(
             "Z", "snooze", "Keep it out of the Due tab for two weeks",
             decision_keys.snooze, needs.allows("expire"), "Due",
@@ -123,7 +137,7 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         ),
         Action("=", "set", "Set the scope, the owner or a date", decision_keys.set_key, needs.needs_row),
         Action(
-            "u", "undo", "Undo your latest change, as a new commit",
+            "u", "undo", "Undo your latest change",
             decision_keys.undo, footer="Inbox Conflicts Due",
         ),
     ),
@@ -153,6 +167,8 @@ LOOKING: dict[str, tuple[Action, ...]] = {
         ),
     ),
     "Read": (
+        Action("!", "status", "Show all that waits, each with its next step", team_keys.show_status),
+        Action("V", "branch", "Review what this branch does to the store", team_keys.review_branch),
         Action(
             "H", "history", "Show the versions, and the diff between any two",
             lookup_keys.history, footer=_VIEWS,

@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable
+from contextlib import suppress
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.roles import ROLES
+from forge_tui.core.model.views.browse_views import CodePlace
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.editor import open_in_editor
 from forge_tui.forge import Forge
-from forge_tui.screens.background import outside
+from forge_tui.screens.background import NoTerminal, outside
 from forge_tui.screens.dialogs.dialog import Picker, Prompt
 from forge_tui.screens.keys.decision_keys import named
 from forge_tui.screens.tab_deck import TabDeck
@@ -38,6 +40,9 @@ async def edit(deck: TabDeck, in_editor: bool = False) -> None:
     if entry and entry.problem:
         return _mend(deck, entry.problem.file)
     row = deck.tab.current or deck.tab.selection[0]
+    if not in_editor and (place := await asyncio.to_thread(deck.session.forge.followed_document, row.path)):
+        with suppress(NoTerminal):  # The form is all that a browser has.
+            return _edit_document(deck, place)
     seen = await asyncio.to_thread(deck.session.forge.editable, row.path)
 
     def save(forge: Forge, text: str) -> Written:
@@ -53,6 +58,13 @@ async def edit(deck: TabDeck, in_editor: bool = False) -> None:
     dialog = EditDialog(deck.session, f"Edit {named([row])}", seen["text"], row.role, save, in_editor)
     await dialog.open(deck, lambda result: deck.reveal(result["ids"], stay=True))
     return None
+
+
+def _edit_document(deck: TabDeck, place: CodePlace) -> None:
+    session = deck.session
+    outside(deck.app, lambda: open_in_editor(session.forge.location.root / place["path"], place["line"]))
+    own_keys = f"{session.keys['editor']} edits the item itself, such as its anchors."
+    session.tell(f"This item follows {place['path']}, as that is committed. {own_keys}")
 
 
 def _mend(deck: TabDeck, path: str) -> None:

@@ -9,9 +9,10 @@ from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.source_groups import RECORDS
+from forge_tui.core.model.waiting import SHARED_BRANCHES
 from forge_tui.index.catalog import Row
-from forge_tui.screens.gate_page import gate_page
-from forge_tui.screens.item_pages import item_line, item_page, message_page
+from forge_tui.screens.gate_page import WAITS_ELSEWHERE, gate_page
+from forge_tui.screens.item_pages import item_line, item_page, message_page, with_aside
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.inbox_groups import filter_for, group_of, grouped
 from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen, entries_for
@@ -43,7 +44,7 @@ class InboxTab(Tab):
         return entries
 
     def words_of(self, row: Row) -> str:
-        return f"{super().words_of(row)} {row.kind} {filter_for(group_of(row))}"
+        return f"{super().words_of(row)} {row.kind} {filter_for(group_of(row))} {self.session.places.get(row.path, '')}"
 
     @property
     def _group(self) -> list[Row]:
@@ -105,7 +106,11 @@ class InboxTab(Tab):
         is_record = group_of(row) == RECORDS.label  # They all have one role, and a title needs the room.
         lead = text_of(" " if is_record else (f" {ROLES[row.role].short:<5}", look.accent))
         has_own_status = row.kind == "import" and row.status != "active"
-        return lead + (item_line(row, look, width - lead.cell_len) if has_own_status else text_of(row.title))
+        line = lead + (item_line(row, look, width - lead.cell_len) if has_own_status else text_of(row.title))
+        if not (place := self.session.places.get(row.path)):
+            return line
+        name = place.rpartition(SHARED_BRANCHES)[2]  # Of a shared branch, whose it is.
+        return with_aside(text_of((WAITS_ELSEWHERE, look.accent)) + line[1:], name, look, width)
 
     def _group_page(self, name: str) -> Page:
         rows, keys = self._groups.get(name, []), self.session.keys
