@@ -7,8 +7,8 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from forge_tui.core.format.text import printable
-from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, CitationView, Dossier
-from forge_tui.core.model.views.item_views import ShownItem
+from forge_tui.core.model.views.deposit_views import CitationView, Dossier, NearItem
+from forge_tui.core.model.views.item_views import CandidacyView, ShownItem
 from forge_tui.facts import place_of
 from forge_tui.screens.item_pages import facts_table
 from forge_tui.widgets.look import Look, text_of
@@ -17,14 +17,32 @@ from forge_tui.widgets.pager import Page
 WAITS_ELSEWHERE = "◇"
 _PASSED = {"recurs": "recurs", "evidence": "evidence", "standalone": "stands alone", "complete": "complete"}
 _STATES = {"found": ("✓", "good"), "missing": ("✗", "bad"), "unverified": ("?", "warning")}
-_NEARNESS = {"repeat": "Repeats", "unrelated": "Near"}
+_NEARNESS = {"repeat": "Near", "unrelated": "Near"}
+"""Words alone cannot tell a repeat from a contradiction, so none is called one."""
+
+
+def worth_comparing(item: ShownItem, dossier: Dossier) -> list[NearItem]:
+    """A team's own records are near each other as a rule, so an import is compared only where it repeats or clashes."""
+    is_deposit = bool(item["candidate"] and item["candidate"]["verdicts"])
+    return [near for near in dossier["nearest"] if is_deposit or near["kind"] != "unrelated"]
+
+
+def _fifth_tick(about: CandidacyView, nearest: list[NearItem], item_replaces: bool, look: Look) -> Text:
+    verdict, by = about["verdicts"].get("new", ""), about["compared_by"]
+    if by and set(about["judged"].values()) == {"unrelated"} and {n["id"] for n in nearest} <= about["judged"].keys():
+        return text_of(("✓ ", look.good), f"new, says {by}")
+    if by or about["target"] or item_replaces:
+        return text_of((f"≈ {verdict}" + (f", says {by}" if by else ""), look.warning))
+    if nearest:
+        return text_of(("? nobody has compared it", look.warning))
+    return text_of(("✓ ", look.good), "nothing near")
 
 
 def gate_page(item: ShownItem, dossier: Dossier) -> Page | None:
     """None for an import about which there is nothing to say."""
     about = item["candidate"]
     verdicts = about["verdicts"] if about else {}
-    nearest = [near for near in dossier["nearest"] if verdicts or near["kind"] != "unrelated"]
+    nearest = worth_comparing(item, dossier)
     if not (verdicts or nearest or dossier["cautions"] or dossier["waits_in"]):
         return None
 
@@ -34,10 +52,7 @@ def gate_page(item: ShownItem, dossier: Dossier) -> Page | None:
             yield text_of((f"{WAITS_ELSEWHERE} waits {place_of(place)}", look.accent))
         if about and verdicts:
             marks = [text_of(("✓ ", look.good), words) for key, words in _PASSED.items() if key in verdicts]
-            is_new = verdicts.get("new") == UNLIKE_ANY
-            marks.append(
-                text_of(("✓ ", look.good), "new") if is_new else text_of((f"≈ {verdicts.get('new')}", look.warning))
-            )
+            marks.append(_fifth_tick(about, nearest, bool(item["supersedes"]), look))
             yield Text("  ").join(marks)
             by = (f"{about['by']}, {about['at'][:10]}", look.muted)
             yield text_of(by, *(f"  {text}" for text in (about["task"], about["why"]) if text))

@@ -81,11 +81,14 @@ def _keys(user: User) -> dict[str, str]:
             raise user.bad_setting(f"keys.{name}", "This is not a key.", 'Write it as "y", "Y", "ctrl+y" or "f2".')
         keys[labels[name]] = key
     for name, key in given.items():
-        rival = next((other for other, label in labels.items() if other != name and keys[label] == key), None)
+        rival = next((other for other in given if other != name and given[other] == key), None)
         if rival or key in _TAKEN:
             fix = f"Give `{rival}` another key too." if rival else "Choose another: that one moves about."
             raise user.bad_setting(f"keys.{name}", f'"{key}" is in use.', fix)
-    return keys
+    # A later version may give one of the user's keys to a new action, and their settings must still work.
+    spare = (key for number in range(2, 25) if (key := f"f{number}") not in keys.values())
+    displaced = [label for name, label in labels.items() if name not in given and keys[label] in given.values()]
+    return keys | dict(zip(displaced, spare, strict=False))
 
 
 def _is_key(key: str) -> bool:

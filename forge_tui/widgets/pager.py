@@ -5,6 +5,7 @@ from itertools import islice
 from typing import ClassVar
 
 from rich.console import Console, RenderableType
+from rich.segment import Segment
 from rich.theme import Theme
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
@@ -15,6 +16,12 @@ from forge_tui.widgets.look import Look, look_of
 
 Page = Callable[[Look, int], Iterable[RenderableType]]
 """What to show, given the colours and the width."""
+
+
+def lines_of(parts: Iterable[RenderableType], look: Look, width: int) -> Iterator[list[Segment]]:
+    console = Console(width=width, theme=Theme(look.prose_styles), markup=False, emoji=False, highlight=False)
+    for part in parts:
+        yield from console.render_lines(part, pad=False) or [[]]
 
 
 class Pager(ScrollView, can_focus=True):
@@ -81,9 +88,7 @@ class Pager(ScrollView, can_focus=True):
 
     def _draw(self, page: Page) -> Iterator[Strip]:
         look = look_of(self.app)
-        console = Console(width=self._width, theme=Theme(look.prose_styles), markup=False, emoji=False, highlight=False)
-        for part in page(look, self._width):
-            yield from map(Strip, console.render_lines(part, pad=False) or [[]])
+        yield from map(Strip, lines_of(page(look, self._width), look, self._width))
 
     def _draw_to(self, count: int) -> None:
         if self._rest and len(self._lines) < count:

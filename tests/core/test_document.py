@@ -49,8 +49,8 @@ def test_a_rewrite_changes_only_its_own_bytes(newline, mark, encoding):
     def saved(text):
         return (mark + text.replace("\n", newline)).encode(encoding)
 
-    changed = Document.from_bytes(saved(FILE), "item.md").with_fields({"status": "active", "owner": "李"})
-    assert changed.to_bytes() == saved(FILE.replace("draft", "active").replace("1}\n", "1}\nowner: 李\n"))
+    changed = Document.from_bytes(saved(FILE), "item.md").with_fields({"status": "active", "reviewer": "李"})
+    assert changed.to_bytes() == saved(FILE.replace("draft", "active").replace("1}\n", "1}\nreviewer: 李\n"))
 
 
 @pytest.mark.parametrize(

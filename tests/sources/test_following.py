@@ -228,3 +228,11 @@ def test_once_it_has_been_worked_out_a_recall_runs_no_git_and_parses_nothing(ado
     )
     runs = (subprocess.check_output([sys.executable, "-c", code], cwd=adopted.root, text=True) for _ in range(20))
     assert "set()\n" in runs
+
+
+def test_a_short_record_from_the_same_template_is_not_taken_for_a_moved_one(adopted):
+    commit(adopted, {"docs/adr/0003-db.md": adr("Use Postgres")})
+    adopted.forge.catch_up()
+    old = item_of(adopted, "docs/adr/0003-db.md")["id"]
+    commit(adopted, {"docs/adr/0003-db.md": None, "docs/adr/0004-build.md": adr("Use Vite")})
+    assert item_of(adopted, "docs/adr/0004-build.md")["id"] != old

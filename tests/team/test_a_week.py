@@ -93,6 +93,7 @@ def test_a_week_has_no_conflict_that_people_did_not_have_and_loses_nothing(clone
     # Wednesday: they change different parts of D1. Ben's branch is squashed, and Cy's is rebased and merged.
     ben.forge.accept([costs])
     cy.forge.edit("D1", cy.forge.editable("D1")["text"].replace("flooded the queue", "filled the disk"))
+    cy.forge.edit("D1", settings={"owner": "@payments", "review_at": "2030-01-01"})
     cy.forge.accept([mail])
     squash(ben, "money")
     cy.git("pull", "-q", "--rebase", "origin", "main")

@@ -103,7 +103,7 @@ async def test_own_keys_and_theme_reach_the_footer_and_the_hints(waiting, own_co
     ("text", "said"),
     [
         ('[keys]\nacept = "X"', 'config.toml:2  keys.acept.*\nDid you mean "accept"'),
-        ('[keys]\naccept = "r"', "Give `reject` another key"),
+        ('[keys]\naccept = "r"\nreject = "r"', "Give `reject` another key"),
         ('[keys]\naccept = "shout"', "not a key"),
         ('[theme]\nname = "nrod"', "not a theme"),
         ('[theme]\nprimary = "bleu"', "not a colour"),

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from forge_tui.core.errors import BadFile, Json, TooLarge
@@ -15,6 +16,8 @@ from forge_tui.core.format.yaml_text import Span, TypedTextHandler
 _OPENING = re.compile(r"\ufeff?\s*---[ \t]*(\r\n|\n|\r)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)")
+_FOLLOWS = {"owner": "id", "private": "id", "review_at": "knowledge_role", "expires_at": "knowledge_role"}
+"""Where a new key goes, if not last. Git cannot merge two branches that each add a line at one place."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,11 @@ class Document:
         for key in sorted(changed.keys() & self.spans.keys(), key=lambda key: -self.spans[key].first):
             span = self.spans[key]
             lines[span.first : span.last + 1] = self._rewritten(key, changed[key], lines[span.first : span.last + 1])
-        added = "".join(self._emit({key: value}) for key, value in changed.items() if key not in self.spans)
+        new = {key: value for key, value in changed.items() if key not in self.spans}
+        for key in [key for key in new if key in _FOLLOWS]:
+            if at := _line_after(_FOLLOWS[key], lines):
+                lines.insert(at, self._emit({key: new.pop(key)}))
+        added = "".join(self._emit({key: value}) for key, value in new.items())
         # `revisions` only grows, so it reads best at the end.
         last_key = next(reversed(self.spans), None)
         keep_last = last_key == "revisions" and changed.get("revisions", True) is not None
@@ -183,3 +190,9 @@ def _as_read(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_as_read(entry) for entry in value]
     return str(value).lower() if isinstance(value, bool | int | float | date) else value
+
+
+def _line_after(key: str, lines: list[str]) -> int:
+    """0 unless the key takes one plain line, and another key follows it."""
+    pairs = enumerate(pairwise(lines), 1)
+    return next((at for at, (line, after) in pairs if re.fullmatch(rf"{key}: +\S+\s*", line) and after[0].isalpha()), 0)

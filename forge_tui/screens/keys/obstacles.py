@@ -82,6 +82,12 @@ def has_diff(tab: Tab) -> str:
     return "" if tab.seen.compared else "That key acts on a diff in the Inbox."
 
 
+def has_neighbour(tab: Tab) -> str:
+    if tab.seen.beside and tab.list.marks:
+        return "Judge one candidate at a time."
+    return "" if tab.seen.beside else "That key acts on a new candidate in the Inbox that has a neighbour beside it."
+
+
 def has_hunks(tab: Tab) -> str:
     return has_diff(tab) or ("" if tab.seen.hunks > 1 else "This change is one hunk: accept or reject it.")
 

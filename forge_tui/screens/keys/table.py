@@ -5,7 +5,16 @@ from functools import partial
 from typing import NamedTuple
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.screens.keys import anchor_keys, conflict_keys, decision_keys, lookup_keys, team_keys, text_keys
+from forge_tui.core.model.lifecycle import Judged
+from forge_tui.screens.keys import (
+    anchor_keys,
+    conflict_keys,
+    decision_keys,
+    judging_keys,
+    lookup_keys,
+    team_keys,
+    text_keys,
+)
 from forge_tui.screens.keys import obstacles as needs
 from forge_tui.screens.keys.obstacles import Obstacle
 from forge_tui.screens.session import READ_ONLY
@@ -25,6 +34,10 @@ class Action(NamedTuple):
 
 def _move(key: str, name: str, help: str, footer: str = "") -> Action:
     return Action(key, name, help, partial(decision_keys.move, name=name), needs.allows(name), footer)
+
+
+def _judge(key: str, verdict: Judged, help: str) -> Action:
+    return Action(key, verdict, help, partial(judging_keys.judge, verdict=verdict), needs.has_neighbour)
 
 
 def _show_help(deck: TabDeck) -> Awaitable[object]:
@@ -56,6 +69,17 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         Action(
             "E", "editor", "Edit the item itself in $EDITOR",
             partial(text_keys.edit, in_editor=True), needs.needs_file,
+        ),
+    ),
+    "Compare a candidate with the neighbour beside it": (
+        _judge("~", "same", "It says the same: count it as support, and drop it"),
+        _judge("^", "adds", "It adds to that item: make it an update"),
+        _judge("%", "replaces", "It replaces that item, once it is accepted"),
+        _judge("X", "contradicts", "It contradicts that item: open a conflict"),
+        _judge("_", "unrelated", "It is about another matter"),
+        Action(
+            ")", "neighbour", "Show the next neighbour",
+            lambda deck: deck.inbox.step_neighbour(1), needs.has_neighbour,
         ),
     ),
     "Take part of a candidate": (

@@ -9,9 +9,12 @@ from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.source_groups import RECORDS
+from forge_tui.core.model.views.deposit_views import NearItem
+from forge_tui.core.model.views.item_views import ShownItem
 from forge_tui.core.model.waiting import SHARED_BRANCHES
 from forge_tui.index.catalog import Row
-from forge_tui.screens.gate_page import WAITS_ELSEWHERE, gate_page
+from forge_tui.screens.comparison_page import Comparison, comparison_page
+from forge_tui.screens.gate_page import WAITS_ELSEWHERE, gate_page, worth_comparing
 from forge_tui.screens.item_pages import item_line, item_page, message_page, with_aside
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.inbox_groups import filter_for, group_of, grouped
@@ -33,6 +36,7 @@ class InboxTab(Tab):
         self._chosen_in: list[str] | None = None
         self._groups: dict[str, list[Row]] = {}
         self._folded: set[str] = set()
+        self._beside = 0
 
     def entries(self, rows: list[Row]) -> list[ListEntry]:
         self.list.border_title = f"Candidates {len(rows)}"
@@ -153,6 +157,8 @@ class InboxTab(Tab):
         if compared is None or target is None:
             title = f"{item['id']} · new · {', '.join(item['scope'])}"
             text = item_page(item, self.session.name_of, self.code_links(entry.row))
+            if beside := worth_comparing(item, dossier):
+                text, seen = self._comparing(item, text, beside), seen._replace(beside=beside)
             return Detail(title, text, item["body"].count("\n"), aside, seen, links)
         pairs = aligned(*compared)
         seen = seen._replace(hunks=len({pair.hunk for pair in pairs} - {None}))
@@ -164,8 +170,31 @@ class InboxTab(Tab):
         changed, links = sum(not pair.is_same for pair in pairs), [Link(target, "Changes", item["title"]), *links]
         return Detail(f"{item['id']} · changes {target}", page, changed, aside, seen, links)
 
+    def _comparing(self, item: ShownItem, own: Page, beside: list[NearItem]) -> Page:
+        session, judged = self.session, item["candidate"]["judged"] if item["candidate"] else {}
+        pages = [
+            item_page(session.forge.show(near["path"], with_links=False), session.name_of, list) for near in beside
+        ]
+
+        def page(look: Look, width: int) -> Iterator[RenderableType]:
+            at = self._beside % len(beside)
+            said = f"judged {verdict}" if (verdict := judged.get(beside[at]["id"])) else ""
+            shown = Comparison(own, item["summary"], beside[at], pages[at], f"{at + 1} of {len(beside)}", said)
+            return comparison_page(shown, session.keys, look, width)
+
+        return page
+
+    @property
+    def neighbour(self) -> NearItem | None:
+        """The one that is on the screen."""
+        return self.seen.beside[self._beside % len(self.seen.beside)] if self.seen.beside else None
+
+    def step_neighbour(self, step: int) -> None:
+        self._beside += step
+        self.pager.redraw()
+
     def present(self, detail: Detail, keep_place: bool) -> None:
-        compared = detail.seen.compared
+        compared, self._beside = detail.seen.compared, self._beside if keep_place else 0
         if compared != self._chosen_in:
             self.choice, self._chosen_in = Choice(), compared
         super().present(detail, keep_place)

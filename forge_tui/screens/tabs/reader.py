@@ -11,6 +11,7 @@ from textual.widget import Widget
 from forge_tui.core.errors import Problem
 from forge_tui.core.model.views.browse_views import WhyItem
 from forge_tui.core.model.views.conflict_views import ShownConflict
+from forge_tui.core.model.views.deposit_views import NearItem
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.session import Session
@@ -53,6 +54,8 @@ class Seen(NamedTuple):
     hunks: int = 0
     nearest: Sequence[str] = ()
     """Of a candidate: the paths of the items most like it."""
+    beside: Sequence[NearItem] = ()
+    """Of a new candidate: the neighbours that are shown beside it, one at a time."""
     conflict: ShownConflict | None = None
     became: Sequence[str] = ()
     """Of a note: the ids of what was made of it."""

@@ -22,10 +22,12 @@ from forge_tui.core.model.records import Note
 from forge_tui.core.model.source_groups import is_rule_file
 from forge_tui.core.store.guard import check_file
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.recall.query import plainness
 from forge_tui.index.code_links.code_base import CodeBase
 from forge_tui.index.code_links.linker import Linker
 from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import WorktreeFiles
+from forge_tui.index.terms import terms
 from forge_tui.operations.candidates import as_imported
 from forge_tui.sources.batch_reader import Batch, read_batch
 from forge_tui.sources.discovery import Finder
@@ -144,6 +146,8 @@ class _CatchUp:
                 # Short records from one template are alike in all but what they are about.
                 is_namesake = Path(key[0]).name == Path(draft.page.path).name and key[1] == draft.part
                 is_same_subject = is_namesake or fuzz.ratio(lost[key].title, draft.title) >= _SAME_DOCUMENT
+                if not (draft.part or is_namesake) and _has_lost_its_subject(lost[key], draft):
+                    continue
                 if (likeness := fuzz.ratio(texts[key], text)) >= (_SAME_DOCUMENT if is_same_subject else 90):
                     pairs.append((likeness, key, draft.key))
         for _, old, new in sorted(pairs, key=lambda pair: -pair[0]):
@@ -265,3 +269,10 @@ def _with_summary_of(old: Item, new: Item) -> Item:
         return new
     stamps = {"imported": text_hash(old.meta.summary, new.body), "summary": old.doc.data["source"].get("summary")}
     return _marked(new.with_fields(summary=old.meta.summary), **stamps)
+
+
+def _has_lost_its_subject(old: Item, draft: Draft) -> bool:
+    """The old text dwelt on the words of its title, and the new one has none of them."""
+    prose = set(terms(" ".join(paragraphs(old.body))))
+    subject = {term for term in terms(old.title) if term in prose and plainness(term) == 1}
+    return bool(subject) and subject.isdisjoint(terms(f"{draft.title} {draft.body}"))
