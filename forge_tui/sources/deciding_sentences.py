@@ -11,9 +11,10 @@ _OPENING = 10
 DECIDES = re.compile(
     r"(?i)\bwe(?:'ll| will| shall| should| (?:have |'ve |therefore )?(?:decided?|chose|choose|chosen|agreed?|propose)"
     r"| adopt| use| introduce| suggest| plan| recommend| are (?:going to|using|adopting|moving))\b"
-    r"|\b(?:this (?:adr|document|proposal|decision)|the (?:decision|proposal|idea|plan|solution)) (?:is|was to\b|propos"
+    r"|\b(?:this (?:adr|doc(?:ument)?|rfc|proposal|decision)|the (?:decision|proposal|idea|plan|solution))"
+    r" (?:is|was to\b|propos"
     r"|introduc|defin|specif)|\bdecided (?:to|that|on)\b|\b(?:is|was|has been) (?:chosen|selected)\b"
-    r"|\bproposed (?:solution|change|approach) is\b|决定|采用"
+    r"|\bproposed (?:solution|change|approach) (?:is|[a-z]+[^s\W]s)\b|决定|采用"
 )
 _WILL = re.compile(
     r"(?i)\b(?:will|would|shall|should|must|from now on|henceforth|going forward|needs? to"
@@ -27,6 +28,7 @@ IMPERATIVE = re.compile(
     r"|Unify|Standardi[sz]e|Treat|Prefer|Publish|Return|Send|Put|Set|Upgrade|Update|Consolidate|Establish|Enforce|Stop"
     r"|Continue|Handle|Show|Display|Generate|Deploy|Install|Apply|Accept|Have|Do [Nn]ot|Don't)\b(?! (?:of|is|are)\b|:)"
 )
+_OPENING_PHRASE = re.compile(r"^(?:For|On|In|At|When|If|Instead of|Rather than) [^,]{3,80}, (\w)")
 _NEGATIVE = re.compile(
     r"(?i)\b(?:will|shall|should|must|do|does|is|would|can|decided) ?(?:not|n't|against)\b|\bwon't\b"
 )
@@ -40,15 +42,18 @@ _LEANS_ON_ANOTHER = re.compile(
     r"|additionally|in addition|furthermore|moreover|then|finally|second(?:ly)?|doing so|do this)\b"
 )
 _SAYS_LITTLE = re.compile(
-    r"(?i)\b(?:this work|this (?:possible|approach|change|proposal|solution)|the (?:above|proposed) \w+|diagram|figure"
-    r"|below|following|this (?:adr|document|decision record) (?:desc|outlin|cover|is meant|serves)\w*"
+    r"(?i)\b(?:this work|this (?:possible|approach|change|proposal|solution)"
+    r"|the above \w+|the proposed \w+ (?:is|are|will|has)|diagram|figure"
+    r"|below|following|this (?:(?:adr|document|decision record) )?(?:desc|outlin|cover|is meant|serves)\w*"
     r"|(?:all|both|these) (?:two |three |four )?(?:approaches|options|alternatives))\b"
 )
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:(?:next|design|following|above|four|three) sections?|(?:separate|future|later|follow-up) adr)\b"
 )
 _DECISION = r"(?:the |final |our )?decisions?(?: outcome| made)?|决策|决定"
-_STANDS_IN = r"summary|abstract|tl;? ?dr|摘要|(?:proposed |chosen )?(?:solution|changes?|approach)|proposal|conclusion"
+_STANDS_IN = (
+    r"summary|abstract|tl;? ?dr|摘要|(?:proposed |chosen )?(?:solution|changes?|approach)|(?:\w+ )?proposal|conclusion"
+)
 
 
 def decision_texts(page: Page) -> list[str]:
@@ -73,7 +78,7 @@ def _best(said: list[str], title: str) -> tuple[float, int]:
 
 def _merit(sentence: str, at: int, title: str) -> float:
     merit = 3.5 if at == 0 else 1.5 - 0.3 * at
-    if DECIDES.search(sentence) or IMPERATIVE.match(sentence):
+    if DECIDES.search(sentence) or IMPERATIVE.match(re.sub(_OPENING_PHRASE, lambda found: found[1].upper(), sentence)):
         merit += 3
     elif _WILL.search(sentence):
         merit += 1.5
