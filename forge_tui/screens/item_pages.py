@@ -1,5 +1,6 @@
 """How items are drawn: as a line of a list, and as a page of the reader."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import RenderableType
@@ -34,6 +35,8 @@ SIGNS = {
 _CAUTIONS = ("Note", "Lacks", "Caution", "Due", "Replaced by", "In conflict", "Blocked by")
 _LINKS_SHOWN = 4
 _WIDE = 70
+_ONLY_NUMBERING = re.compile(r"\W*(?:(?:[a-z]{1,8}\W{0,2})?\d[\W\d]*)?")
+"""What may be left of a heading without the title, such as `# ADR 015:`. Any other words must be seen."""
 
 
 def sign_of(status: str, withheld: str | None, look: Look) -> tuple[str, str, Style]:
@@ -146,8 +149,11 @@ def _without_title(item: ShownItem) -> str:
     """An imported document repeats its title as its first line."""
     body = item["body"].lstrip("\n")
     first = next(iter(sections(body[:500])), None)
-    repeats = first and first.start == 0 and first.title.casefold().endswith(item["title"].casefold())
-    return body.split("\n", first.content)[-1] if first and repeats else body
+    if not first or first.start:
+        return body
+    rest = body.split("\n", first.content)[-1]
+    heading = body.removesuffix(rest).casefold().replace(item["title"].casefold(), "", 1)
+    return rest if _ONLY_NUMBERING.fullmatch(heading) else body
 
 
 def message_page(title: str, *lines: str) -> Page:

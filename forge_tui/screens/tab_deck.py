@@ -15,6 +15,7 @@ from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.row_list import Moved
 
 if TYPE_CHECKING:
+    from forge_tui.screens.tabs.conflicts_tab import ConflictsTab
     from forge_tui.screens.tabs.inbox_tab import InboxTab
     from forge_tui.screens.tabs.tour_tab import TourTab
 
@@ -92,6 +93,12 @@ class TabDeck(Screen[None]):
         from forge_tui.screens.tabs.inbox_tab import InboxTab
 
         return self._tab(InboxTab)
+
+    @property
+    def conflicts(self) -> "ConflictsTab":
+        from forge_tui.screens.tabs.conflicts_tab import ConflictsTab
+
+        return self._tab(ConflictsTab)
 
     @property
     def tour(self) -> "TourTab":

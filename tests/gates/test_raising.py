@@ -130,3 +130,12 @@ def test_a_pair_that_somebody_has_judged_is_no_suspect(shop, settle):
 
 def test_the_pairs_that_are_scored_grow_with_the_store_and_not_with_its_square():
     assert len(list(suspecting._alike([{"same": 1.0}] * 500))) < 500 * 10
+
+
+def test_the_command_line_lists_raises_and_dismisses(shop):
+    assert PROTO in shop.run("conflicts", "--scan").stdout
+    assert shop.run("conflicts", "--raise", "D2", "D3", "--scan", "--why", "x").returncode == 2
+    assert f"B {PROTO}" in shop.run("conflicts", "--raise", "D3", "D2", "--why", "One format").stdout
+    (conflict,) = shop.forge.conflicts()["items"]
+    shop.run("resolve", conflict["id"], "--dismiss", "--why", "Two layers")
+    assert "dismiss: Two layers" in shop.run("conflicts", "--all").stdout

@@ -6,7 +6,8 @@ from forge_tui.cli.call import Call, Reply, changed, command
 from forge_tui.cli.options import DRY_RUN, ID, many, switch, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.model.views.conflict_views import RuleSuggestion, ShownConflict, UnmergedFile
+from forge_tui.core.model.rulings import verdict_of
+from forge_tui.core.model.views.conflict_views import RuleSuggestion, ShownConflict, Suspect, UnmergedFile
 from forge_tui.core.model.views.record_views import ConflictView
 from forge_tui.facts import merge_side, parse_conditions
 
@@ -15,12 +16,17 @@ from forge_tui.facts import merge_side, parse_conditions
     "conflicts",
     "the contradictions that wait for a ruling",
     value("id", "ID", "show one in full", nargs="?"),
-    switch("--scan", "first look through the whole store for new ones"),
+    switch("--scan", "first look through the whole store for new ones, and list the suspects"),
     switch("--all", "also those that are resolved"),
+    value("--raise", "ID", "open a conflict between two items or candidates", nargs=2, dest="raised"),
+    value("--dismiss", "ID", "record that two items are no conflict", nargs=2),
+    value("--why", "TEXT", "the reason; required with --raise and --dismiss", default=""),
     DRY_RUN,
 )
 def conflicts(call: Call) -> Reply:
     args = call.args
+    if args.raised or args.dismiss or args.why:
+        return _judge_pair(call)
     scanned = call.forge.scan_conflicts(args.dry_run) if args.scan else None
     if args.id:
         found = call.forge.conflict(args.id)
@@ -39,8 +45,33 @@ def conflicts(call: Call) -> Reply:
     lines += [line for conflict in unrecorded for line in _conflict_lines(conflict)]
     lines += [line for file in answer["unmerged"] for line in _unmerged_lines(file)]
     if scanned:
+        lines += _suspect_lines(scanned["suspects"])
         return changed(scanned, *lines)._replace(data={**scanned, **answer, "items": [*answer["items"], *unrecorded]})
     return Reply(answer, lines, [] if lines else ["No conflict is open."])
+
+
+def _judge_pair(call: Call) -> Reply:
+    args = call.args
+    if bool(args.raised) == bool(args.dismiss) or args.id or args.scan or args.all:
+        fix = "Write `conflicts --raise ID ID --why TEXT`, or the same with --dismiss."
+        raise ForgeError("usage", "One pair is raised or dismissed at a time, with no other option.", fix)
+    first, second = args.raised or args.dismiss
+    judge = call.forge.raise_conflict if args.raised else call.forge.dismiss_pair
+    result = judge(first, second, args.why, args.dry_run)
+    shown = call.forge.conflict(result["ids"][0]) if args.raised and not args.dry_run else None
+    return changed(result, *(_conflict_lines(shown) if shown and shown["kind"] != "git" else ()))
+
+
+def _suspect_lines(suspects: Sequence[Suspect]) -> list[Line]:
+    if not suspects:
+        return []
+    lines: list[Line] = [[("Suspects", "bold"), ": pairs on one subject, which may or may not disagree"]]
+    for rank, suspect in enumerate(suspects, 1):
+        lines.append([f"{rank:>2} ", (", ".join(suspect["shared"]), "dim")])
+        for side in suspect["sides"].values():
+            lines.append(["   ", (side["id"], "cyan"), " ", (side["title"], "bold")])
+            lines += [f"     {side['claim']}"] if side["claim"] != side["title"] else []
+    return [*lines, "Judge one with `forge-memory conflicts --raise ID ID --why TEXT`, or --dismiss."]
 
 
 def _unmerged_lines(file: UnmergedFile) -> list[Line]:
@@ -59,9 +90,11 @@ def _conflict_lines(conflict: ConflictView | ShownConflict, suggestions: Sequenc
         [f"  {name} {side['claim']}", (f"  {side['id']}, {side['layer']}", "dim")]
         for name, side in conflict["sides"].items()
     ]
+    if conflict["raised"]:
+        lines.append(f"  raised: {conflict['raised']} ({conflict['by']})")
     lines += [f"  rule {hint['rule']} would keep {hint['keep']}" for hint in suggestions]
     if ruling := conflict["ruling"]:
-        lines.append(f"  {ruling['how']} {ruling['keep'] or ''}".rstrip() + f": {ruling['why']} ({ruling['by']})")
+        lines.append(f"  {verdict_of(ruling)}: {ruling['why']} ({ruling['by']})")
     return lines
 
 
@@ -74,15 +107,16 @@ def _conflict_lines(conflict: ConflictView | ShownConflict, suggestions: Sequenc
     switch("--both", "keep both, under conditions"),
     many("--when", "SIDE:CONDITION", "with --both, such as A:version<2"),
     switch("--defer", "leave it open for now"),
+    switch("--dismiss", "it is a false alarm: change no item, and never raise the pair again"),
     value("--why", "TEXT", "the reason; required, except to settle a Git merge", default=""),
     switch("--confirm", "also confirm a constraint that results"),
     DRY_RUN,
 )
 def resolve(call: Call) -> Reply:
     args = call.args
-    given = [how for how in ("keep", "merge", "both", "defer") if getattr(args, how)]
+    given = [how for how in ("keep", "merge", "both", "defer", "dismiss") if getattr(args, how)]
     if len(given) != 1 or (args.when and not args.both):
-        fix = "Give one of --keep SIDE, --merge FILE, --both (with any --when) and --defer."
+        fix = "Give one of --keep SIDE, --merge FILE, --both (with any --when), --defer and --dismiss."
         raise ForgeError("usage", "resolve takes exactly one ruling.", fix)
     result = call.forge.resolve(
         args.id, given[0], args.why, keep=args.keep or "", text=call.read(args.merge) if args.merge else "",

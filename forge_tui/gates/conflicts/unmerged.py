@@ -142,7 +142,7 @@ def _settle(file: Unmerged, ruling: Ruling, version: str | None) -> tuple[Change
     path, side = file.path, {"ours": "A", "theirs": "B"}.get(ruling.keep.lower(), ruling.keep.upper())
     if version and version != file.version:
         raise ForgeError("changed", f"{path} has changed since you saw it.", "Look at it again.")
-    if ruling.how == "defer" or (ruling.how == "keep" and side not in _SIDES):
+    if ruling.how not in ("keep", "merge", "both") or (ruling.how == "keep" and side not in _SIDES):
         raise ForgeError("invalid", f"A merge waits for {path}.", "Keep A (ours) or B (theirs), keep both, or merge.")
     if ruling.how != "merge":
         _require_no_typing(file)

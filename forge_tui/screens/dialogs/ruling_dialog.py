@@ -28,8 +28,7 @@ class RulingDialog(Dialog[Ruled]):
         super().__init__(title)
         self.session, self.resolve = session, resolve
         self.fields = {name: Input(placeholder=hint, compact=True, classes="condition") for name, hint in hints.items()}
-        reason, hint = (session.reasons["ruling"], "why?") if needs_reason else ("", "press Enter")
-        self.why = Input(reason, hint, compact=True)
+        self.why = Input(placeholder="why?" if needs_reason else "press Enter", compact=True)
         self.needs_reason = needs_reason
         self.preview = Static("…", classes="preview")
 
@@ -69,7 +68,6 @@ class RulingDialog(Dialog[Ruled]):
             self.why.placeholder = "A reason is needed: why?"
         elif not self.is_saving:
             self.is_saving = True
-            self.session.reasons["ruling"] = why
             self.session.write(
                 lambda forge: self.resolve(forge, typed, why, False), done=self._ruled, refused=self._not_ruled
             )

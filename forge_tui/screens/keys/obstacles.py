@@ -97,6 +97,20 @@ def open_conflict(tab: Tab) -> str:
     return "" if is_open else "Put the cursor on an open conflict first."
 
 
+def raisable(tab: Tab) -> str:
+    if tab.suspect:
+        return ""
+    if CONFLICTS in tab.AREAS:
+        return "Put the cursor on a suspect, or on an item in the Map or the Inbox."
+    return needs_one(tab) or ("" if len(tab.selection) <= 2 else "A conflict has two sides: select two, or one.")
+
+
+def dismissable(tab: Tab) -> str:
+    if tab.current and tab.current.path in tab.session.unmerged:
+        return "A Git merge waits for this file: keep a side, keep both, or merge."
+    return "" if tab.suspect else open_conflict(tab)
+
+
 def mergeable(tab: Tab) -> str:
     if INBOX not in tab.AREAS:
         return open_conflict(tab)

@@ -100,6 +100,14 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         Action("b", "both", "Keep both, under conditions", conflict_keys.both, needs.open_conflict, "Conflicts"),
         Action("w", "defer", "Let it wait", conflict_keys.defer, needs.open_conflict, "Conflicts"),
         Action(
+            "X", "dismiss", "Dismiss a false alarm or a suspect, for good",
+            conflict_keys.dismiss, needs.dismissable, "Conflicts",
+        ),
+        Action(
+            "^", "raise", "Raise a conflict: a suspect, two selected items, or pick the other side",
+            conflict_keys.raise_conflict, needs.raisable, "Conflicts",
+        ),
+        Action(
             "i", "opinion", "Ask your model for a second opinion",
             conflict_keys.second_opinion, needs.open_conflict,
         ),
@@ -109,7 +117,7 @@ CHANGING: dict[str, tuple[Action, ...]] = {
             "B", "roll back", "Roll a rule back, and reopen what it settled",
             conflict_keys.roll_back, needs.on_rule, "Conflicts",
         ),
-        Action("S", "scan", "Look through the store for conflicts", conflict_keys.scan, footer="Conflicts"),
+        Action("S", "scan", "Scan the store for conflicts and suspects", conflict_keys.scan, footer="Conflicts"),
     ),
     "Add": (
         Action("n", "new", "Write a new item", text_keys.new, footer="Map Files"),

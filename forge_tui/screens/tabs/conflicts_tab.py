@@ -1,11 +1,14 @@
-"""Conflicts that wait for a ruling, the rules, and the conflicts that are settled."""
+"""Conflicts that wait for a ruling, a scan's suspects, the rules, and the conflicts that are settled."""
 
 from rich.text import Text
 
 from forge_tui.core.layout import CONFLICTS, RULES
+from forge_tui.core.model.lifecycle import IN_FORCE
+from forge_tui.core.model.views.conflict_views import Suspect
 from forge_tui.index.catalog import Row
-from forge_tui.screens.conflict_pages import conflict_page, rule_page, unmerged_page
+from forge_tui.screens.conflict_pages import conflict_page, rule_page, suspect_page, unmerged_page
 from forge_tui.screens.item_pages import message_page
+from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.look import Look, text_of
@@ -16,6 +19,10 @@ _GROUPS = {
         "A deposit that contradicts the store waits here. Press {scan} to scan the store itself.",
     ),
     "Deferred": ("Deferred", "Recall still warns of these."),
+    "Suspects": (
+        "Suspects are pairs of items on one subject.",
+        "Words cannot tell whether they disagree. Press {raise} on one that does, and {dismiss} on one that does not.",
+    ),
     "Rules": (
         "Rules settle low-risk conflicts.",
         "Press {make a rule} on a settled conflict to make its ruling a rule.",
@@ -28,14 +35,52 @@ def _group_of(row: Row) -> str:
     return "Rules" if row.area == RULES else {"open": "Open", "deferred": "Deferred"}.get(row.status, "Settled")
 
 
+def _key_of(suspect: Suspect) -> str:
+    return " ".join(side["path"] for side in suspect["sides"].values())
+
+
 class ConflictsTab(Tab):
     LABEL, AREAS = "Conflicts", (CONFLICTS, RULES)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._suspects: dict[str, Suspect] = {}
+        self._judged: dict[str, str] = {}
+        """By a suspect's key, the conflict that was made of it. If that is undone, the suspect is back."""
+
+    def take_suspects(self, suspects: list[Suspect]) -> None:
+        self._suspects = {_key_of(suspect): suspect for suspect in suspects}
+        self._judged = {}
+
+    def judged(self, suspect: Suspect, conflict_id: str) -> None:
+        self._judged[_key_of(suspect)] = conflict_id
+        self.rebuild()
+
+    @property
+    def suspect(self) -> Suspect | None:
+        return self._suspects.get(self.list.current.key) if self.list.current else None
+
+    def to_first_suspect(self) -> None:
+        self.rebuild(next(iter(self._suspects), None))
+
+    def _suspect_entries(self) -> list[ListEntry]:
+        entries, words = [], self.filter.value.casefold().split()
+        for key, suspect in self._suspects.items():
+            rows = [self.session.row_of(side["id"]) for side in suspect["sides"].values()]
+            label = " / ".join(dict.fromkeys(side["title"] for side in suspect["sides"].values()))
+            stands = all(row and row.status in IN_FORCE for row in rows)
+            is_judged = key in self._judged and self.session.row_of(self._judged[key])
+            if stands and not is_judged and all(word in f"{label} {key}".casefold() for word in words):
+                entries.append(ListEntry(key, label=label))
+        return [ListEntry("#Suspects", label=str(len(entries))), *entries] if entries else []
 
     def entries(self, rows: list[Row]) -> list[ListEntry]:
         entries = []
         for name in _GROUPS:
             members = [row for row in rows if _group_of(row) == name]
-            if members or name in ("Open", "Rules"):
+            if name == "Suspects":
+                entries += self._suspect_entries()
+            elif members or name in ("Open", "Rules"):
                 entries.append(ListEntry(f"#{name}", label=str(len(members))))
                 # A ruling changes the key, so that the cursor goes on to the next open conflict.
                 entries += [
@@ -51,6 +96,8 @@ class ConflictsTab(Tab):
             self.list.move_to(self.list.position - 1)
 
     def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
+        if entry.key in self._suspects:
+            return text_of((" ? ", look.muted), entry.label)
         if entry.row is None:
             return text_of((entry.heading, look.heading), (f" {entry.label}", look.muted))
         row = entry.row
@@ -60,10 +107,18 @@ class ConflictsTab(Tab):
             return text_of((f" {lead:<11}", tone), row.title)
         return text_of((f" {lead} " if row.area == RULES else " ", tone), row.title)
 
+    def _suspect_detail(self, suspect: Suspect) -> Detail:
+        sides, forge = suspect["sides"], self.session.forge
+        bodies = {name: forge.show(side["path"], with_links=False)["body"] for name, side in sides.items()}
+        links = [Link(side["id"], f"Side {name}", side["title"]) for name, side in sides.items()]
+        return Detail("suspect", suspect_page(suspect, bodies, self.session.keys), links=links)
+
     def detail(self, entry: ListEntry | None) -> Detail:
+        if entry and (suspect := self._suspects.get(entry.key)):
+            return self._suspect_detail(suspect)
         if not entry or not entry.row:
             name = entry.heading if entry else "Open"
-            title, hint = (text.format_map(self.session.keys) for text in _GROUPS[name])
+            title, hint = (text.format_map(self.session.keys) for text in _GROUPS.get(name, _GROUPS["Suspects"]))
             return Detail("", message_page("Open" if entry and name == "Open" and entry.label != "0" else title, hint))
         if file := self.session.unmerged.get(entry.row.path):
             return Detail(file["path"], unmerged_page(file, self.session.keys))

@@ -14,6 +14,7 @@ from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import CONFLICTS, area_of
+from forge_tui.core.model.views.conflict_views import Suspect
 from forge_tui.core.model.views.item_views import CodeLink
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
@@ -92,6 +93,11 @@ class Tab(Horizontal):
         """The marked rows, or else the one under the cursor."""
         marked = [row for row in self.rows() if row.path in self.list.marks] if self.list.marks else []
         return marked or ([self.current] if self.current else [])
+
+    @property
+    def suspect(self) -> Suspect | None:
+        """The pair under the cursor, on a tab that lists a scan's suspects."""
+        return None
 
     @property
     def _on_screen(self) -> Detail | None:
