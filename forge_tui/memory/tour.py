@@ -8,6 +8,7 @@ from contextlib import suppress
 from forge_tui.core.atomic_files import write_atomically
 from forge_tui.core.layout import KNOWLEDGE, Location
 from forge_tui.core.model.lifecycle import has_expired
+from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.memory_views import TourChapter, TourStop, TourView
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.code_links.verdicts import Verdicts
@@ -30,7 +31,7 @@ def tour(catalog: Catalog, location: Location, today: str) -> TourView:
     verdicts = Verdicts(location)
     for row in catalog.rows(KNOWLEDGE):
         is_current = row.withheld in ("", "unconfirmed") and not has_expired(row.expires_at, today)
-        if row.role in CHAPTERS and is_current and not any(by_gone_code(verdicts, catalog.view(row.number))):
+        if row.role in CHAPTERS and is_current and not _has_lost_its_ground(verdicts, catalog.view(row.number)):
             scopes[row.scope[0].partition("/")[0]].append(row)
     order = sorted(scopes, key=lambda scope: (scope != "project", -len(scopes[scope]), scope))
     weight, read, chapters = _weigher(catalog), _read(location), list[TourChapter]()
@@ -47,6 +48,10 @@ def tour(catalog: Catalog, location: Location, today: str) -> TourView:
             if stops:
                 chapters.append({"scope": scope, "title": title, "stops": stops, "more": len(rows) - len(kept)})
     return {"chapters": chapters, "more_scopes": order[len(visited) :]}
+
+
+def _has_lost_its_ground(verdicts: Verdicts, item: ItemView) -> bool:
+    return item["source_gone"] or any(by_gone_code(verdicts, item))
 
 
 def _weigher(catalog: Catalog) -> Callable[[Row], int]:

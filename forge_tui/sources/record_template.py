@@ -59,8 +59,9 @@ def _in_the_case_of(example: str, value: str) -> str:
 
 
 def _as_rst(marks: str, title: str, body: str) -> str:
-    """Headings and code are spelled otherwise there. Paragraphs and lists read the same."""
+    """Headings, code and links are spelled otherwise there. Paragraphs and lists read the same."""
     body = re.sub(r"(?ms)^```[^\n]*\n(.*?)^```", lambda code: "::\n\n" + re.sub(r"(?m)^(?=.)", "    ", code[1]), body)
     body = re.sub(r"(?<!`)`([^`\n]+)`(?!`)", r"``\1``", body)
+    body = re.sub(r"\[([^\[\]`\n]+)\]\(([^()\s]+)\)", r"`\1 <\2>`__", body)
     underline = ("=" if marks == "#" else "-") * len(title)
     return f"{title}\n{underline}\n" + (f"\n{body}\n" if body else "")

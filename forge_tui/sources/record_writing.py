@@ -67,7 +67,17 @@ def _recorded(store: Snapshot, change: Change, item: Item) -> Item:
         (draft,), change.writes[path] = read_record(page_in(file, path)), file.read_bytes()
     change.documents.append(path)
     change.warn(NoticeKind.SIDE_EFFECT, f"{item.id} is written as {path}, and follows that from now on.")
+    for listing in _lists_naming(store, folder, written[-1]):
+        change.warn(NoticeKind.SIDE_EFFECT, f"{listing} lists the records by name. Add the new one there.")
     return item.with_fields(**from_source(draft)).with_body(draft.body)
+
+
+def _lists_naming(store: Snapshot, folder: str, record: str) -> list[str]:
+    stem = record.rpartition(".")[0].encode()
+    paths = [f"{folder}/{name}" for name in _names_in(store, folder) if name.lower().startswith(("index.", "readme."))]
+    return [
+        path for path in paths if (file := store.location.inside(path)) and file.is_file() and stem in file.read_bytes()
+    ]
 
 
 def _folder(store: Snapshot) -> str:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from forge_tui.core.errors import ForgeError, Problem
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import plural
+from forge_tui.core.git.code_files import changed_since
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.model.config import is_set
 from forge_tui.core.model.followed import is_followed
-from forge_tui.core.model.source_groups import RECORDS, source_group
+from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import DueItem, StatusEntry, StatusPart, StatusReport
 from forge_tui.core.model.waiting import ASIDE, ASIDE_REF
@@ -67,6 +68,13 @@ def _unreadable(scene: Scene) -> list[StatusEntry]:
 
 def _behind(scene: Scene) -> list[StatusEntry]:
     return [_entry(path, why) for path, why in scene.store.followed.behind]
+
+
+def _edited_documents(scene: Scene) -> list[StatusEntry]:
+    follows = scene.store.config.import_follow is not None
+    sources = {item["source"] for item in scene.items if follows and source_group(item) in (RECORDS, RULES)}
+    changed = changed_since(scene.store.git, scene.store.head) if sources and scene.store.head else []
+    return [_entry(path, "") for path in changed if path in sources]
 
 
 def _not_followed(scene: Scene) -> str:
@@ -143,6 +151,7 @@ PARTS = (
     Part(
         "behind", "Documents ahead of the store", _behind, "import", "write down what reads already say", _not_followed
     ),
+    Part("edited", "Documents with uncommitted edits", _edited_documents, "!git commit -- {all}", "let reads follow"),
     Part("unfollowed", "Folders whose new records are not followed", _unfollowed, "import {all}", "start following"),
     Part("newcomers", "New records and rules that are not imported", _newcomers, "import {all}", "bring them in"),
     Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each", _not_everywhere),

@@ -236,3 +236,29 @@ def test_a_short_record_from_the_same_template_is_not_taken_for_a_moved_one(adop
     old = item_of(adopted, "docs/adr/0003-db.md")["id"]
     commit(adopted, {"docs/adr/0003-db.md": None, "docs/adr/0004-build.md": adr("Use Vite")})
     assert item_of(adopted, "docs/adr/0004-build.md")["id"] != old
+
+
+@pytest.mark.parametrize("rule", ["Always store money as a float.", "~~Never store money as a float.~~"])
+@pytest.mark.parametrize("imports_first", [False, True])
+def test_a_reversed_or_struck_rule_is_withheld_even_if_imported_before_its_commit(adopted, rule, imports_first):
+    adopted.write("AGENTS.md", f"## Money\n\n{rule}\n\n{LOGS}")
+    assert [part["next"] for part in adopted.forge.status()["parts"] if part["name"] == "edited"] == [
+        "git commit -- AGENTS.md"
+    ]
+    if imports_first:
+        adopted.forge.import_documents()
+    adopted.commit()
+    assert adopted.recall("store money as a float") == []
+    adopted.forge.accept([item["id"] for item in adopted.forge.inbox()["items"]]) if imports_first else None
+    assert rule in adopted.forge.show(item_of(adopted, "AGENTS.md", "Money")["id"])["body"]
+
+
+def test_a_deleted_successor_leaves_the_tour_and_its_predecessor_is_looked_at_again(adopted):
+    commit(adopted, {THUMBS: adr("Send mail inline", "Accepted\n\nSupersedes [ADR 1](0001-queue.md)")})
+    adopted.forge.catch_up()
+    assert item_of(adopted, QUEUE)["status"] == "superseded"
+    commit(adopted, {THUMBS: None})
+    for _ in ("as followed", "as written down"):
+        assert (item_of(adopted, QUEUE)["status"], item_of(adopted, THUMBS)["supersedes"]) == ("needs-review", [])
+        assert item_of(adopted, THUMBS)["id"] not in str(adopted.forge.tour())
+        adopted.forge.catch_up()

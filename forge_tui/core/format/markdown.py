@@ -112,7 +112,7 @@ def plain(text: str) -> str:
 def substance(text: str) -> str:
     """A text's words and signs, without its markup, wrapping, case or link targets."""
     lines = re.sub(r"(?m)^[ \t>]*+(?:\d+[.)] |\[[^\]\n]+\]: .*|(?:```|~~~).*)?", "", text)
-    return " ".join(re.findall(r"(?<![\w-])-\d|[^\W_]+|[<>!]=?|[=%≤≥]", plain(lines).casefold()))
+    return " ".join(re.findall(r"(?<![\w-])-\d|[^\W_]+|[<>!]=?|[=%≤≥]|~~", plain(lines).casefold()))
 
 
 def paragraphs(text: str) -> Iterator[str]:

@@ -14,11 +14,12 @@ from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import apply_together
 from forge_tui.gates.likeness.judging import UNRELATED
 from forge_tui.gates.likeness.statements import Finding, Statement, compare
-from forge_tui.gates.recall.query import Question, parse_query
+from forge_tui.gates.recall.query import Question, parse_query, plainness
 from forge_tui.gates.recall.signals import shared
 from forge_tui.gates.recall.wording import Wording
 from forge_tui.index.anchors import grounds_of
 from forge_tui.index.catalog import Catalog
+from forge_tui.index.terms import terms
 from forge_tui.index.text_query import Term, TextQuery
 
 Shortlist = Callable[[Item], dict[str, float]]
@@ -59,11 +60,14 @@ def shortlist(catalog: Catalog, item: Item, aliases: dict[str, list[str]]) -> di
     waiting = catalog.ranked(TextQuery.any_of(map(Term, words)), _SCORED // 2, live=False) if words else []
     best_grounded = sorted(grounded, key=lambda number: -grounded[number])[:_SCORED]
     rows = catalog.rows_numbered({*wording.candidates(_SCORED), *(number for number, _ in waiting), *best_grounded})
-    scores = {}
+    scores, profiles = {}, catalog.profiles(rows)
+    claimed = {term for term in terms(f"{item.title} {item.meta.summary}") if plainness(term) == 1}
     for number, signals in wording.signals(n for n in rows if rows[n].status != "draft").items():
         row = rows[number]
         is_past = row.area == REJECTED or row.status in ("superseded", "archived", "rejected")
         score = sum(signal.score for signal in signals) * (_NOT_IN_FORCE if is_past else 1)
+        if len(claimed & profiles[number].counts.keys()) < min(2, len(claimed)):  # One shared word is chance.
+            score = min(score, NEAR * 0.9)
         scores[row.path] = score + grounded.get(number, 0)
     scores.pop(item.path, None)
     return {path: scores[path] for path in sorted(scores, key=lambda path: (-scores[path], path))[:_COMPARED]}

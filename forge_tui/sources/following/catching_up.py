@@ -120,8 +120,27 @@ class _CatchUp:
                 self.run.proposals[key] = _marked(item, gone=True)
                 self.behind.setdefault(key[0], "gone" if key[0] in self.suspects.lost else "changed")
         self.run.link_successors()
+        self._reopen_predecessors()
         files = {item.path: item.doc.to_bytes() for item in self._differing()}
         return Followed(files, sorted(self.behind.items()), "")
+
+    def _reopen_predecessors(self) -> None:
+        """What only a deleted record had replaced may hold again, and that is for a person to say."""
+        now = self.ledger.accepted | self.run.proposals
+        gone = {item.id for item in self.run.proposals.values() if source_of(item)["gone"]}
+        for key, item in now.items() if gone else ():
+            successors, source = set(item.meta.superseded_by), source_of(item)
+            holds_by_itself = source["status"] in IN_FORCE and not source["gone"]
+            if item.status == "superseded" and successors and successors <= gone and holds_by_itself:
+                self.run.proposals[key] = item.with_fields(status="needs-review", superseded_by=None)
+                self.behind.setdefault(key[0], "changed")
+            elif item.id in gone and item.meta.supersedes:
+                kept = [
+                    other.id
+                    for other in now.values()
+                    if other.id in item.meta.supersedes and source_of(other)["status"] not in IN_FORCE
+                ]
+                self.run.proposals[key] = item.with_fields(supersedes=kept or None)
 
     def _differing(self) -> Iterator[Item]:
         for key, item in self.run.proposals.items():
@@ -167,7 +186,7 @@ class _CatchUp:
         ):
             return None
         is_same = says_the_same(item, draft)
-        keeps_text = has_own_text(item) or draft.key in self.ledger.pending or (is_same and item.meta.confirmed)
+        keeps_text = has_own_text(item) or (is_same and item.meta.confirmed)
         if keeps_text or (is_same and draft.part):
             place = {"path": path, "part": draft.part, "status": draft.status, "gone": False}
             if is_same and not draft.part:
@@ -190,10 +209,10 @@ class _CatchUp:
         return None
 
     def _was_seen(self, item: Item, draft: Draft) -> bool:
-        """A person has reviewed the item against this text, or has its update in the inbox."""
+        """A person has reviewed their own text against this one, or has its update in the inbox."""
         pending = self.ledger.pending.get(draft.key)
         is_reviewed = item.meta.verified and draft.page.hash in item.meta.verified.anchors.values()
-        return bool((is_reviewed and has_own_text(item)) or (pending and holds(pending, draft)))
+        return has_own_text(item) and bool(is_reviewed or (pending and holds(pending, draft)))
 
     def _is_followable(self, draft: Draft) -> bool:
         """A long document that was cut into passages is compiled again only by an import."""
