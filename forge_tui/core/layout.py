@@ -126,6 +126,11 @@ class Location:
         head = (self.git_dir / "HEAD").read_bytes().decode("utf-8", "replace").strip()
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref:") else head[:7]
 
+    @property
+    def is_on_default_branch(self) -> bool:
+        origin = _text_of(self.common_dir / "refs/remotes/origin/HEAD").removeprefix("ref: refs/remotes/origin/")
+        return self.branch in (*DEFAULT_BRANCHES, origin)
+
     def refs_mark(self) -> str:
         """A text that differs once HEAD or the default branch has moved. It takes no Git."""
         head, mark = _text_of(self.git_dir / "HEAD"), []

@@ -1,5 +1,6 @@
 """Finding what waits aside and on other branches. Every read passes here, so it runs Git only when a ref has moved."""
 
+import re
 import threading
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,16 +24,17 @@ from forge_tui.index.memo import Memo
 if TYPE_CHECKING:
     from forge_tui.core.git.repository import Git
 
-FILE_NAME = "elsewhere-1.sqlite"
+FILE_NAME = "elsewhere-2.sqlite"
 _BRANCHES = 100
+_RULED = re.compile(rb"(?m)^status: [\"']?resolved")
 _ONE_AT_A_TIME = threading.RLock()
 
 
 class _OnBranches(NamedTuple):
     candidates: dict[str, tuple[str, bytes]]
     """The branch and the content of each."""
-    decided: set[str]
-    """The ids of candidates and conflicts that a person has acted on there."""
+    decided: dict[str, str]
+    """The ids of candidates and conflicts that a person has acted on, each with such a branch."""
 
 
 class Elsewhere:
@@ -40,22 +42,35 @@ class Elsewhere:
         self.location, self.memo = location, Memo(location.state_dir / FILE_NAME)
         self._aside: tuple[str, dict[str, bytes]] = "", {}
         self._blobs: dict[str, bytes] = {}
-        self._branches: tuple[str, _OnBranches] = "", _OnBranches({}, set())
+        self._branches: tuple[str, _OnBranches] = "", _OnBranches({}, {})
 
     def __call__(self, on_disk: Collection[str]) -> Waiting:
         try:
             with _ONE_AT_A_TIME:
                 aside, branches = self._read_aside(), self._read_branches()
-            return self._unsettled(aside, branches, on_disk) if aside or branches.candidates else NOTHING_WAITING
+            is_quiet = not (aside or branches.candidates or (branches.decided and self.location.names_in(INBOX)))
+            return NOTHING_WAITING if is_quiet else self._unsettled(aside, branches, on_disk)
         except (ForgeError, OSError) as error:  # Git may be broken or missing, and a read still answers.
             return Waiting({}, {}, [], {}, f"What waits aside or on other branches was not looked at. {error}")
 
     def _unsettled(self, aside: dict[str, bytes], branches: _OnBranches, on_disk: Collection[str]) -> Waiting:
         markers = (f"{STORE}/{DECIDED}/{name}" for name in self.location.names_in(DECIDED))
-        decided = branches.decided | _decided_among([*on_disk, *markers])
-        waiting = Waiting({}, {}, [], aside, "")
+        decided_here = _decided_among([*on_disk, *markers])
+        decided = branches.decided.keys() | decided_here
+        arrived = [
+            p
+            for p in aside
+            if BASES + p not in aside and (p in on_disk or (_is_in(p, INBOX, CONFLICTS) and _id_of(p) in decided_here))
+        ]
+        waiting = Waiting({}, {}, [], aside, "", arrived, branches.decided)
         own = {path: (ASIDE, data) for path, data in aside.items() if not path.startswith(BASES)}
-        for path, (place, data) in (branches.candidates | own).items():
+        # A person may have edited it on a branch. A shared copy is only ever older.
+        edited = {
+            path: held
+            for path, held in branches.candidates.items()
+            if SHARED_BRANCHES not in held[0] and BASES + path not in aside
+        }
+        for path, (place, data) in (branches.candidates | own | edited).items():
             content: bytes | None = data
             if BASES + path in aside:
                 if path not in on_disk and area_of(path) != TASKS:  # It changes something that this branch lacks.
@@ -110,7 +125,7 @@ class Elsewhere:
     def _read_branches(self) -> _OnBranches:
         mark = self.location.other_branches_mark()
         if mark != self._branches[0]:
-            known = self.memo.get("branches", mark) if mark else _OnBranches({}, set())
+            known = self.memo.get("branches", mark) if mark else _OnBranches({}, {})
             if known is None:
                 known = tuple(self._look_at_branches())
                 self.memo.put("branches", {mark: known}, alone=True)
@@ -127,18 +142,19 @@ class Elsewhere:
         for tree in {branch.store for branch in others} - known.keys():
             blobs = {f"{STORE}/{path}": blob for path, blob in git.blobs_at(tree).items()}
             held = {path: blob for path, blob in blobs.items() if _is_in(path, INBOX, CONFLICTS)}
-            known[tree] = held, _decided_among(blobs)
+            conflicts = [path for path in held if area_of(path) == CONFLICTS]
+            texts = git.blobs(held[path] for path in conflicts) if conflicts else []
+            ruled = {_id_of(path) for path, text in zip(conflicts, texts, strict=True) if _RULED.search(text)}
+            known[tree] = held, _decided_among(blobs) | ruled
         self.memo.put("trees", known, alone=True)
-        found, decided = dict[str, tuple[str, str]](), set[str]()
+        found, decided = dict[str, tuple[str, str]](), dict[str, str]()
         for branch in others:
             held, its_decisions = known[branch.store]
             is_shared = f"/{SHARED_BRANCHES}" in branch.ref
-            decided |= its_decisions
+            decided = dict.fromkeys(its_decisions, branch.name) | decided
             for path, blob in held.items():
                 if is_shared or area_of(path) == INBOX:
                     found.setdefault(path, (branch.name, blob))
-                else:  # A conflict reaches a branch with its ruling.
-                    decided.add(_id_of(path))
         # A branch that is behind still has the candidates that were decided here long ago.
         paths = sorted(found.keys() - ever_had(git, f"{STORE}/{INBOX}")) if found else []
         contents = git.blobs(found[path][1] for path in paths) if paths else []

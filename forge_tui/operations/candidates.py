@@ -127,7 +127,7 @@ def accept(
 ) -> Change:
     """Make candidates, drafts and proposals part of the store. With `confirm`, also stand behind the constraints."""
     batch, accepted = Change("accept"), []
-    for found in store.items(refs, versions):
+    for found in (offered := store.items(refs, versions)):
         item = (
             admit(store, batch, found, why)
             if found.area == INBOX
@@ -138,7 +138,15 @@ def accept(
     kept = {path: data for path, data in change.writes.items() if area_of(path) != INBOX}  # Not a pack's update.
     change.writes, change.imported = batch.writes | kept, batch.imported
     change.warnings += batch.warnings + unconfirmed_warning(accepted)
+    for sentence in filter(None, (decided_elsewhere(store, item) for item in offered)):
+        change.warn(NoticeKind.CONFLICT, sentence)
     return change
+
+
+def decided_elsewhere(store: Snapshot, item: Item) -> str:
+    """A candidate that is a file of this branch stays in its inbox until the deciding branch is merged."""
+    branch = store.waiting.decided_on.get(item.id) if item.area == INBOX and not item.meta.source else None
+    return f"{item.id} has been decided on {branch}, and a second decision may clash in the merge." if branch else ""
 
 
 def unconfirmed_warning(items: Sequence[Item]) -> list[Notice]:

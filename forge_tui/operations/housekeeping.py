@@ -12,6 +12,7 @@ from forge_tui.core.model.item import Item
 from forge_tui.core.model.journal_entry import content_hash
 from forge_tui.core.model.lifecycle import ID_LISTS
 from forge_tui.core.model.roles import ROLES, SKELETON_SUMMARIES, skeleton
+from forge_tui.core.store.aside import ours_aside
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import check_file
 from forge_tui.core.store.journal import Journal
@@ -90,7 +91,7 @@ def commit_waiting(store: Snapshot, why: str = "") -> Change:
     """Validate and commit whatever differs from HEAD in the store, hand edits too."""
     paths = [path for path in store.git.status(STORE) if _belongs(path)]
     records = [check_file(path, data) for path in paths if (data := store.read_on_disk(path)) is not None]
-    aside = {path: store.read(path) for path in store.waiting.aside}
+    aside = {path: store.read(path) for path in ours_aside(store)}
     records += [check_file(path, data) for path, data in aside.items() if data]
     ids = [record.meta.id for record in records if record and hasattr(record.meta, "id")]
     names = sorted({*paths, *aside})

@@ -68,6 +68,10 @@ def forget(store: Snapshot, ref: str | None, why: str) -> tuple[Change, ForgetRe
 
 
 def _named(store: Snapshot, ref: str) -> Record[Any]:
+    # A colleague may have forgotten it already, which only hides this clone's copy.
+    copies = {path: store.waiting.as_read[path] for path in store.waiting.hidden if path.endswith(f"/{ref}.md")}
+    if copies and not store.is_taken(ref):
+        store.assume(Change("forget", writes={**copies}))
     area = next((area for area in (LOG, TASKS) if store.is_taken(ref, (area,))), None)
     return store.find(RECORDS[area], ref, area) if area else store.item(ref, ITEM_AREAS)
 

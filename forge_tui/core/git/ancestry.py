@@ -1,5 +1,7 @@
 """How commits descend from each other."""
 
+from fnmatch import fnmatchcase
+
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import DEFAULT_BRANCHES
 
@@ -29,4 +31,16 @@ def default_branch(git: Git) -> str | None:
 def is_only_here(git: Git, commit: str) -> bool:
     """Whether no ref has it but the branch that is checked out: no remote's, no other branch, no tag and no stash."""
     holders = git.run("for-each-ref", "--format=%(refname)", "--contains", commit).text.split()
-    return holders == [f"refs/heads/{git.location.branch}"]
+    own = f"refs/heads/{git.location.branch}"
+    return holders == [own] and _would_see_a_push(git, own)
+
+
+def _would_see_a_push(git: Git, ref: str) -> bool:
+    """A push leaves no ref behind where the remote's refspec does not cover the branch, as in a single-branch clone."""
+    listed = git.attempt("config", "--get-regexp", r"^remote\..*\.(url|fetch)$").text.splitlines()
+    sees: dict[str, bool] = {}
+    for key, _, value in (line.partition(" ") for line in listed):
+        remote, _, kind = key.rpartition(".")
+        covers = kind == "fetch" and fnmatchcase(ref, value.lstrip("+").partition(":")[0])
+        sees[remote] = sees.get(remote, False) or covers
+    return all(sees.values())

@@ -1,5 +1,6 @@
 """What waits outside the branch: aside in this clone, or in the inbox of another branch."""
 
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 ASIDE_REF = "refs/forge/aside"
@@ -21,6 +22,22 @@ class Waiting(NamedTuple):
     """The whole tree of what is aside."""
     fault: str
     """Why Git could not be asked, if so."""
+    arrived: Collection[str] = ()
+    """Copies aside of what this branch has, or has decided on."""
+    decided_on: Mapping[str, str] = {}
+    """By the id of a candidate: another branch on which a person has decided it."""
+
+    @property
+    def hidden(self) -> list[str]:
+        """Copies aside that no read sees."""
+        return [
+            p
+            for p in self.as_read
+            if p not in self.places
+            and p not in self.stuck
+            and BASES + p not in self.as_read
+            and not p.startswith(BASES)
+        ]
 
     @property
     def aside(self) -> list[str]:

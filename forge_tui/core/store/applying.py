@@ -14,6 +14,7 @@ from forge_tui.core.git.committer import CannotCommit, Committer
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import (
     CONFIG,
+    CONFLICTS,
     INBOX,
     LOG,
     STORE,
@@ -24,9 +25,9 @@ from forge_tui.core.layout import (
 from forge_tui.core.model.journal_entry import JournalEntry
 from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict
-from forge_tui.core.model.waiting import ASIDE_REF
+from forge_tui.core.model.waiting import ASIDE_REF, BASES
 from forge_tui.core.store.as_files import as_files
-from forge_tui.core.store.aside import take_away
+from forge_tui.core.store.aside import ours_aside, take_away
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.commit_message import commit_message
 from forge_tui.core.store.guard import check_file
@@ -48,7 +49,13 @@ class Writing(NamedTuple):
 
 def let_go(store: Snapshot, change: Change, paths: Collection[str]) -> None:
     """What has reached the branch need not wait aside any more. If this fails, the branch's files hide it."""
-    purges = POLICIES[change.op].purges
+    purges, waiting = POLICIES[change.op].purges, store.waiting
+    if purges:
+        paths = {*paths, *waiting.hidden}
+    elif store.location.is_on_default_branch:
+        paths = {*paths, *waiting.arrived}
+    else:  # This branch may be thrown away. For as long as it is not, it hides these copies.
+        paths = [p for p in paths if area_of(p) not in (INBOX, CONFLICTS, LOG) or BASES + p in waiting.as_read]
     if store.waiting.as_read.keys() & paths or (purges and store.location.mark_of(ASIDE_REF)):
         try:
             take_away(store, paths, for_good=purges)
@@ -116,7 +123,7 @@ def _commit_waiting_files(writing: Writing, change: Change, paths: list[str]) ->
     is_a_persons = store.is_human and not POLICIES[change.op].purges
     aside = {
         p: store.waiting.files[p]
-        for p in store.waiting.aside
+        for p in ours_aside(store)
         if is_a_persons and p not in writing.records and _needs_no_decision(store, p)
     }
     if waiting or aside:

@@ -39,6 +39,10 @@ def as_files(store: Snapshot, change: Change) -> None:
             as_stored = Document.from_bytes(store.read_on_disk(old.name) or b"", old.name)
             del change.writes[new.name]
             change.writes |= set_apart(Document.from_bytes(stored, old.name), as_stored, new)
+        elif area_of(new.name) == KNOWLEDGE and old.name in store.waiting.places and "source" not in new.data:
+            # A colleague may accept it too, and must then write the same file.
+            bare = new.with_fields({"verified": None, "revisions": None})
+            change.writes |= {new.name: bare.to_bytes()} | set_apart(bare, bare, new)
     for path, data in change.writes.items():
         if data is not None and not os.path.lexists(store.location.root / path):
             require_portable(path)

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from forge_tui.core.git.repository import Git
 from forge_tui.core.git.side_refs import commit_on
 from forge_tui.core.git.worktree import why_not_now
-from forge_tui.core.layout import CONFIG, Location
+from forge_tui.core.layout import CONFIG, TASKS, Location, area_of
 from forge_tui.core.model.config import Config, DepositPlace
+from forge_tui.core.model.records import Task
 from forge_tui.core.model.waiting import ASIDE_REF, BASES
 from forge_tui.core.store.change import POLICIES, Change
 from forge_tui.core.store.snapshot import Snapshot
@@ -42,6 +43,13 @@ def put_aside(store: Snapshot, change: Change, message: str) -> None:
         on_disk = store.read_on_disk(path)
         files |= {path: data, BASES + path: None} if on_disk is None else {path: data or b"", BASES + path: on_disk}
     commit_on(store.git, ASIDE_REF, store.git.commit_of(ASIDE_REF), files, message)
+
+
+def ours_aside(store: Snapshot) -> list[str]:
+    """What may be committed here. An agent may still be at work on another branch's open task."""
+    tasks = store.all(Task, TASKS) if any(area_of(path) == TASKS for path in store.waiting.aside) else ()
+    theirs = {t.path for t in tasks if t.meta.status == "open" and t.meta.branch not in ("", store.location.branch)}
+    return [path for path in store.waiting.aside if path not in theirs]
 
 
 def take_away(store: Snapshot, paths: Collection[str], for_good: bool = False) -> None:

@@ -85,6 +85,7 @@ def filed(
 ) -> tuple[Change, DepositReport]:
     kind: Literal["update", "create"] = "update" if answer.base else "create"
     outcome: Outcome = kind
+    needs_a_person |= any(item and item.path in store.waiting.stuck for item in (answer.base, answer.against))
     verdicts = facts["verdicts"] | {"new": answer.verdict}
     candidate = as_candidate(
         store, answer.item, kind, answer.base, **facts | {"relation": answer.relation, "verdicts": verdicts}

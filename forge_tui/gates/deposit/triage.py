@@ -15,7 +15,7 @@ from forge_tui.gates.deposit.amending import amended, unsaid
 from forge_tui.gates.deposit.evidence import MISSING, Citation, check_citation
 from forge_tui.gates.likeness.nearest import Shortlist, near_view, nearest, neighbours
 from forge_tui.gates.likeness.statements import Statement
-from forge_tui.operations.candidates import accept, as_candidate, rejected
+from forge_tui.operations.candidates import accept, as_candidate, decided_elsewhere, rejected
 from forge_tui.operations.editing import edit, editable
 
 
@@ -38,7 +38,7 @@ def dossier(store: Snapshot, ref: str, shortlist: Shortlist) -> Dossier:
             cast(CitationView, _seen_from_here(check_citation(store, entry), made_on)._asdict()) for entry in cited
         ],
         "waits_in": place,
-        "cautions": candidate.cautions,
+        "cautions": [*candidate.cautions, *filter(None, [decided_elsewhere(store, candidate)])],
         "nearest": [
             {
                 **near_view(said, n.statement),
