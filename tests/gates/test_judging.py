@@ -170,3 +170,8 @@ def test_deposits_that_go_together_see_each_other_and_keep_their_senders(shop):
     assert shop.git("rev-list", "--count", "refs/forge/aside") == "1\n"
     assert shop.agent.deposit_together([(one, proposal(*REWORDED)), (one, {"recurs": "maybe"})]) is None
     assert waiting(shop) == [made["id"]]
+
+
+def test_what_is_the_same_as_one_item_adds_nothing_to_another(shop):
+    answer = shop.agent.deposit(proposal(*REWORDED, judged={"C1": "adds", "D1": "same"}))
+    assert (answer["outcome"], answer["target"]) == ("skip", "D1")

@@ -13,7 +13,8 @@ from forge_tui.gates.deposit.answers import Answer, Same, in_conflict, update_of
 from forge_tui.gates.likeness.nearest import standing_of
 from forge_tui.gates.likeness.statements import Finding, Statement
 
-_GRAVEST_FIRST: tuple[Judged, ...] = ("contradicts", "replaces", "adds", "same")
+_GRAVEST_FIRST: tuple[Judged, ...] = ("contradicts", "replaces", "same", "adds")
+"""What tells no more than one item has nothing to add to another."""
 _PHRASES: dict[Judged, str] = {
     "contradicts": "contradicts",
     "replaces": "replaces",
