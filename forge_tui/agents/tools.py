@@ -106,7 +106,7 @@ _OF_A_DEPOSIT = ("body", "evidence", "recurs", "standalone")
 """What all but a later judgement must give."""
 _OF_ITS_ANSWER = ("outcome", "reason", "id", "target", "flags", "near", "warnings")
 _ROOT = {"root": _text("Worktree")}
-_SENTENCES = ("done", "next", "blockers", "instructions", "triggers")
+_SENTENCES = ("done", "next", "blockers", "instructions", "triggers", "cues")
 """Lists whose entries may hold commas."""
 _SECTIONS = "; ".join(f"{role.name}: {', '.join(role.required)}" for role in ROLES.values())
 
@@ -118,7 +118,7 @@ TOOLS = {
     ),
     "recall": Tool(
         "Decisions, rules and diagnoses that bear on a task, or none. "
-        "Call before changing code, and again with new files or errors.",
+        "Call before changing code, and again with new files or errors. `leads` are near misses: show any that fits.",
         {
             "text": _text("The task, or an error's text"), "files": _texts("Paths it touches"),
             "symbols": _texts("Functions or classes"), "scope": _text("Leave out others"),
@@ -143,6 +143,7 @@ TOOLS = {
             "summary": _text("The claim, in one line"), "scope": _text("Like pay/hooks, or project"),
             "invalid_when": _text("What would make it untrue"), "related_files": _texts("Files, folders or globs"),
             "symbols": _texts("Its definitions"), "triggers": _texts("Error texts of a diagnosis"),
+            "cues": _texts("3 to 6 tasks it bears on, in other words"),
             "task": _text("Your task"), "target": _text("Id to change"),
             "relation": _text("To the target", "supplements", "corrects", "contradicts", "unsure"),
             "candidate": _text("Id that deposit gave"),

@@ -33,7 +33,7 @@ class Hub(ReadGate):
         from forge_tui.sharing.hub.joint_answers import joint_recall
 
         question, today = self._question(text, files, symbols, scope, diff), self.clock().date().isoformat()
-        local = Recalled({"hits": []}, [])
+        local = Recalled({"hits": [], "leads": []}, [])
         if self.location.has_store:
             local = self._recall(question, limit, explain, as_of, count_use=not (explain or as_of))
         answer = joint_recall(local, self.user, projects, self.config, question, today, limit, explain)

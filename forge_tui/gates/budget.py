@@ -42,7 +42,7 @@ def fitted(whole: Answer, most: int, cut_to: Callable[[int], Answer], budget: in
 
 
 def fit_recall(recalled: Recalled, budget: int | None) -> RecallAnswer:
-    """Passages go first, from the last hit up, and only then do hits."""
+    """Leads go first, then passages from the last hit up, and only then do hits."""
     answer: RecallAnswer = {**recalled.found, "warnings": sentences_of(recalled.warnings)}
     hits = answer["hits"]
 
@@ -50,10 +50,14 @@ def fit_recall(recalled: Recalled, budget: int | None) -> RecallAnswer:
         cut, with_passage = [hit["id"] for hit in hits[count:]], count - len(hits)
         kept: list[Hit] = [hit if at < with_passage else {**hit, "passage": ""} for at, hit in enumerate(hits[:count])]
         warnings = [w for w in recalled.warnings if w.kind is not NoticeKind.CONFLICT or set(w.ids).isdisjoint(cut)]
-        others = {"passages": kept != hits[:count], "the near misses": answer.get("near_misses")}
+        others = {
+            "passages": kept != hits[:count],
+            "the leads": answer["leads"],
+            "the near misses": answer.get("near_misses"),
+        }
         if named := [*cut, *(name for name, is_cut in others.items() if is_cut)]:
             warnings.append(Notice(NoticeKind.CUT, f"Over the budget: {', '.join(named)}.", cut))
-        return {"hits": kept, "warnings": sentences_of(warnings)}
+        return {"hits": kept, "leads": [], "warnings": sentences_of(warnings)}
 
     return fitted(answer, 2 * len(hits), cut_to, budget)
 

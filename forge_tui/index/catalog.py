@@ -5,7 +5,7 @@ import marshal
 import sqlite3
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import repeat
 from typing import Literal, NamedTuple, TypeVar, cast
 
@@ -70,6 +70,8 @@ class Profile(NamedTuple):
     text: str
     """The terms in order, each between spaces."""
     passage: str
+    cues: Sequence[Sequence[str]] = ()
+    """The terms of each. They are in no other field, so that they have a weight of their own."""
 
     @property
     def density(self) -> float:

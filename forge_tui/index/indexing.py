@@ -40,6 +40,7 @@ _OURS = ("path", "version", "source_hash", "verified")
 _ID = re.compile(r"\b[A-Z]-[0-9a-z]{5}\b")
 _LINKED_DOCUMENT = re.compile(r"\](?:\(|: )([^\s()#:\[\]]{1,300}\.(?:md|rst))\b")
 _REFERENCES = 100
+_CUES = 20
 _GIST = 600
 _OPENING = 100
 """A text says what it is about in its first terms, so these count once more."""
@@ -145,7 +146,9 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
             counts[term] = counts.get(term, 0) + weight
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
-    profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ", passage_of(view["role"], body))
+    cues = [terms(cue) for cue in view["cues"][:_CUES]]
+    profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ", passage_of(view["role"], body), cues)
+    head = " ".join([head, *(term for cue in cues for term in cue)])
     keys = [*_keys(view), *_references(view, body)] if record.area == KNOWLEDGE else []
     if record.area != REJECTED:
         grounds = grounds_of(evident_anchors(view), view["symbols"], view["evidence"])
@@ -168,7 +171,7 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
 
 def _gist(view: ItemView, lines: list[str]) -> str:
     prose = (line.strip() for line in lines[:60] if line.count(" ") > 4 and not line.startswith("#"))
-    return " ".join(dict.fromkeys([view["title"], view["summary"], *view["concepts"], *prose]))[:_GIST]
+    return " ".join(dict.fromkeys([view["title"], view["summary"], *view["concepts"], *view["cues"], *prose]))[:_GIST]
 
 
 def _joined(value: str | list[str]) -> str:

@@ -92,6 +92,10 @@ def _is_grammar(pair: str, run: str) -> bool:
     return len(hiragana) == len(pair) or hiragana[0] in "のをにはがでとへも"
 
 
+def parts_of_name(word: str) -> list[str]:
+    return _HUMP.findall(word)
+
+
 def is_cjk(term: str) -> bool:
     return term[0] > _CJK_START
 

@@ -5,6 +5,7 @@ import pytest
 from forge_tui.core.actor import Actor
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
+from forge_tui.screens.keys.table import ACTIONS
 from tests.gates.deposits import CODE, RETRY, body, proposal, stock
 from tests.workbench.driver import story, workbench
 
@@ -36,7 +37,7 @@ async def test_the_nearest_item_stands_beside_it_and_a_key_steps_on(offered):
 
 
 @pytest.mark.parametrize(
-    ("key", "kinds", "conflicts"), [("~", [], 0), ("^", ["update"], 0), ("%", ["create"], 0), ("X", [], 1)]
+    ("key", "kinds", "conflicts"), [("~", [], 0), ("$", ["update"], 0), ("%", ["create"], 0), (";", [], 1)]
 )
 @story
 async def test_one_key_judges_it_and_one_undoes_that(offered, key, kinds, conflicts):
@@ -57,10 +58,14 @@ async def test_one_key_judges_it_and_one_undoes_that(offered, key, kinds, confli
 @story
 async def test_a_key_of_the_users_wins_over_a_newer_actions(offered, tmp_path):
     (tmp_path / "own/forge-memory").mkdir(parents=True)
-    (tmp_path / "own/forge-memory/config.toml").write_text('[keys]\naccept = "X"\n')
+    (tmp_path / "own/forge-memory/config.toml").write_text('[keys]\naccept = ";"\n')
     forge = Forge(offered.root, Actor.human(), user=User.of({"XDG_CONFIG_HOME": str(tmp_path / "own")}))
     async with workbench(forge, (160, 48)) as bench:
         await bench.press("2")
         await bench.until("f2 contradicts")
-        await bench.press("X")
+        await bench.press(";")
     assert not offered.forge.inbox()["items"] + offered.forge.conflicts()["items"]
+
+
+def test_no_two_actions_have_one_key():
+    assert len({action.key for action in ACTIONS.values()}) == len(ACTIONS)

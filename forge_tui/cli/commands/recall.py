@@ -47,12 +47,19 @@ def recall(call: Call) -> Reply:
             lines.append(f'  "{passage}"')
         lines += [[(f"  stale: {detail}", "yellow")] for detail in hit["stale_because"]]
         lines += _grounds(hit)
+    lines += [
+        [("maybe ", "dim"), (lead["id"], "cyan"), " ", lead["title"]] for lead in answer["leads"] if not args.explain
+    ]
     if misses := answer.get("near_misses"):
         lines.append([("Left out", "bold")])
         for miss in misses:
             lines += [_heading(miss), [(f"  left out: {miss['left_out']}", "yellow")], *_grounds(miss)]
     lines += [[(f"! {warning}", "yellow")] for warning in answer["warnings"]]
-    return Reply(answer, lines, [] if answer["hits"] or answer["warnings"] else ["Nothing in the store bears on this."])
+    return Reply(
+        answer,
+        lines,
+        [] if answer["hits"] or answer["leads"] or answer["warnings"] else ["Nothing in the store bears on this."],
+    )
 
 
 def _heading(hit: Scored) -> Line:

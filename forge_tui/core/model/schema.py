@@ -225,6 +225,7 @@ class ItemFields(Fields):
     related_files: Paths
     symbols: Names
     concepts: Names
+    cues: Texts
     evidence: Texts
     mentions: Texts
     triggers: Texts

@@ -7,7 +7,7 @@ from forge_tui.core.format.markdown import has_text, sections
 from forge_tui.core.model.item import Item
 from forge_tui.gates.likeness.statements import Statement, sentences
 
-LISTS = ("evidence", "related_files", "symbols", "concepts", "triggers", "links", "depends_on")
+LISTS = ("evidence", "related_files", "symbols", "concepts", "cues", "triggers", "links", "depends_on")
 
 
 def parts_of(body: str) -> Iterator[tuple[str, str, str]]:

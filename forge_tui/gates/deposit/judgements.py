@@ -66,6 +66,6 @@ def _supplement(store: Snapshot, target: Item, item: Item) -> Answer:
         fresh = f"{summary}\n\n{fresh}".strip()
     if not fresh:
         raise Same(target)
-    fields: Json = {key: found for key in ("evidence", "triggers") if (found := getattr(item.meta, key))}
+    fields: Json = {key: found for key in ("evidence", "triggers", "cues") if (found := getattr(item.meta, key))}
     answer = update_of(store, target, amended(target, fields, fresh, replace=False), "supplements", fresh)
     return answer._replace(clean=False)

@@ -70,7 +70,8 @@ def merge_into(store: Snapshot, ref: str, target_ref: str, version: str | None =
     if about and about.target:
         raise ForgeError("is_update", f"{candidate.id} is an update of {about.target} already.", "Accept or edit it.")
     lists = {
-        key: getattr(candidate.meta, key) for key in ("evidence", "related_files", "symbols", "concepts", "triggers")
+        key: getattr(candidate.meta, key)
+        for key in ("evidence", "related_files", "symbols", "concepts", "cues", "triggers")
     }
     item = amended(target, {k: v for k, v in lists.items() if v}, unsaid(candidate.body, Statement(target)), False)
     if item.doc.text == target.doc.text:

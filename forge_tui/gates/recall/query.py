@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from forge_tui.index.anchors import without_extension
-from forge_tui.index.terms import is_cjk, symbol_key, terms, word_terms, words
+from forge_tui.index.terms import is_cjk, parts_of_name, symbol_key, terms, word_terms, words
 
 _OPENING_LINES = 20
 _LATER_LINES = 0.6
@@ -113,9 +113,12 @@ def _spell(query: Query, text: str) -> list[str]:
     """The terms of a text, noting the word that each came from."""
     found = []
     for word in words(text)[:_MAX_TERMS]:
-        for term in word_terms(word)[:_MAX_TERMS]:
+        parts = word_terms(word)[:_MAX_TERMS]
+        # A part of `EVENT_BUS_CONFIG` goes by its own name, since an item may have that part alone.
+        names = {own[0]: part for part in parts_of_name(word) if (own := word_terms(part))} if len(parts) > 1 else {}
+        for term in parts:
             found.append(term)
-            query.spelled.setdefault(term, term if is_cjk(term) else word)
+            query.spelled.setdefault(term, term if is_cjk(term) else names.get(term, word))
     return found[:_MAX_TERMS]
 
 

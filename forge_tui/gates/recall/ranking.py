@@ -1,6 +1,7 @@
 """The read gate: the few items that bear on a task, with reasons, or nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, cast
 
 from forge_tui.core.layout import KNOWLEDGE
@@ -20,6 +21,7 @@ from forge_tui.index.catalog import Row
 from forge_tui.index.searchable import Searchable
 
 THRESHOLD = 1.0
+LEAD_THRESHOLD, LEADS = 0.6, 3
 NEAR_BEST = (0.8, 0.8, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
 _RULE_FILE_WORDS = 0.7
@@ -82,6 +84,13 @@ def recall(
         for m in matches
         if not m.clears and m.score >= THRESHOLD and _is_for_other_files(catalog.view(m.row.number), question.files)
     }
+    barred = left_out.keys() | {
+        m.row.number
+        for m in matches
+        if m.row.origin == RULES.label
+        and m.score >= LEAD_THRESHOLD
+        and _is_for_other_files(catalog.view(m.row.number), question.files)
+    }
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, unconfirmed, by_words = list[Match](), list[Row](), 0
     for match in matches:
@@ -103,7 +112,9 @@ def recall(
         *_other_warnings(catalog, hits, [match.row for match in passed[limit:]], question.scope),
         *fallbacks,
     ]
-    answer: Findings = {"hits": hits}
+    given = {match.row.number for match in passed[:limit]}
+    near = (m for m in matches if m.row.number not in given | barred and m.score >= LEAD_THRESHOLD)
+    answer: Findings = {"hits": hits, "leads": [{"id": m.row.id, "title": m.row.title} for m in islice(near, LEADS)]}
     if explain:
         missed = [match for match in matches if match.row.number in left_out][:_NEAR_MISSES]
         answer["threshold"] = THRESHOLD
@@ -119,7 +130,9 @@ def only_rules(recalled: Recalled) -> Recalled:
         if hit["role"] == "constraint" and any(signal["kind"] in ("anchor", "import") for signal in hit["signals"])
     ]
     about_rules = (NoticeKind.UNCONFIRMED, NoticeKind.RULES_CUT)
-    return Recalled({"hits": rules}, [warning for warning in recalled.warnings if warning.kind in about_rules])
+    return Recalled(
+        {"hits": rules, "leads": []}, [warning for warning in recalled.warnings if warning.kind in about_rules]
+    )
 
 
 def _unconfirmed_warnings(rules: list[Row]) -> Iterator[Notice]:

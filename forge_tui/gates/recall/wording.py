@@ -21,6 +21,7 @@ _BAR = 0.49
 _HALF_SAID = 8
 """The weighted count at which an item has said half of what it can about a word."""
 _TITLE = 0.3
+_CUE, _CUE_WORD = 0.6, 0.2
 _PAIR = 0.75
 _UNSEEN_ITEMS = 3
 """Added to the store's size, so that words have a rarity in a store of one."""
@@ -38,6 +39,7 @@ _PAIRS = 200
 _LABELS = {
     "title": "title has",
     "concept": "concepts have",
+    "cue": "cues have",
     "summary": "summary has",
     "text": "text has",
     "phrase": "phrases",
@@ -86,7 +88,7 @@ class Wording:
         title_worth = {term: plainness(term) * self._rarity(n) for term, n in self.catalog.frequencies(titled).items()}
         phrases = self._phrases(profiles)
         return {
-            number: [*self._words(profile, title_worth), *self._signal("phrase", phrases[number])]
+            number: [*self._words(profile, title_worth), *self._signal("phrase", phrases[number]), *self._cue(profile)]
             for number, profile in profiles.items()
         }
 
@@ -107,6 +109,18 @@ class Wording:
                 kind = "summary" if term in profile.summary else "text"
             found[kind][term] = self._worth[term] * said
         return [signal for kind, scores in found.items() for signal in self._signal(kind, scores)]
+
+    def _cue(self, profile: Profile) -> list[Signal]:
+        """A word that only its cues have counts a little. The one cue that the task says most of counts more."""
+        best: dict[str, float] = {}
+        for cue in profile.cues:
+            said = [term for term in set(cue) if term in self._worth]
+            coverage = sum(map(plainness, said)) / (sum(map(plainness, set(cue))) or 1)
+            scores = {term: self._worth[term] * _CUE * coverage for term in said} if len(said) > 1 else {}
+            best = max(best, scores, key=lambda found: sum(found.values()))
+        for term in {term for cue in profile.cues for term in cue} & self._worth.keys():
+            best[term] = best.get(term, 0) + self._worth[term] * _CUE_WORD
+        return self._signal("cue", best)
 
     def _phrases(self, profiles: dict[int, Profile]) -> dict[int, dict[str, float]]:
         """What each item earns for having two of the task's words side by side."""

@@ -83,8 +83,10 @@ class AskDialog(Dialog[str]):
             self.session.complain(error)
             return
         self.warnings = answer["warnings"]
-        self.list.border_title = f"Given: {len(answer['hits']) or 'nothing'}"
-        misses = [_Listed(miss, miss["left_out"]) for miss in answer["near_misses"]]
+        more = f", and {plural(len(answer['leads']), 'lead')}" if answer["leads"] else ""
+        self.list.border_title = f"Given: {len(answer['hits']) or 'nothing'}{more}"
+        leads = {lead["id"]: "; it is named as a lead" for lead in answer["leads"]}
+        misses = [_Listed(miss, miss["left_out"] + leads.get(miss["id"], "")) for miss in answer["near_misses"]]
         hits = [_Listed(hit, passage=passage_beyond_summary(hit)) for hit in answer["hits"]]
         self.list.fill([*hits, *misses])
         self.list.marks = {hit["path"] for hit in answer["hits"]}

@@ -73,9 +73,9 @@ CHANGING: dict[str, tuple[Action, ...]] = {
     ),
     "Compare a candidate with the neighbour beside it": (
         _judge("~", "same", "It says the same: count it as support, and drop it"),
-        _judge("^", "adds", "It adds to that item: make it an update"),
+        _judge("$", "adds", "It adds to that item: make it an update"),
         _judge("%", "replaces", "It replaces that item, once it is accepted"),
-        _judge("X", "contradicts", "It contradicts that item: open a conflict"),
+        _judge(";", "contradicts", "It contradicts that item: open a conflict"),
         _judge("_", "unrelated", "It is about another matter"),
         Action(
             ")", "neighbour", "Show the next neighbour",

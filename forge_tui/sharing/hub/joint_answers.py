@@ -14,6 +14,7 @@ from forge_tui.core.model.views.recall_views import Findings, Recalled
 from forge_tui.core.user import User
 from forge_tui.gates import budget
 from forge_tui.gates.recall.query import Question
+from forge_tui.gates.recall.ranking import LEADS
 
 
 def joint_recall(
@@ -32,7 +33,7 @@ def joint_recall(
 
         hub = recall_from(user, projects, config, question, today, limit, explain)
     except ForgeError as error:
-        hub = Recalled({"hits": []}, [_only_local(error)])
+        hub = Recalled({"hits": [], "leads": []}, [_only_local(error)])
     return _merged_hits(local, hub, limit)
 
 
@@ -46,7 +47,7 @@ def _merged_hits(local: Recalled, hub: Recalled, limit: int) -> Recalled:
     if cut := [hit["id"] for hit in own_rules_first[limit:]]:
         warnings.append(Notice(NoticeKind.CUT, f"Past the limit of {limit}: {', '.join(cut)}.", cut))
     kept = [hit for hit in hits if hit in own_rules_first[:limit]]
-    found: Findings = {**local.found, "hits": kept}
+    found: Findings = {**local.found, "hits": kept, "leads": [*local.found["leads"], *hub.found["leads"]][:LEADS]}
     if "near_misses" in hub.found:
         found["near_misses"] = [*local.found.get("near_misses", ()), *hub.found["near_misses"]]
     return Recalled(found, warnings)

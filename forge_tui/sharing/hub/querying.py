@@ -25,7 +25,7 @@ def recall_from(
     with transaction(address_of(user)) as hub:
         projects, warnings = chosen(hub, names, config.project)
         if not projects:
-            return Recalled({"hits": []}, warnings)
+            return Recalled({"hits": [], "leads": []}, warnings)
         answer = recall(HubCatalog(hub, projects), config, question, today, limit, explain)
     theirs = [warning._replace(sentence=f"On the hub: {warning.sentence}") for warning in answer.warnings]
     return Recalled(answer.found, warnings + theirs)

@@ -101,6 +101,7 @@ class ItemView(ItemHead):
     date: str | None
     symbols: list[str]
     concepts: list[str]
+    cues: list[str]
     evidence: list[str]
     mentions: list[str]
     triggers: list[str]

@@ -8,7 +8,7 @@ from forge_tui.core.model.views.item_views import ItemHead, PackOriginView
 
 SignalKind = Literal[
     "anchor", "symbol", "trigger", "import", "scope", "module", "mention", "source", "successor", "link", "linked",
-    "title", "concept", "summary", "text", "phrase", "meaning",
+    "title", "concept", "cue", "summary", "text", "phrase", "meaning",
 ]  # fmt: skip
 
 
@@ -43,8 +43,16 @@ class NearMiss(Scored):
     left_out: str
 
 
+class Lead(TypedDict):
+    """A near miss, for the caller to open or ignore."""
+
+    id: str
+    title: str
+
+
 class Findings(TypedDict):
     hits: list[Hit]
+    leads: list[Lead]
     threshold: NotRequired[float]
     near_misses: NotRequired[list[NearMiss]]
 
