@@ -5,7 +5,7 @@ import marshal
 import sqlite3
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import repeat
 from typing import Literal, NamedTuple, TypeVar, cast
 
@@ -70,7 +70,7 @@ class Profile(NamedTuple):
     text: str
     """The terms in order, each between spaces."""
     passage: str
-    cues: Sequence[Sequence[str]] = ()
+    cues: list[list[str]]
     """The terms of each. They are in no other field, so that they have a weight of their own."""
 
     @property
