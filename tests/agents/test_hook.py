@@ -60,3 +60,21 @@ def test_at_a_file_only_warnings_about_rules_are_passed_on(project, event):
     told = event("PreToolUse", tool_name="Edit", tool_input={"file_path": CODE})
     assert "C3 is a rule that may apply here" in told
     assert "cannot be read" not in told
+
+
+def test_a_short_follow_up_is_asked_with_the_prompt_before_it(event, project):
+    assert event("UserPromptSubmit", prompt="look into the ledger export for the quarterly audit report") == "null"
+    project.add("D7", "The ledger export for the audit report stays in CSV")
+    assert "D7 (rationale)" in event("UserPromptSubmit", prompt="go ahead")
+
+
+def test_a_prompt_is_asked_with_the_files_that_were_read(event):
+    assert event("UserPromptSubmit", prompt="make it five") == "null"
+    assert "D1" not in event("PostToolUse", tool_name="Read", tool_input={"file_path": CODE})
+    assert "D1 (rationale)" in event("UserPromptSubmit", prompt="make it five")
+
+
+def test_a_lead_costs_one_line_and_is_said_once(event):
+    prompt = "show webhook colours and icons"
+    assert "- maybe D1: Retry a failed webhook at most 3 times" in event("UserPromptSubmit", prompt=prompt)
+    assert "D1" not in event("UserPromptSubmit", prompt=prompt)

@@ -21,7 +21,7 @@ from forge_tui.index.catalog import Row
 from forge_tui.index.searchable import Searchable
 
 THRESHOLD = 1.0
-LEAD_THRESHOLD, LEADS = 0.6, 3
+LEAD_THRESHOLD, LEADS = 0.56, 3
 NEAR_BEST = (0.8, 0.8, 0.9)
 """The share of the best score that each further hit needs: every one costs the reader more attention."""
 _RULE_FILE_WORDS = 0.7

@@ -22,6 +22,8 @@ _HALF_SAID = 8
 """The weighted count at which an item has said half of what it can about a word."""
 _TITLE = 0.3
 _CUE, _CUE_WORD = 0.6, 0.2
+_CUES_BESIDE_FILES = 0.3
+"""Cues are for a task that does not know its code yet."""
 _PAIR = 0.75
 _UNSEEN_ITEMS = 3
 """Added to the store's size, so that words have a rarity in a store of one."""
@@ -120,7 +122,8 @@ class Wording:
             best = max(best, scores, key=lambda found: sum(found.values()))
         for term in {term for cue in profile.cues for term in cue} & self._worth.keys():
             best[term] = best.get(term, 0) + self._worth[term] * _CUE_WORD
-        return self._signal("cue", best)
+        share = _CUES_BESIDE_FILES if self.query.question.files else 1
+        return self._signal("cue", {term: score * share for term, score in best.items()})
 
     def _phrases(self, profiles: dict[int, Profile]) -> dict[int, dict[str, float]]:
         """What each item earns for having two of the task's words side by side."""
