@@ -34,9 +34,11 @@ class Curating(Foundation):
     def remember_reading(self, item: ShownItem) -> None:
         """Remember the text that a person was shown. Confirming any other is then refused."""
         marks = [item["version"]]
-        if item["role"] == "constraint":
+        if item["role"] == "constraint" or item["candidate"]:
+            from forge_tui.index.readings import mark_of
+
             with suppress(ForgeError):  # It has changed already.
-                marks.append(self._inspect(lambda store: store.item(item["path"], version=marks[0]).meaning_hash))
+                marks.append(self._inspect(lambda store: mark_of(store.item(item["path"], version=marks[0]))))
         self._readings.remember(item["id"], marks)
 
     @property
@@ -122,6 +124,8 @@ class Curating(Foundation):
         def operation(store: "Snapshot") -> tuple["Change", list[ConfirmedRule]]:
             if confirm:
                 self._require_as_read(store, refs, versions)
+            unnamed = store.items(ref for ref in refs if ref not in (versions or {}))
+            self._readings.require_as_read(item for item in unnamed if item.meta.candidate and item.meta.supersedes)
             knows_the_text = all(map(self._readings.is_as_read, store.items(refs, versions)))
             change = _recorded(store, with_consequences(store, accept(store, refs, why, versions, confirm)), record)
             if knows_the_text:  # An update that was read becomes its target's text.

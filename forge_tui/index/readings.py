@@ -14,6 +14,11 @@ _SHELF = "read"
 _OWN_EDITS = 20
 
 
+def mark_of(item: "Item") -> str:
+    """What it says, and what it would retire."""
+    return " ".join([item.meaning_hash, *item.meta.supersedes])
+
+
 class Readings:
     """A reading is a list of marks: versions and hashes of meaning. The latter outlast an `accept` or a `flag`."""
 
@@ -24,7 +29,7 @@ class Readings:
         self._memo.put(_SHELF, {item_id: marks})
 
     def is_as_read(self, item: "Item") -> bool:
-        return not {item.version, item.meaning_hash}.isdisjoint(self._marks(item))
+        return not {item.version, mark_of(item)}.isdisjoint(self._marks(item))
 
     def require_as_read(self, items: Iterable["Item"]) -> None:
         """An item that was never shown passes."""
@@ -37,7 +42,7 @@ class Readings:
         """A person knows what they have written. The earlier marks stay, as the write may fail or be undone."""
         for item in items:
             if marks := self._marks(item):
-                self.remember(item.id, [*marks[-_OWN_EDITS:], item.meaning_hash])
+                self.remember(item.id, [*marks[-_OWN_EDITS:], mark_of(item)])
 
     def _marks(self, item: "Item") -> list[str]:
         return self._memo.get(_SHELF, item.id) or []

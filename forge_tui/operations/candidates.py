@@ -113,7 +113,7 @@ def admit(store: Snapshot, change: Change, candidate: Item, why: str = "", statu
                 )
                 raise ForgeError("confirmed", f"{item.id} would replace {old.id}, which has been confirmed since.", fix)
             old, item = replaced(store, old, item, why)
-            change.put(old)
+            change.put(old).warn(NoticeKind.SIDE_EFFECT, f"{item.id} supersedes {old.id} {old.title}.")
     if store.read(candidate.path) is not None:
         change.delete(candidate)
     change.put(item)

@@ -129,6 +129,8 @@ def edit(
         item = store.revised(item, "edit", why)
         if item.role != old.role:
             item = item.moved_to(f"{STORE}/{KNOWLEDGE}/{item.role}/{item.path.rpartition('/')[2]}")
+    elif (about := old.meta.candidate) and about.kind == "create" and not old.meta.source:
+        item = item.with_fields(candidate=old.doc.data["candidate"] | {"edited_by": store.actor})
     change = change_of("edit", [item], why)
     if item.path != old.path:
         change.delete(old)

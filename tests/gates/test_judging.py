@@ -175,3 +175,46 @@ def test_deposits_that_go_together_see_each_other_and_keep_their_senders(shop):
 def test_what_is_the_same_as_one_item_adds_nothing_to_another(shop):
     answer = shop.agent.deposit(proposal(*REWORDED, judged={"C1": "adds", "D1": "same"}))
     assert (answer["outcome"], answer["target"]) == ("skip", "D1")
+
+
+def test_replaces_gathers_can_be_taken_back_and_is_never_accepted_unseen(shop):
+    shop.add("D2", "Poll the provider")
+    ref = shop.agent.deposit(proposal(*REWORDED))["id"]
+    shop.run("show", ref)
+    shop.agent.judge(ref, {"D1": "replaces", "D2": "replaces"})
+    assert "has changed since you read it" in shop.run("accept", ref).stderr
+    assert shop.forge.show(ref)["supersedes"] == ["D1", "D2"]
+    shop.agent.judge(ref, {"D1": "unrelated"})
+    shop.run("show", ref)
+    assert "supersedes D2 Poll" in shop.run("accept", ref).stderr
+    assert [shop.forge.show(item)["status"] for item in ("D1", "D2")] == ["active", "superseded"]
+
+
+@pytest.mark.parametrize("work", [("edit", "--set", "invalid_when=Soon"), ("conflicts", "D1", "--why", "They clash")])
+def test_an_agent_cannot_withdraw_what_a_person_has_worked_on(shop, work):
+    ref = shop.agent.deposit(proposal(*REWORDED))["id"]
+    assert shop.run(work[0], *(["--raise"] * (work[0] == "conflicts")), ref, *work[1:]).returncode == 0
+    shop.agent.judge(ref, {"D1": "same"})
+    assert (waiting(shop), shop.forge.show("D1")["support"]) == ([ref], 0)
+
+
+def test_an_addition_keeps_its_conditions(shop):
+    adding = proposal(*REWORDED, judged={"D1": "adds"}, invalid_when="The queue is replaced")
+    assert shop.agent.deposit(adding | {"applies_when": {"env": "prod"}}, dry_run=True)["outcome"] == "create"
+    assert shop.forge.show(shop.agent.deposit(adding)["id"])["invalid_when"] == "The queue is replaced"
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("**{}/src/a.py**", "**src/a.py**"),
+        ("PATH=/bin:{}/src", "PATH=/bin:src"),
+        ("cc -I{}/src", "cc -Isrc"),
+        ("run it in {}.", "run it in ./."),
+        ("{}/src/**/*.py", "src/**/*.py"),
+        ("https://example.com{}/src", "https://example.com{}/src"),
+    ],
+)
+def test_a_local_path_is_found_wherever_it_stands(shop, typed, kept):
+    deposit = proposal(*REWORDED, applies_when={"dir": typed.format(shop.root)})
+    assert shop.forge.show(shop.agent.deposit(deposit)["id"])["applies_when"] == {"dir": kept.format(shop.root)}

@@ -200,6 +200,7 @@ class Candidacy(Fields):
     judged: dict[str, str] = Field(default_factory=dict)
     """How it relates to each neighbour, by id."""
     compared_by: Line = ""
+    edited_by: Line = ""
 
     @property
     def is_import(self) -> bool:

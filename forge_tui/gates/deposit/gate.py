@@ -40,7 +40,7 @@ def judge(
             near = around.near
             answer = novelty(store, proposal, around)
     except Skip as skip:
-        text = f"{proposal.fields.get('summary', '')}\n\n{proposal.body}".strip()
+        text = as_remark(proposal.fields, proposal.body, isinstance(skip, Same))
         return skipped(store, skip, verdicts | {asking: f"no: {skip}"}, near, text, proposal.judgement.task, note)
     judgement = proposal.judgement
     facts: Json = {"task": judgement.task, "why": judgement.why, "verdicts": verdicts}
@@ -54,6 +54,13 @@ def judge(
     # No rule settles what was imported, or what only a judgement made a conflict.
     is_claimed = "judged" in facts and bool(answer.finding and answer.finding.kind == "claimed")
     return filed(store, answer, facts, near, needs_a_person=bool(proposal.source) or is_claimed)
+
+
+def as_remark(fields: Json, body: str, in_full: bool = True) -> str:
+    """A deposit's text, for a note."""
+    kept = ("title", "scope", "applies_when", "invalid_when", "related_files", "symbols", "evidence") if in_full else ()
+    particulars = "\n".join(f"- {key}: {fields[key]}" for key in kept if fields.get(key))
+    return "\n\n".join(filter(None, [str(fields.get("summary", "")), body.strip(), particulars]))
 
 
 def skipped(

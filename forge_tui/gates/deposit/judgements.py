@@ -1,6 +1,6 @@
 """What follows when a caller, a model or a person says how a new item relates to its neighbours."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED
@@ -15,6 +15,7 @@ from forge_tui.gates.likeness.statements import Finding, Statement
 
 _GRAVEST_FIRST: tuple[Judged, ...] = ("contradicts", "replaces", "same", "adds")
 """What tells no more than one item has nothing to add to another."""
+_GROWING = ("evidence", "related_files", "symbols", "concepts", "cues", "triggers")
 _PHRASES: dict[Judged, str] = {
     "contradicts": "contradicts",
     "replaces": "replaces",
@@ -34,22 +35,30 @@ def as_judged(store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], ma
         return Answer(item, f"is unrelated to {', '.join(other.id for other, _ in judged)}")
     other, verdict = min(related, key=lambda pair: (_GRAVEST_FIRST.index(pair[1]), not is_standing(store, pair[0])))
     holds = is_standing(store, other)
-    is_accepted = holds and other.area == KNOWLEDGE and not other.pack
+    is_accepted = _is_accepted(store, other)
+    alike = [each for each, said in related if said == verdict and each is not other]
     if holds and (verdict == "contradicts" or (verdict == "replaces" and not is_accepted)):
-        return in_conflict(item, other, claimed_clash(Statement(item), Statement(other)))
+        answer = in_conflict(item, other, claimed_clash(Statement(item), Statement(other)))
+        more = f", and that it also {_PHRASES[verdict]} {', '.join(each.id for each in alike)}" if alike else ""
+        return answer._replace(verdict=answer.verdict + more)
     if verdict == "replaces" and is_accepted and may_drop:
-        return replacing(item, [other])
-    if verdict == "adds" and is_accepted and may_drop:
+        return replacing(item, [other, *(each for each in alike if _is_accepted(store, each))], item.meta.supersedes)
+    # What holds only under conditions of its own would lose them inside the other item.
+    if verdict == "adds" and is_accepted and may_drop and item.meta.applies_when in ({}, other.meta.applies_when):
         return _supplement(store, other, item)
     if verdict == "same" and may_drop and (holds or other.area == REJECTED):
         raise Same(other)
     return Answer(item, f"{_PHRASES[verdict]} {other.id} ({standing_of(other)})", clean=False)
 
 
-def replacing(item: Item, replaced: list[Item]) -> Answer:
+def _is_accepted(store: Snapshot, item: Item) -> bool:
+    return is_standing(store, item) and item.area == KNOWLEDGE and not item.pack
+
+
+def replacing(item: Item, replaced: list[Item], earlier: Sequence[str] = ()) -> Answer:
     if guarded := next((old for old in replaced if old.meta.confirmed), None):
         return in_conflict(item, guarded, Finding("constraint", 1, item.meta.summary, guarded.meta.summary))
-    ids = [old.id for old in replaced]
+    ids = list(dict.fromkeys([*earlier, *(old.id for old in replaced)]))
     return Answer(item.with_fields(supersedes=ids), f"replaces {', '.join(ids)}", clean=False)
 
 
@@ -66,6 +75,8 @@ def _supplement(store: Snapshot, target: Item, item: Item) -> Answer:
         fresh = f"{summary}\n\n{fresh}".strip()
     if not fresh:
         raise Same(target)
-    fields: Json = {key: found for key in ("evidence", "triggers", "cues") if (found := getattr(item.meta, key))}
+    fields: Json = {key: found for key in _GROWING if (found := getattr(item.meta, key))}
+    ends = list(dict.fromkeys(filter(None, [target.meta.invalid_when, item.meta.invalid_when])))
+    fields |= {"invalid_when": "; or: ".join(ends)} if ends else {}
     answer = update_of(store, target, amended(target, fields, fresh, replace=False), "supplements", fresh)
     return answer._replace(clean=False)

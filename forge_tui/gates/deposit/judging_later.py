@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.layout import INBOX
+from forge_tui.core.layout import CONFLICTS, INBOX
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Judged
+from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.schema import Candidacy
 from forge_tui.core.model.views.deposit_views import DepositReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.recording import new_conflict
 from forge_tui.gates.deposit.answers import Answer
-from forge_tui.gates.deposit.gate import filed, skipped
+from forge_tui.gates.deposit.gate import as_remark, filed, skipped
 from forge_tui.gates.deposit.judgements import as_judged, judged_items
 from forge_tui.gates.deposit.novelty import compared, unless_uncompared
 from forge_tui.gates.deposit.questions import Skip
@@ -37,14 +38,19 @@ def _judged(
     pairs = judged_items(store, judged)
     if any(other.path == candidate.path for other, _ in pairs):
         raise ForgeError("usage", f"{candidate.id} cannot be compared with itself.", "Judge the ids in `near`.")
-    is_ours = store.is_human or (about.by == store.actor and not candidate.meta.source)
+    is_ours = store.is_human or (about.by == store.actor and not _is_in_other_hands(store, candidate, about))
     facts: Json = about.model_dump(include={"by", "at", "task", "why", "verdicts", "branch"})
     facts |= {"judged": about.judged | {other.id: verdict for other, verdict in pairs}, "compared_by": store.actor}
-    item = candidate.with_fields(candidate=None)
+    taken_back = {
+        ref for ref, verdict in facts["judged"].items() if is_ours and verdict != about.judged.get(ref) == "replaces"
+    }
+    item = candidate.with_fields(
+        candidate=None, supersedes=[ref for ref in candidate.meta.supersedes if ref not in taken_back] or None
+    )
     try:
         answer = as_judged(store, item, pairs, may_drop=is_ours)
     except Skip as skip:
-        text = f"{item.meta.summary}\n\n{item.body}"
+        text = as_remark(item.doc.data, item.body)
         change, report = skipped(store, skip, about.verdicts | {"new": f"no: {skip}"}, [], text, about.task, True)
         change.subject = f"withdraw {candidate.id}, which repeats {skip.target}"
         change.ids = [candidate.id]
@@ -55,7 +61,7 @@ def _judged(
         return change.delete(candidate), report
     if answer.clean and not answer.against:
         around = compared(store, candidate, shortlist)
-        is_whole = set(facts["judged"].values()) == {"unrelated"}
+        is_whole = set(facts["judged"].values()) == {"unrelated"} and not item.meta.supersedes
         answer = unless_uncompared(answer._replace(clean=is_whole), around, facts["judged"])
         if answer.clean and is_ours and not store.is_human and candidate.role in store.config.deposit_auto_accept:
             return filed(store, answer, facts, [], needs_a_person=False)
@@ -65,6 +71,12 @@ def _judged(
     if candidate.meta.source and answer.base:  # Else the next import would offer the document again.
         change.put(rejected(store, candidate, f"merged into {answer.base.id}"))
     return change.delete(candidate), report
+
+
+def _is_in_other_hands(store: Snapshot, candidate: Item, about: Candidacy) -> bool:
+    """It is a document's, a person has edited it, or it is a side of a conflict."""
+    sides = (side.id for conflict in store.all(Conflict, CONFLICTS) for side in conflict.meta.sides.values())
+    return bool(candidate.meta.source or about.edited_by or candidate.id in sides)
 
 
 def _require_judgeable(store: Snapshot, candidate: Item, about: Candidacy, judged: Mapping[str, Judged]) -> None:
@@ -85,7 +97,8 @@ def _marked(store: Snapshot, candidate: Item, answer: Answer, facts: Json) -> tu
     """It stays in the inbox under its id, and carries the judgement."""
     verdicts = facts["verdicts"] | {"new": answer.verdict}
     marked = _carrying(answer.item, candidate, facts | {"verdicts": verdicts})
-    change = Change("deposit", f"note that {marked.id} {answer.verdict}", [marked.id]).put(marked)
+    said = ", ".join(f"{ref} {verdict}" for ref, verdict in facts["judged"].items())
+    change = Change("deposit", f"compare {marked.id}: {said}", [marked.id]).put(marked)
     report: DepositReport = {
         "outcome": "create",
         "reason": f"It {answer.verdict}. It waits in the inbox for a person.",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from forge_tui.core.layout import Location
 
-_ABSOLUTE = re.compile(r"(?<![\w./:~*)\]}-])(?:file://)?(/[^\s`'\"<>|,;:#()]+)")
+_ABSOLUTE = re.compile(r"(?:(?<![\w./~)\]}-])|(?<=\s-[A-Z]))(?:file://)?(/(?!/)[^\s`'\"<>|,;:#()*]+)")
 
 
 def without_local_paths(text: str, location: Location, home: str) -> str:
@@ -21,7 +21,7 @@ def without_local_paths(text: str, location: Location, home: str) -> str:
         for root in roots:
             # Under a root such as `/app`, a route such as `/app/login` is no path.
             if (inside := _under(path, root)) and (len(root.parts) > 2 or os.path.lexists(root / inside)):
-                return inside + tail
+                return ("./" if inside == "." and text.strip() != found[0] else inside) + tail
         is_private = len(home) > 1 and found[1].startswith(f"{home.rstrip('/')}/")
         return "~" + found[1].removeprefix(home.rstrip("/")) if is_private else found[0]
 

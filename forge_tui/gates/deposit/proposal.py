@@ -97,6 +97,8 @@ def read_proposal(deposit: str | Json, name: str, without_local_paths: Callable[
 
 def _rewritten(doc: Document, rewrite: Callable[[str], str]) -> Document:
     def each(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: each(entry) for key, entry in value.items()}
         return (
             [each(entry) for entry in value]
             if isinstance(value, list)

@@ -63,6 +63,7 @@ class CandidacyView(StampView):
     flags: list[str]
     judged: dict[str, str]
     compared_by: str
+    edited_by: str
 
 
 class HubOrigin(TypedDict):
