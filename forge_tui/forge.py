@@ -1,6 +1,7 @@
 """The public API, and the only door for front ends."""
 
 from forge_tui.api.browsing import Browsing
+from forge_tui.api.chores import Chores
 from forge_tui.api.conflicts import RaisingConflicts
 from forge_tui.api.curating import Curating
 from forge_tui.api.deposit_gate import Gating
@@ -13,5 +14,7 @@ from forge_tui.api.sharing import Sharing
 from forge_tui.api.upkeep import Upkeep
 
 
-class Forge(Importing, Sharing, Hub, CodeLinks, Memory, Gating, RaisingConflicts, Curating, Upkeep, Browsing, ReadGate):
+class Forge(
+    Importing, Sharing, Hub, Chores, CodeLinks, Memory, Gating, RaisingConflicts, Curating, Upkeep, Browsing, ReadGate
+):
     """One repository's store. A refusal is a `ForgeError`. A write returns ids, commit, subject and warnings."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json, did_you_mean
 from forge_tui.core.format.text import split_commas
+from forge_tui.core.model.chore_marks import CHORE_KINDS
 from forge_tui.core.model.lifecycle import FEEDBACK, TASK_STEPS
 from forge_tui.core.model.roles import ROLES
 from forge_tui.forge import Forge
@@ -102,6 +103,12 @@ def _context(forge: Forge, given: Json) -> ToolAnswer:
     return {"notice": f"For the project and task layers: {DATA_NOTICE}", **found}
 
 
+def _chores(forge: Forge, given: Json) -> ToolAnswer:
+    if "answers" in given:
+        return _only(forge.answer_chores(given["answers"]), "items", "warnings")
+    return {"notice": f"For each `material`: {DATA_NOTICE}", **forge.chores(given.get("kind"), given.get("limit"))}
+
+
 _OF_A_DEPOSIT = ("body", "evidence", "recurs", "standalone")
 """What all but a later judgement must give."""
 _OF_ITS_ANSWER = ("outcome", "reason", "id", "target", "flags", "near", "warnings")
@@ -179,6 +186,14 @@ TOOLS = {
         },
         (), _context, read_only=True,
     ),
+    "chores": Tool(
+        "Only when asked: take a batch of upkeep questions, then call again with answers.",
+        {
+            "kind": _text("Only these", *CHORE_KINDS), "limit": {"type": "integer", "description": "At most"},
+            "answers": _text("JSON list: each chore's id, and what `asks` says"),
+        },
+        (), _chores,
+    ),
 }  # fmt: skip
 
 
@@ -201,6 +216,8 @@ def _as_declared(key: str, value: Any, kind: str) -> Any:
             value = json.loads(value)
     if key == "judged" and isinstance(value, dict):  # The form that the command line takes.
         value = [f"{ref}: {verdict}" for ref, verdict in value.items()]
+    if key == "answers" and isinstance(value, list | dict):
+        value = json.dumps(value)
     if kind == "array" and isinstance(value, str):  # Models often send a list as a string.
         try:
             parts = value.split("\n") if key in _SENTENCES else split_commas(value.replace("\n", ","))

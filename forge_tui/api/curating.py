@@ -118,7 +118,7 @@ class Curating(Foundation):
         *,
         record: bool = False,
     ) -> Confirmed:
-        from forge_tui.operations.candidates import accept
+        from forge_tui.chores.batch import accept_with_answers
         from forge_tui.sharing.packs.consequences import with_consequences
 
         def operation(store: "Snapshot") -> tuple["Change", list[ConfirmedRule]]:
@@ -127,7 +127,8 @@ class Curating(Foundation):
             unnamed = store.items(ref for ref in refs if ref not in (versions or {}))
             self._readings.require_as_read(item for item in unnamed if item.meta.candidate and item.meta.supersedes)
             knows_the_text = all(map(self._readings.is_as_read, store.items(refs, versions)))
-            change = _recorded(store, with_consequences(store, accept(store, refs, why, versions, confirm)), record)
+            accepted = accept_with_answers(store, refs, why, versions, confirm)
+            change = _recorded(store, with_consequences(store, accepted), record)
             if knows_the_text:  # An update that was read becomes its target's text.
                 self._readings.add_own(change.items())
             return change, _confirmed_by(change) if confirm else []

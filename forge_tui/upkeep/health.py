@@ -1,19 +1,20 @@
 """How the store is doing. Each figure has the ids behind it, and suggestions are never acted on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date, timedelta
 from posixpath import dirname
 from typing import get_args
 
 from forge_tui.core.format.dates import parse_date
-from forge_tui.core.format.text import encodable
+from forge_tui.core.format.text import encodable, one_line
 from forge_tui.core.git.history import log
 from forge_tui.core.git.repository import Git
-from forge_tui.core.layout import INBOX, KNOWLEDGE, STORE, Location
+from forge_tui.core.layout import GOLDEN, INBOX, KNOWLEDGE, STORE, Location
 from forge_tui.core.model.lifecycle import IN_FORCE, STATUSES, Status
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.record_views import GoldenView
 from forge_tui.core.model.views.upkeep_views import Advice, DueItem, HealthBar, HealthFigure, HealthReport, Suggestion
 from forge_tui.index.anchors import anchor_key
 from forge_tui.index.catalog import Catalog
@@ -38,6 +39,8 @@ def _figure(name: str, title: str, headline: str, bars: list[HealthBar]) -> Heal
 def health(catalog: Catalog, location: Location, due: list[DueItem], today: date) -> HealthReport:
     views, inbox = catalog.views(catalog.rows(KNOWLEDGE)), catalog.views(catalog.rows(INBOX))
     live, usage = [view for view in views if view["status"] in IN_FORCE], read_usage(location)
+    tied = {one_line(catalog.record(row.number, GoldenView)["body"]) for row in catalog.rows(GOLDEN)}
+    unanswered = Counter({text: count for text, count in usage.unanswered.items() if one_line(text) not in tied})
     cited = [view["id"] for view in live if view["evidence"]]
     rules = [view for view in live if view["role"] == "constraint"]
     unchecked = [view["id"] for view in rules if not (view["enforce"] or view["graduated_to"])]
@@ -62,8 +65,8 @@ def health(catalog: Catalog, location: Location, due: list[DueItem], today: date
         _figure(
             "unanswered",
             "Questions that found nothing",
-            str(usage.unanswered.total()),
-            [HealthBar(label=text, value=count, ids=[]) for text, count in usage.unanswered.most_common(_LISTED)],
+            str(unanswered.total()),
+            [HealthBar(label=text, value=count, ids=[]) for text, count in unanswered.most_common(_LISTED)],
         ),
         _figure("use", "Use against usefulness", str(usage.recalled.total()), _use(live, usage)),
         _figure(
@@ -132,16 +135,22 @@ def _suggestions(live: list[ItemView], due: list[DueItem], usage: Usage) -> Iter
 
 
 def _gaps(location: Location, live: list[ItemView]) -> list[HealthBar]:
+    anchors = (anchor_key(a) for view in live for a in (*view["related_files"], view["source"] or ""))
+    busy = list(busy_folders(location, anchors).items())[:_LISTED]
+    return [HealthBar(label=folder, value=count, ids=[], note="commits") for folder, count in busy]
+
+
+def busy_folders(location: Location, anchors: Iterable[str]) -> dict[str, int]:
+    """The folders that no anchor reaches, with how many recent commits changed each, the busiest first."""
     commits = Counter(
         folder
         for commit in log(Git(location), limit=_COMMITS, changes="files")
         for folder in {"/".join(dirname(encodable(path)).split("/")[:_FOLDER_DEPTH]) for path in commit.files}
     )
-    known = {anchor_key(a).strip("/") for view in live for a in (*view["related_files"], view["source"] or "")} - {""}
-    busy = [
-        HealthBar(label=folder, value=count, ids=[], note="commits")
+    known = {anchor.strip("/") for anchor in anchors} - {""}
+    return {
+        folder: count
         for folder, count in commits.most_common()
         if folder and folder.partition("/")[0] != STORE and (location.root / folder).is_dir()
         if not any(f"{anchor}/".startswith(f"{folder}/") or folder.startswith(f"{anchor}/") for anchor in known)
-    ]
-    return busy[:_LISTED]
+    }

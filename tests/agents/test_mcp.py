@@ -47,7 +47,7 @@ async def test_tools_are_small_flat_and_correct_a_wrong_call(project, tmp_path):
     stock(project).git("worktree", "add", "-qb", "other", str(tmp_path / "other tree"))
     async with client(project) as agent:
         tools = [tool.model_dump(exclude_none=True) for tool in (await agent.list_tools()).tools]
-        assert tokens(tools) < 2200
+        assert tokens(tools) < 2330
         assert not any(word in json.dumps(tools) for word in ("$ref", "anyOf"))
         wrong = await agent.call_tool("recall", {"text": "", "file": CODE})
         assert wrong.is_error

@@ -67,6 +67,7 @@ GROUPS = {
     },
     "Keep current": {
         "status": "status",
+        "chores": "chores",
         "due": "due_queue",
         "snooze": "due_queue",
         "anchor": "due_queue",

@@ -7,10 +7,12 @@ from forge_tui.cli.item_lines import item_line
 from forge_tui.cli.options import DRY_RUN, count, one_of, switch, value
 from forge_tui.cli.terminal import Line, progress_bar
 from forge_tui.core.format.text import plural
+from forge_tui.core.model.chore_marks import START_CHORES
 from forge_tui.core.model.lifecycle import STATUSES
 from forge_tui.core.model.views.import_views import SkippedSource
 
 _COMMITS = "Each change is a Git commit. To turn that off, set `commit = false` under [git] in .forge/config.toml."
+_CHORES = f"chores make items easier to find, and draw new ones from Git's history: {START_CHORES}."
 
 
 @command(
@@ -58,7 +60,8 @@ def import_documents(call: Call) -> Reply:
         return Reply(result, [*lines, f"dry run: {result['subject'] or 'nothing to import'}"], result["warnings"])
     waiting = sum(item["withheld"] == "inbox" for item in result["imported"])
     hint = [f"Run `forge-memory` to go through {plural(waiting, 'candidate')}."] if waiting else []
-    return Reply(result, [*lines, commit_line(result)], [*result["warnings"], *hint])
+    chores = f"{'After that' if waiting else 'Next'}, {_CHORES}"
+    return Reply(result, [*lines, commit_line(result)], [*result["warnings"], *hint, chores])
 
 
 def _skipped_lines(skipped: list[SkippedSource]) -> list[Line]:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from forge_tui.core.model.chore_marks import chore_in
 from forge_tui.core.model.views.item_views import CandidacyView, ItemView
 
 RULE_FILE = re.compile(
@@ -38,6 +39,7 @@ RULES = SourceGroup(2, "agent rules")
 HOW_TOS = SourceGroup(3, "how-tos")
 LESSONS = SourceGroup(4, "lessons from Git")
 OTHERS = SourceGroup(5, "other documents")
+CHORES = SourceGroup(-1, "answers to chores")
 
 
 def is_rule_file(path: str) -> bool:
@@ -45,8 +47,10 @@ def is_rule_file(path: str) -> bool:
 
 
 def source_group(item: ItemView) -> SourceGroup | None:
-    """None for what was not imported, such as an agent's deposit or its update of an imported item."""
+    """None for what is from no import or chore, such as an agent's deposit or its update of an imported item."""
     path, candidate = item["source"], item["candidate"]
+    if candidate and chore_in(candidate["task"]):
+        return CHORES
     if not path or (candidate and not _is_import(candidate)):
         return None
     if re.fullmatch(r"commit [0-9a-f]+", path):

@@ -35,6 +35,7 @@ POLICIES = {
     "golden": Policy(),
     "confirm": Policy(confirms=True),
     "deposit": Policy(agents=True, commit="if possible"),
+    "chore": Policy(agents=True, commit="if possible"),
     "note": Policy(agents=True, commit="later", undoable=False),
     "task": Policy(agents=True, commit="later", undoable=False),
     "promote": Policy(),

@@ -25,7 +25,7 @@ _HOW_TO_JUDGE = 'Read `near`, and deposit again with only `candidate: "{id}"` an
 
 
 def judge(
-    store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False
+    store: Snapshot, proposal: Proposal, shortlist: Shortlist, note: bool = False, needs_a_person: bool = False
 ) -> tuple[Change, DepositReport]:
     verdicts, asking, near = dict[str, str](), "", list[NearView]()
     try:
@@ -53,7 +53,7 @@ def judge(
         answer = answer._replace(item=answer.item.with_body(answer.item.body + proposal.appendix))
     # No rule settles what was imported, or what only a judgement made a conflict.
     is_claimed = "judged" in facts and bool(answer.finding and answer.finding.kind == "claimed")
-    return filed(store, answer, facts, near, needs_a_person=bool(proposal.source) or is_claimed)
+    return filed(store, answer, facts, near, needs_a_person or bool(proposal.source) or is_claimed)
 
 
 def as_remark(fields: Json, body: str, in_full: bool = True) -> str:

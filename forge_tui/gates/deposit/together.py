@@ -21,7 +21,7 @@ Step = tuple[Change, DepositReport]
 _SHARED_WORDS = 0.3
 
 
-class _Arrivals:
+class Arrivals:
     """The index has not seen them, and each must still be compared with those before it."""
 
     def __init__(self, shortlist: Shortlist) -> None:
@@ -48,7 +48,7 @@ def _marks_of(item: Item) -> tuple[set[str], set[str]]:
 def judge_together(
     store: Snapshot, offers: Sequence[tuple[Actor, Proposal]], shortlist: Shortlist
 ) -> tuple[Change, list[Step | ForgeError]]:
-    whole, arrivals, answers = Change("deposit"), _Arrivals(shortlist), list[Step | ForgeError]()
+    whole, arrivals, answers = Change("deposit"), Arrivals(shortlist), list[Step | ForgeError]()
     for actor, proposal in offers:
         store.actor = one_line(str(actor))
         try:

@@ -43,7 +43,12 @@ def named(rows: list[Row]) -> str:
 
 def accept(deck: TabDeck, confirm: bool = False) -> None:
     tab, rows = deck.inbox, deck.tab.selection
-    if deck.tab is tab and rows == [tab.current] and (compared := tab.seen.compared) and tab.choice.dropped:
+    if deck.tab is tab and (batch := tab.seen.batch) and not tab.list.marks:
+        versions = {row["path"]: row["version"] for row in batch}  # As the table showed them.
+        kept, left = [path for path in versions if path not in tab.dropped_rows], sorted(tab.dropped_rows & {*versions})
+        shown = [row for row in rows if row.path in versions]
+        _decide(deck, shown, lambda forge, *_: forge.accept_batch(kept, left, versions))
+    elif deck.tab is tab and rows == [tab.current] and (compared := tab.seen.compared) and tab.choice.dropped:
         dropped = tab.choice.dropped
         _decide(deck, rows, lambda forge, refs, _: forge.accept_part(refs[0], dropped, compared, confirm))
     else:

@@ -54,6 +54,8 @@ def candidates(tab: Tab) -> str:
 def unconfirmed(tab: Tab) -> str:
     if obstacle := needs_row(tab):
         return obstacle
+    if tab.seen.batch:
+        return "Accept the batch first. A rule is confirmed where its whole text is shown."
     if INBOX in tab.AREAS and any(row.role == "constraint" for row in tab.selection):
         return ""
     for row in tab.selection:
@@ -88,7 +90,13 @@ def has_neighbour(tab: Tab) -> str:
     return "" if tab.seen.beside else "That key acts on a new candidate in the Inbox that has a neighbour beside it."
 
 
+def has_questions(tab: Tab) -> str:
+    return "" if tab.seen.questions else "That key acts in Health, on questions that found nothing."
+
+
 def has_hunks(tab: Tab) -> str:
+    if tab.seen.batch:
+        return ""
     return has_diff(tab) or ("" if tab.seen.hunks > 1 else "This change is one hunk: accept or reject it.")
 
 

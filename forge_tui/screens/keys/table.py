@@ -10,6 +10,7 @@ from forge_tui.screens.keys import (
     anchor_keys,
     conflict_keys,
     decision_keys,
+    health_keys,
     judging_keys,
     lookup_keys,
     team_keys,
@@ -90,7 +91,7 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         Action("]", "hunk", "Go to a diff's next hunk", lambda deck: deck.inbox.step_hunk(1), needs.has_hunks, "Inbox"),
         Action("[", "hunk before", "Go to the hunk before", lambda deck: deck.inbox.step_hunk(-1), needs.has_hunks),
         Action(
-            "-", "drop", "Drop that hunk, or take it again",
+            "-", "drop", "Drop that hunk or that row of a batch, or take it again",
             lambda deck: deck.inbox.drop_hunk(), needs.has_hunks, "Inbox",
         ),
     ),
@@ -147,6 +148,10 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         Action(
             "@", "anchor", "Make an anchor of a link to code; for several items, of what they mention",
             anchor_keys.anchor, needs.can_anchor, "Map Files",
+        ),
+        Action(
+            "Q", "tie", "Tie a question that found nothing to an item, as a cue and a golden question",
+            health_keys.tie, needs.has_questions, "Health",
         ),
         Action("f", "flag", "Flag it as doubtful", decision_keys.flag, needs.allows("flag")),
         Action(

@@ -11,7 +11,7 @@ from forge_tui.facts import bar_of, sparkline
 from forge_tui.index.catalog import Row
 from forge_tui.screens.item_pages import facts_table, message_page, with_aside
 from forge_tui.screens.tabs.fetching_tab import FetchingTab
-from forge_tui.screens.tabs.reader import Detail, Link, ListEntry
+from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen
 from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
 
@@ -52,7 +52,8 @@ class HealthTab(FetchingTab[HealthReport]):
 
         behind = {key: bar["label"][:24] for bar in figure["bars"] for key in bar["ids"]}
         rows = [(row, label) for key, label in behind.items() if (row := self.session.row_of(key))]
-        return Detail(figure["title"], page, links=[Link(row.id, label, row.title) for row, label in rows])
+        seen = Seen(questions=[bar["label"] for bar in self._figures["unanswered"]["bars"]])
+        return Detail(figure["title"], page, seen=seen, links=[Link(row.id, label, row.title) for row, label in rows])
 
     def _plot(self, figure: HealthFigure, look: Look, width: int) -> Iterator[RenderableType]:
         most, table = max((bar["value"] for bar in figure["bars"]), default=0), Table.grid(padding=(0, 1))

@@ -5,17 +5,19 @@ from collections.abc import Iterable
 
 from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.roles import ROLES
-from forge_tui.core.model.source_groups import DESIGN, HOW_TOS, LESSONS, OTHERS, RECORDS, RULES
+from forge_tui.core.model.source_groups import CHORES, DESIGN, HOW_TOS, LESSONS, OTHERS, RECORDS, RULES
 from forge_tui.index.catalog import Row
 
 # Until these are decided, the store says something that is out of date, or lacks what an agent has just learned.
 _PACKS, _UPDATES, _PROPOSALS = "pack updates", "updates", "new proposals"
 _SOURCES = sorted((RECORDS, DESIGN, RULES, HOW_TOS, LESSONS, OTHERS))
-_ORDER = [_PACKS, _UPDATES, _PROPOSALS, *(group.label for group in _SOURCES)]
+_ORDER = [_PACKS, _UPDATES, _PROPOSALS, CHORES.label, *(group.label for group in _SOURCES)]
 _ROLE_ORDER = {role: place for place, role in enumerate(ROLES)}
 
 
 def group_of(row: Row) -> str:
+    if row.origin == CHORES.label:
+        return row.origin
     return {"pack": _PACKS, "update": _UPDATES}.get(row.kind) or row.origin or _PROPOSALS
 
 

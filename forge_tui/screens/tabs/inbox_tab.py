@@ -1,14 +1,16 @@
 """The Inbox: candidates in groups by source, each beside what it would change."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX
+from forge_tui.core.model.chore_marks import START_CHORES, VERDICTS
 from forge_tui.core.model.roles import ROLES
-from forge_tui.core.model.source_groups import RECORDS
+from forge_tui.core.model.source_groups import CHORES, RECORDS
 from forge_tui.core.model.views.deposit_views import NearItem
 from forge_tui.core.model.views.item_views import ShownItem
 from forge_tui.core.model.waiting import SHARED_BRANCHES
@@ -17,6 +19,7 @@ from forge_tui.screens.comparison_page import Comparison, comparison_page
 from forge_tui.screens.gate_page import WAITS_ELSEWHERE, gate_page, worth_comparing
 from forge_tui.screens.item_pages import item_line, item_page, message_page, with_aside
 from forge_tui.screens.session import Session
+from forge_tui.screens.tabs.batch_table import batch_table
 from forge_tui.screens.tabs.inbox_groups import filter_for, group_of, grouped
 from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen, entries_for
 from forge_tui.screens.tabs.tab import Tab
@@ -37,6 +40,9 @@ class InboxTab(Tab):
         self._groups: dict[str, list[Row]] = {}
         self._folded: set[str] = set()
         self._beside = 0
+        self.dropped_rows: set[str] = set()
+        """Of the batch of answers, by path, so that they outlast the arrival of more."""
+        self._batch_row = 0
 
     def entries(self, rows: list[Row]) -> list[ListEntry]:
         self.list.border_title = f"Candidates {len(rows)}"
@@ -73,7 +79,14 @@ class InboxTab(Tab):
         else:
             self._folded.clear()
             super().rebuild()
-            self.to_first_row()
+            super().to_first_row()
+
+    def to_first_row(self) -> None:
+        """A batch is read as its table."""
+        if next(iter(self._groups), "") == CHORES.label and not self.filter.value:
+            self.list.move_to(next(at for at, entry in enumerate(self.list.entries) if entry.key == f"#{CHORES.label}"))
+        else:
+            super().to_first_row()
 
     def mark(self) -> None:
         if paths := {row.path for row in self._group}:
@@ -136,13 +149,37 @@ class InboxTab(Tab):
 
         return page
 
+    def _batch_detail(self) -> Detail:
+        keys, waiting = self.session.keys, {row["path"]: row for row in self.session.slow.chore_batch()["items"]}
+        rows = [waiting[row.path] for row in self._groups.get(CHORES.label, []) if row.path in waiting]
+
+        def page(look: Look, width: int) -> Iterator[RenderableType]:
+            dropped = sum(row["path"] in self.dropped_rows for row in rows)
+            yield text_of(
+                (f"{keys['hunk']} {keys['hunk before']}", look.heading),
+                " move  ",
+                (keys["drop"], look.heading),
+                " drops  ",
+                (keys["accept"], look.heading),
+                f" accepts {len(rows) - dropped}",
+                f", rejects {dropped}" if dropped else "",
+            )
+            yield Text()
+            yield from batch_table(rows, min(self._batch_row, len(rows) - 1), self.dropped_rows, look, width)
+
+        return Detail(f"{plural(len(rows), 'answer')}: before and after", page, seen=Seen(batch=rows))
+
     def detail(self, entry: ListEntry | None) -> Detail:
+        if entry and not entry.row and entry.heading == CHORES.label:
+            return self._batch_detail()
         if entry and not entry.row:
             return Detail(plural(int(entry.label), "candidate"), self._group_page(entry.heading))
         if not entry or not entry.row:
             lines = (
                 "Agents' deposits and imported documents wait here for a person.",
                 f"Press {self.session.keys['import']} to import, or 1 for the map.",
+                "",
+                f"To improve the store, or to fill an empty one, {START_CHORES}.",
             )
             return Detail("", message_page("The inbox is empty.", *lines))
         forge, path = self.session.forge, entry.row.path
@@ -154,6 +191,9 @@ class InboxTab(Tab):
         aside, seen = gate_page(item, dossier), Seen(compared, nearest=[near["path"] for near in dossier["nearest"]])
         links = [Link(near["id"], "Near", near["title"]) for near in dossier["nearest"]]
         target = item["candidate"]["target"] if item["candidate"] else None
+        if item["candidate"] and item["candidate"]["relation"] in VERDICTS:  # It changes no text, so it has no diff.
+            rows = [row for row in forge.chore_batch()["items"] if row["path"] == path]
+            return Detail(f"{item['id']} · on {target}", partial(batch_table, rows, -1, ()), aside=aside, links=links)
         if compared is None or target is None:
             title = f"{item['id']} · new · {', '.join(item['scope'])}"
             text = item_page(item, self.session.name_of, self.code_links(entry.row))
@@ -195,6 +235,7 @@ class InboxTab(Tab):
 
     def present(self, detail: Detail, keep_place: bool) -> None:
         compared, self._beside = detail.seen.compared, self._beside if keep_place else 0
+        self._batch_row = self._batch_row if keep_place else 0
         if compared != self._chosen_in:
             self.choice, self._chosen_in = Choice(), compared
         super().present(detail, keep_place)
@@ -203,12 +244,24 @@ class InboxTab(Tab):
         self.folds = not self.folds
         self.pager.redraw()
 
+    def _go_to_row(self, at: int) -> None:
+        self._batch_row = max(0, min(at, len(self.seen.batch) - 1))
+        self.pager.redraw()
+        self.pager.scroll_to_line(f"{HUNK_CURSOR} ")
+
     def step_hunk(self, step: int) -> None:
+        if batch := self.seen.batch:
+            self._go_to_row(min(self._batch_row, len(batch) - 1) + step)
+            return
         current = self.choice.current
         self._choose(self.choice._replace(current=0 if current is None else (current + step) % self.seen.hunks))
 
     def drop_hunk(self) -> None:
         """The first press only shows which hunk is meant."""
+        if batch := self.seen.batch:
+            self.dropped_rows ^= {batch[min(self._batch_row, len(batch) - 1)]["path"]}
+            self._go_to_row(self._batch_row)
+            return
         current, dropped = self.choice
         self._choose(Choice(0, dropped) if current is None else Choice(current, dropped ^ {current}))
 

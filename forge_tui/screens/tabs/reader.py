@@ -10,6 +10,7 @@ from textual.widget import Widget
 
 from forge_tui.core.errors import Problem
 from forge_tui.core.model.views.browse_views import WhyItem
+from forge_tui.core.model.views.chore_views import BatchRow
 from forge_tui.core.model.views.conflict_views import ShownConflict
 from forge_tui.core.model.views.deposit_views import NearItem
 from forge_tui.index.catalog import Row
@@ -61,6 +62,10 @@ class Seen(NamedTuple):
     """Of a note: the ids of what was made of it."""
     unanchored: Sequence[WhyItem] = ()
     """Of a file: the items behind it that have no anchor on it."""
+    batch: Sequence[BatchRow] = ()
+    """Of the heading of the answers to chores: the table's rows."""
+    questions: Sequence[str] = ()
+    """In Health: those that found nothing."""
 
 
 class Detail(NamedTuple):
