@@ -76,7 +76,9 @@ def file(desk: Desk, chore: Chore, answer: Lessons) -> Filed:
             remarks.append(f"Deposit {number}: {error.message} {error.fix}")
             faults += 1
             continue
-        remarks.append(f"Deposit {number}: {report['outcome']}. {report['reason']}")
+        # The reason for one that is filed may ask for a judgement of its neighbours, which is left to the reviewer.
+        told = report["reason"] if report["outcome"] == "skip" else f"It waits as {report['id']}."
+        remarks.append(f"Deposit {number}: {report['outcome']}. {told}")
         faults += report["outcome"] == "skip" and not report["target"]
         desk.store.assume(step)
         whole.absorb(step)

@@ -147,6 +147,7 @@ def test_a_gap_is_filled_through_the_gate_and_never_past_a_person(project):
     lessons = ([proposal(evidence=["src/nope.py"])], [proposal(), proposal()])
     refused, taken = project.agent.answer_chores([{"id": gap["id"], "deposits": d} for d in lessons])["items"]
     assert (refused["outcome"], taken["outcome"], len(taken["candidates"])) == ("refused", "waits", 1)
+    assert taken["reason"].startswith(f"Deposit 1: create. It waits as {taken['candidates'][0]}. Deposit 2: skip.")
     assert [row["title"] for row in project.forge.chore_batch()["items"]] == [RETRY]
 
 
