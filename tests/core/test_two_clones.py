@@ -76,7 +76,7 @@ def test_changes_to_different_parts_of_one_item_and_two_reviews_merge_with_plain
 @pytest.fixture
 def side_by_side(apart):
     """Each has also added a key, and so at the same line."""
-    apart[1].forge.edit("D1", settings={"concepts": "backoff"})
+    apart[1].forge.edit("D1", settings={"private": "true"})
     return apart
 
 

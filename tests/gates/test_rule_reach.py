@@ -17,7 +17,7 @@ def test_a_rule_files_glob_over_a_language_is_a_condition_and_no_evidence(projec
 
 def test_such_a_rule_is_not_warned_of_everywhere_and_binds_once_confirmed(project):
     project.add("C1", "Never use a bare except", role="constraint", related_files=["src/**/*.py"], source=SOURCE)
-    assert project.forge.recall("change the heading font", ["src/page.py"]) == {"hits": [], "warnings": []}
+    assert project.forge.recall("change the heading font", ["src/page.py"]) == {"hits": [], "leads": [], "warnings": []}
     project.forge.confirm(["C1"])
     assert project.recall("change the heading font", "src/page.py") == ["C1"]
 

@@ -53,7 +53,7 @@ def test_the_hub_gives_the_hits_and_scores_that_the_project_itself_does(hub, pro
         assert [(f"hub:big/{hit['id']}", hit["score"]) for hit in local] == [
             (hit["id"], hit["score"]) for hit in remote
         ]
-    assert asker.hub_recall(["big"], "bake a sourdough loaf") == {"hits": [], "warnings": []}
+    assert asker.hub_recall(["big"], "bake a sourdough loaf") == {"hits": [], "leads": [], "warnings": []}
 
 
 def test_any_text_is_a_question_and_only_telling_anchors_cross_projects(hub, project):
@@ -112,7 +112,7 @@ def test_what_the_hub_holds_is_checked_like_any_file(hub, project):
     hub.sql(OWNER, "UPDATE forge_hub.items SET document = replace(document, 'It came up', chr(27) || '[2J')")
     assert "<U+001B>[2J" in hub.run(project, "shop_ci", "show", "hub:billing/D1").stdout
     hub.sql(OWNER, "UPDATE forge_hub.items SET document = replace(document, 'active', 'draft')")
-    assert forge.hub_recall(["*"], RETRY) == {"hits": [], "warnings": []}
+    assert forge.hub_recall(["*"], RETRY) == {"hits": [], "leads": [], "warnings": []}
     hub.sql(OWNER, "UPDATE forge_hub.items SET document = 'junk'")
     answer = forge.hub_recall(["*"], RETRY)
     assert answer["hits"] == []
