@@ -64,7 +64,7 @@ def shortlist(catalog: Catalog, item: Item, aliases: dict[str, list[str]]) -> di
     claimed = {term for term in terms(f"{item.title} {item.meta.summary}") if plainness(term) == 1}
     for number, signals in wording.signals(n for n in rows if rows[n].status != "draft").items():
         row = rows[number]
-        is_past = row.area == REJECTED or row.status in ("superseded", "archived", "rejected")
+        is_past = row.area == REJECTED or row.status in ("superseded", "archived")
         score = sum(signal.score for signal in signals) * (_NOT_IN_FORCE if is_past else 1)
         if len(claimed & profiles[number].counts.keys()) < min(2, len(claimed)):  # One shared word is chance.
             score = min(score, NEAR * 0.9)

@@ -84,13 +84,7 @@ def recall(
         for m in matches
         if not m.clears and m.score >= THRESHOLD and _is_for_other_files(catalog.view(m.row.number), question.files)
     }
-    barred = left_out.keys() | {
-        m.row.number
-        for m in matches
-        if m.row.origin == RULES.label
-        and m.score >= LEAD_THRESHOLD
-        and _is_for_other_files(catalog.view(m.row.number), question.files)
-    }
+    barred = set(left_out)
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, unconfirmed, by_words = list[Match](), list[Row](), 0
     for match in matches:
@@ -112,8 +106,14 @@ def recall(
         *_other_warnings(catalog, hits, [match.row for match in passed[limit:]], question.scope),
         *fallbacks,
     ]
-    given = {match.row.number for match in passed[:limit]}
-    near = (m for m in matches if m.row.number not in given | barred and m.score >= LEAD_THRESHOLD)
+    barred.update(match.row.number for match in passed[:limit])
+    near = (
+        m
+        for m in matches
+        if m.row.number not in barred
+        and m.score >= LEAD_THRESHOLD
+        and not (m.row.origin == RULES.label and _is_for_other_files(catalog.view(m.row.number), question.files))
+    )
     answer: Findings = {"hits": hits, "leads": [{"id": m.row.id, "title": m.row.title} for m in islice(near, LEADS)]}
     if explain:
         missed = [match for match in matches if match.row.number in left_out][:_NEAR_MISSES]
