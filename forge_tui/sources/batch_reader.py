@@ -15,6 +15,7 @@ from forge_tui.sources.compiling.passages import Passage
 from forge_tui.sources.decision_records import looks_like_record
 from forge_tui.sources.draft import RULES, Draft, SourceFile
 from forge_tui.sources.page import Page, UnusableSource, page_in, read_page
+from forge_tui.sources.record_status import warn_of_missing_statuses
 from forge_tui.sources.repository_tree import RepositoryTree
 from forge_tui.sources.rule_activation import activation_of
 from forge_tui.sources.rule_bulk import mark_bulk
@@ -65,6 +66,7 @@ def read_batch(
             batch.skip(entry.path, error if isinstance(error, BadFile) else str(error))
         if progress:
             progress(done, len(entries))
+    warn_of_missing_statuses(location, batch.drafts, tree)
     return batch
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.sources.page import Page
 from forge_tui.sources.summaries import content_words, sentences
 
@@ -11,10 +12,13 @@ _OPENING = 10
 DECIDES = re.compile(
     r"(?i)\bwe(?:'ll| will| shall| should| (?:have |'ve |therefore )?(?:decided?|chose|choose|chosen|agreed?|propose)"
     r"| adopt| use| introduce| suggest| plan| recommend| are (?:going to|using|adopting|moving))\b"
-    r"|\b(?:this (?:adr|doc(?:ument)?|rfc|proposal|decision)|the (?:decision|proposal|idea|plan|solution))"
+    r"|\b(?:this (?:adr|doc(?:ument)?|rfc|pep|kep|proposal|decision)|the (?:decision|proposal|idea|plan|solution))"
     r" (?:is|was to\b|propos"
     r"|introduc|defin|specif)|\bdecided (?:to|that|on)\b|\b(?:is|was|has been) (?:chosen|selected)\b"
     r"|\bproposed (?:solution|change|approach) (?:is|[a-z]+[^s\W]s)\b|决定|采用"
+    r"|\bwir (?:verwenden|nutzen|setzen|entscheiden|wählen|führen|haben uns)\b|\bentschieden\b"
+    r"|\b(?:decidimos|usaremos|utilizaremos|adoptamos|adotamos|adotaremos|optamos|se (?:decide|adopta|usará))\b"
+    r"|\bnous (?:utilis|adopt|choisiss|décid|reten)(?:er)?ons\b|\bavons (?:décidé|choisi)\b|採用する|こととする"
 )
 _WILL = re.compile(
     r"(?i)\b(?:will|would|shall|should|must|from now on|henceforth|going forward|needs? to"
@@ -53,6 +57,7 @@ _POINTS_ELSEWHERE = re.compile(
 _DECISION = r"(?:the |final |our )?decisions?(?: outcome| made)?|决策|决定"
 _STANDS_IN = (
     r"summary|abstract|tl;? ?dr|摘要|(?:proposed |chosen )?(?:solution|changes?|approach)|(?:\w+ )?proposal|conclusion"
+    r"|what changes"
 )
 
 
@@ -63,6 +68,9 @@ def decision_texts(page: Page) -> list[str]:
 def deciding_sentences(page: Page, title: str) -> Iterator[list[str]]:
     """The best sentence of each place that may hold the decision, with those that follow it. The best place first."""
     places = [[*islice(sentences(text), _OPENING)] for text in (*decision_texts(page), *page.under(_STANDS_IN))]
+    if reading_of(page.path) != "record" and not any(page.under(_DECISION)):
+        # A proposal says what it wants in its summary. Its "Proposal" section goes into how.
+        places = [*([*islice(sentences(text), _OPENING)] for text in page.under("summary|abstract")), *places]
     contexts = page.under("Problem") if page.sections[1:] else [page.body]
     places += [[s for s in sentences(text) if DECIDES.search(s) and not _NEGATIVE.search(s)] for text in contexts]
     best = [(*_best(said, title), said) for said in places if said]

@@ -5,20 +5,22 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import STORE, Location
-from forge_tui.core.model.source_groups import DESIGN_FILE, GUIDE_FILE, is_rule_file
+from forge_tui.core.model.document_kinds import Kind, kind_of, reading_of
+from forge_tui.core.model.source_groups import is_rule_file
 from forge_tui.index.graph.folders import above
-from forge_tui.sources.decision_records import looks_like_record, read_record
-from forge_tui.sources.design_documents import read_design
+from forge_tui.sources.decision_records import looks_like_proposal, looks_like_record, read_record
 from forge_tui.sources.documents import read_document
-from forge_tui.sources.draft import DESIGN, DOCUMENTS, HOW_TOS, RECORDS, RULES, Draft, SourceFile
-from forge_tui.sources.how_tos import RUNNERS, read_guide, read_tasks
+from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Draft, SourceFile
+from forge_tui.sources.how_tos import RUNNERS, read_tasks
 from forge_tui.sources.okf.bundles import bundle_outside, concept_entry, declares_bundle, reads_as_bundle
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, UnusableSource, read_page
+from forge_tui.sources.readers import READERS
 from forge_tui.sources.rule_files import read_rules
-from forge_tui.sources.shelves import NUMBERED, Shelves, is_among_templates, is_template
+from forge_tui.sources.shelves import NUMBERED, Shelves, is_among_templates, is_template, series_of
 from forge_tui.sources.statuses import status_of
 
 _NOT_OURS = re.compile(
@@ -36,6 +38,7 @@ class Finder:
         self._ours = [path for path in files if not _NOT_OURS.search(path)]
         self._shelves = Shelves(location, self._ours)
         self._declared: dict[str, bool] = {}
+        self._is_series: dict[str, bool] = {}
 
     def everything(self) -> list[SourceFile]:
         concepts = {path: bundle for path in self._ours if (bundle := self._bundle_of(path))}
@@ -43,7 +46,7 @@ class Finder:
         entries += [rule_entry(path) for path in self._ours if is_rule_file(path)]
         entries += [concept_entry(path, bundle) for path, bundle in concepts.items() if not _TEST_INPUT.search(path)]
         taken = {entry.path for entry in entries}
-        entries += [entry for entry in (*self._designs(), *self._how_tos()) if entry.path not in taken]
+        entries += filter(None, (self._offered(path) for path in self._ours if path not in taken))
         return [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
 
     def named(self, paths: Sequence[str]) -> list[SourceFile]:
@@ -100,7 +103,10 @@ class Finder:
             return SourceFile(path, HOW_TOS, path, read_tasks)
         if not _is_document(path) and not name.endswith(".txt"):
             return SourceFile(path, DOCUMENTS, path, read_document, "it is not Markdown, reStructuredText or AsciiDoc")
-        if self._shelves.folder_of(path):
+        kind = kind_of(path)
+        if kind and kind.reading in ("log", "never") and not (by_name and kind.reading == "never"):
+            return _of_kind(path, kind)
+        if self._shelves.folder_of(path) or self._series_around(path) is not None:
             entry = self._record(path)
             return SourceFile(path, DOCUMENTS, path, read_document) if by_name and entry.skip else entry
         skip = "it is a template" if is_template(path) and not by_name else ""
@@ -115,29 +121,48 @@ class Finder:
                 return folder or "."
         return None
 
-    def _record(self, path: str, folder: str = "") -> SourceFile:
-        label = folder or self._shelves.folder_of(path) or "."
-        skip = self._shelves.why_no_record(path)
+    def _record(self, path: str) -> SourceFile:
+        shelf = self._shelves.folder_of(path)
+        label = shelf or self._series_around(path) or "."
+        skip = self._shelves.why_no_record(path, label)
         is_filed = any(NUMBERED.match(part) for part in path.split("/")[-2:])
-        if not is_filed and posixpath.dirname(path) != label and not is_among_templates(path):
+        kind = kind_of(path)
+        if kind and kind.status:
+            return SourceFile(path, RECORDS, label, read_record)
+        is_among_proposals = kind is not None and kind.reading == "proposal"
+        is_loose = posixpath.dirname(path) != label or (is_among_proposals and not skip)
+        if not is_filed and is_loose and not is_among_templates(path) and not self._shelves.is_attachment(path, label):
             # Deeper down, a README may be a record in a folder of its own, and a page may be anything.
             skip = "" if self._reads_as_record(path) else skip or "it does not read as a decision record"
         return SourceFile(path, RECORDS, label, read_record, skip)
 
     def _records(self) -> Iterator[SourceFile]:
-        elsewhere: dict[str, list[str]] = defaultdict(list)
         for path in self._ours:
-            if not _is_document(path) or is_rule_file(path) or _TEST_INPUT.search(path):
+            if not _is_document(path) or _TEST_INPUT.search(path) or reading_of(path) in ("rules", "log", "never"):
                 continue
-            if self._shelves.folder_of(path):
+            if self._shelves.folder_of(path) or self._series_around(path) is not None:
                 yield self._record(path)
-            elif NUMBERED.match(posixpath.basename(path)):
-                elsewhere[posixpath.dirname(path)].append(path)
-        # Numbered files in a folder of any other name are records if most of a sample reads so.
-        for folder, paths in elsewhere.items():
-            sample = paths[:: max(1, len(paths) // _SAMPLE)][:_SAMPLE]
-            if sum(self._reads_as_record(path, strictly=True) for path in sample) * 2 > len(sample):
-                yield from (self._record(path, folder or ".") for path in paths)
+
+    def _series_around(self, path: str) -> str | None:
+        """Numbered documents in a folder of any other name are records if most of a sample reads so."""
+        places = [series_of(path), *(series_of(f"{folder}/README.md") for folder in above(path))]
+        for folder in (place for place in places if place is not None and reading_of(path) != "whole"):
+            if folder not in self._is_series:
+                paths = self._numbered.get(folder, [])
+                sample = paths[:: max(1, len(paths) // _SAMPLE)][:_SAMPLE]
+                reading_so = sum(self._reads_as_record(other, strictly=True) for other in sample)
+                self._is_series[folder] = reading_so * 2 > len(sample)
+            if self._is_series[folder] and (folder == places[0] or self._shelves.is_attachment(path, folder or ".")):
+                return folder
+        return None
+
+    @cached_property
+    def _numbered(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in filter(_is_document, self._ours):
+            if (folder := series_of(path)) is not None and not is_among_templates(path) and not is_rule_file(path):
+                found[folder].append(path)
+        return found
 
     def _reads_as_record(self, path: str, strictly: bool = False) -> bool:
         try:
@@ -145,19 +170,22 @@ class Finder:
         except (UnusableSource, BadFile):
             return False
         decides = any(section.name == "Decision" for section in page.sections)
-        return looks_like_record(page) or (not strictly and (decides or status_of(page)[0] is not None))
+        is_one = looks_like_record(page) or looks_like_proposal(page)
+        return is_one or (not strictly and (decides or status_of(page)[0] is not None))
 
-    def _designs(self) -> Iterator[SourceFile]:
-        for path in self._ours:
-            is_offered = DESIGN_FILE.fullmatch(path) and not _TEST_INPUT.search(path) and not is_among_templates(path)
-            if is_offered and self._gives_something(path, read_design):
-                yield SourceFile(path, DESIGN, path, read_design)
-
-    def _how_tos(self) -> Iterator[SourceFile]:
-        for path in self._ours:
-            read = read_tasks if path.lower() in RUNNERS else read_guide
-            if (GUIDE_FILE.fullmatch(path) or path.lower() in RUNNERS) and self._gives_something(path, read):
-                yield SourceFile(path, HOW_TOS, path, read)
+    def _offered(self, path: str) -> SourceFile | None:
+        """A document of a kind other than records and rules, if it has something to give."""
+        kind = kind_of(path)
+        if path.lower() in RUNNERS:
+            entry = SourceFile(path, HOW_TOS, path, read_tasks)
+        elif not kind or kind.reading == "never" or _TEST_INPUT.search(path) or is_among_templates(path):
+            return None
+        else:
+            entry = _of_kind(path, kind)
+        is_index = entry.kind == DOCUMENTS and posixpath.basename(path).lower().startswith(("readme.", "index."))
+        if is_index and series_of(path) is None:
+            return None
+        return entry if entry.kind == DOCUMENTS or self._gives_something(path, entry.read) else None
 
     def _gives_something(self, path: str, read: Callable[[Page], list[Draft]]) -> bool:
         try:
@@ -171,10 +199,15 @@ class Finder:
         return entry._replace(skip="it is empty") if is_empty else entry
 
 
+def _of_kind(path: str, kind: Kind) -> SourceFile:
+    source, read = READERS[kind.reading]
+    return SourceFile(path, source, path, read, f"it is {kind.name}" if kind.reading == "never" else "")
+
+
 def _is_document(path: str) -> bool:
     return path.lower().endswith(DOCUMENT_SUFFIXES)
 
 
 def rule_entry(path: str) -> SourceFile:
-    folder = re.match(r".*?(?:/rules|\.github/instructions|\.clinerules|\.kiro/steering)(?=/)", path)
+    folder = re.match(r".*?(?:/rules|/instructions|\.clinerules|/steering|/memories|memory[_-]bank)(?=/)", path)
     return SourceFile(path, RULES, folder[0] if folder else path, read_rules)

@@ -3,9 +3,10 @@
 import re
 
 from forge_tui.core.format.markdown import has_text, plain
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.roles import RoleName
 from forge_tui.sources.classify import role_of, topic_summary
-from forge_tui.sources.decision_records import looks_like_record, read_record
+from forge_tui.sources.decision_records import looks_like_proposal, looks_like_record, read_record
 from forge_tui.sources.draft import DOCUMENTS, Draft
 from forge_tui.sources.page import Page, UnusableSource
 from forge_tui.sources.statuses import date_of
@@ -15,7 +16,7 @@ _ALERT = re.compile(r"[A-Za-z][a-z\d]*[A-Z][A-Za-z\d]*")
 _ERROR = re.compile(r"(?i)error|exception|failed|fatal|panic|refused|denied|timed? ?out")
 # A role, and the sections or the folder that give it away.
 _SIGNS: tuple[tuple[RoleName, set[str], str], ...] = (
-    ("diagnosis", {"Symptoms", "Root cause", "How to verify"}, r"post-?mortem|incident|troubleshoot|alerts?/"),
+    ("diagnosis", {"Symptoms", "Root cause", "How to verify"}, r"post[_-]?mortem|incident|troubleshoot|alerts?/"),
     ("runbook", {"Steps"}, r"run-?book|playbook|how-?to|procedure"),
     ("navigation", {"Start here", "Reading order"}, r"^readme|onboarding"),
     ("constraint", {"Rule"}, r"convention|polic(?:y|ies)|style"),
@@ -27,7 +28,7 @@ def read_document(page: Page) -> list[Draft]:
     if not has_text(page.body):
         raise UnusableSource("it has no text besides headings")
     role = role_of_page(page)
-    if role != "diagnosis" and looks_like_record(page):
+    if role != "diagnosis" and (looks_like_record(page) or looks_like_proposal(page)):
         return read_record(page)
     title = title_of_page(page)
     draft = Draft(page, DOCUMENTS, role, title, summary_of(page, role, title), page.body, date=date_of(page))
@@ -43,11 +44,23 @@ def title_of_page(page: Page) -> str:
     return page.heading or plain(page.field("title")) or re.sub(r"[-_]+", " ", page.stem).strip() or page.stem
 
 
+def is_post_mortem(page: Page) -> bool:
+    return bool(
+        re.search(
+            r"(?i)post[ _-]?mortem|incident[ _-]re(?:port|view)|复盘|ポストモーテム", f"{page.path} {page.heading}"
+        )
+    )
+
+
 def role_of_page(page: Page) -> RoleName:
     names = {section.name for section in page.sections}
+    if is_post_mortem(page):
+        return "diagnosis"
     for role, sections, place in _SIGNS:
         if names & sections or re.search(place, page.path, re.IGNORECASE):
             return role
+    if reading_of(page.path) == "whole":
+        return "model"  # A specification demands much, and still only describes the product.
     return role_of(page.heading or page.stem, page.body, default="model")
 
 

@@ -1,7 +1,7 @@
 """What a reader makes of a document, before the store is consulted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -35,6 +35,8 @@ class Draft:
     body: str
     part: str | None = None
     status: Status = "active"
+    states_status: bool = True
+    """False for a record that is active only because it says nothing else."""
     date: str = ""
     scope: str = "project"
     anchors: list[str] = field(default_factory=list)
@@ -54,6 +56,11 @@ class Draft:
     @property
     def own_text(self) -> str:
         return self.body.removeprefix(self.preface)
+
+    @property
+    def own_page(self) -> Page:
+        """An entry of a log, as if it were a document of its own."""
+        return replace(self.page, body=self.body, front={}, part=self.part) if self.part else self.page
 
     @property
     def key(self) -> Key:

@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, time
+from email.parser import HeaderParser
+from textwrap import dedent
 
 from frontmatter.default_handlers import BaseHandler
 
 from forge_tui.core.errors import BadFile, Json, TooLarge
 from forge_tui.core.format.document import Document
+from forge_tui.core.format.text import one_line
 from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.format.yaml_text import MAX_SIZE
 
+_MAX_HEADER_BLOCK = 20_000
+_HEADER_BLOCK = re.compile(r"(?:(?:```\w*|<pre>)\n)?((?: {0,4}[\w-]+:.*\n(?:[ \t]+\S.*\n)*+)++)(?:```|</pre>|\n|\Z)")
 _KEY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*(?:\n[ \t]*- .*)*)")
 
 
@@ -43,7 +48,7 @@ def split_front_matter(text: str, path: str) -> tuple[Json, str]:
     start = text.lstrip()
     handler = next((handler for handler in (_YamlHandler(), _TomlHandler()) if handler.detect(start)), None)
     if handler is None:
-        return {}, text
+        return _split_header_block(start) or ({}, text)
     try:
         front, body = handler.split(start)
     except ValueError:  # It never ends, so it is a rule across the page.
@@ -55,11 +60,30 @@ def split_front_matter(text: str, path: str) -> tuple[Json, str]:
     return handler.load(front), body
 
 
+def side_fields(text: str) -> Json:
+    """Of a YAML file beside the document. Its comments and tables are the template's and the tools'."""
+    fields = _YamlHandler().load(re.sub(r"(?m)^(?:---|\s*#.*)$", "", text[:MAX_SIZE]) + "\n")
+    return {key: value for key, value in fields.items() if key != "as_written" and _is_plain(value)}
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and all(isinstance(entry, str) for entry in value))
+
+
+def _split_header_block(text: str) -> tuple[Json, str] | None:
+    """Lines such as a mail's headers, with which PEPs and their kin begin."""
+    found = _HEADER_BLOCK.match(text[:_MAX_HEADER_BLOCK].rstrip("\n") + "\n")
+    headers = HeaderParser().parsestr(dedent(found[1])) if found else None
+    if not (found and headers and headers["title"]):
+        return None
+    return {key: one_line(str(value)) for key, value in headers.items() if str(value).strip()}, text[found.end() :]
+
+
 def _flattened(table: Json) -> Iterator[tuple[str, str | list[str]]]:
-    """Site generators keep a page's own keys in a table such as [extra] or [params]."""
-    for key, value in table.items():
+    """Site generators keep a page's own keys in a table such as [extra] or [params]. Those at the top win."""
+    for key, value in sorted(table.items(), key=lambda entry: isinstance(entry[1], dict)):
         if isinstance(value, dict):
-            yield from _flattened(value)
+            yield from (entry for entry in _flattened(value) if entry[0] not in table)
         elif isinstance(value, list):
             if entries := [_as_text(entry) for entry in value if not isinstance(entry, dict | list)]:
                 yield key, entries

@@ -5,6 +5,7 @@ from dataclasses import replace
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Status
 from forge_tui.core.model.notices import NoticeKind
@@ -60,6 +61,10 @@ def import_batch(
     }
 
 
+def _is_record(key: Key, item: Item) -> bool:
+    return item.role == "rationale" and (not key[1] or reading_of(key[0]) == "log")
+
+
 class ImportRun:
     def __init__(self, store: Snapshot, batch: Batch, ledger: Ledger) -> None:
         self.store, self.batch, self.ledger = store, batch, ledger
@@ -83,7 +88,11 @@ class ImportRun:
             self.idle.setdefault(path, "it is already imported" if unchanged else "it was rejected, and is unchanged")
             self._withdraw(key)
             return
-        if draft.kind == DESIGN and (path, None) in self.ledger.accepted | self.ledger.pending:
+        if (
+            draft.kind in (DESIGN, RECORDS)
+            and draft.part
+            and (path, None) in self.ledger.accepted | self.ledger.pending
+        ):
             self.idle[path] = "it is already imported as a whole"
             return
         try:
@@ -114,12 +123,12 @@ class ImportRun:
 
     def link_successors(self) -> None:
         known = self.ledger.accepted | self.ledger.pending
-        pages = {path: page_of(item) for (path, part), item in known.items() if item.role == "rationale" and not part}
-        pages |= {draft.page.path: draft.page for draft in self.batch.drafts if draft.kind == RECORDS}
+        pages = {key: page_of(item) for key, item in known.items() if _is_record(key, item)}
+        pages |= {draft.key: draft.own_page for draft in self.batch.drafts if draft.kind == RECORDS}
         edges = edges_among(list(pages.values())) if self.proposals else []
         partly = {(edge.old, edge.new) for edge in edges if edge.partly}
         for edge in edges:
-            ends: list[Key] = [(edge.old, None), (edge.new, None)]
+            ends = [edge.old, edge.new]
             # Between two records that are as they were, a link is already made, or a person has removed it.
             if self.fresh.intersection(ends):
                 self._link(edge._replace(partly=(edge.old, edge.new) in partly))
@@ -133,7 +142,7 @@ class ImportRun:
         return pending if is_link and key not in self.proposals else None
 
     def _link(self, edge: Edge) -> None:
-        old_key, new_key = (edge.old, None), (edge.new, None)
+        old_key, new_key = edge.old, edge.new
         old, new = self._latest(old_key), self._latest(new_key)
         if not old or not new:
             return

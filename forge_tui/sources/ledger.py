@@ -11,7 +11,7 @@ from forge_tui.core.model.ids import ids_from_source
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.sources.draft import CONCEPTS, RULES, Draft, Key, text_hash
+from forge_tui.sources.draft import CONCEPTS, RECORDS, RULES, Draft, Key, text_hash
 from forge_tui.sources.okf.concepts import fields_of
 from forge_tui.sources.page import Page
 from forge_tui.sources.rule_activation import activation_of, anchors_of
@@ -76,7 +76,8 @@ def source_of(item: Item) -> Json:
 def page_of(item: Item) -> Page:
     """An item's source as it was when it was imported."""
     front = item.doc.data.get("imported")
-    return Page(source_of(item)["path"], item.body, front if isinstance(front, dict) else {})
+    source = source_of(item)
+    return Page(source["path"], item.body, front if isinstance(front, dict) else {}, part=source["part"])
 
 
 def is_edited(item: Item) -> bool:
@@ -113,14 +114,17 @@ def holds(item: Item, draft: Draft) -> bool:
     same_text = same_text or says_the_same(item, draft)
     # A topic is unchanged while only its neighbours change. A whole file must have the new hash, or it would stay due.
     is_topic = draft.kind == RULES or draft.part is not None
-    return bool(source["path"] == draft.page.path and (source["hash"] == draft.page.hash or (is_topic and same_text)))
+    same_files = source["hash"] == draft.page.hash and source["side_hash"] in (None, draft.page.side_hash)
+    return bool(source["path"] == draft.page.path and (same_files or (is_topic and same_text)))
 
 
 def is_current(item: Item, draft: Draft) -> bool:
     """Whether it also has the topic's other files, and applies where they do. An older release kept neither."""
     stamp = _stamp(item, "applies")
     is_alike = not stamp or (stamp == _applies(_activation(draft)) and source_of(item)["also"] == draft.also)
-    return holds(item, draft) and is_alike
+    # The same words give another status once the config, or a later release, knows them.
+    has_its_status = draft.kind != RECORDS or source_of(item)["status"] in (None, draft.status)
+    return holds(item, draft) and is_alike and has_its_status
 
 
 def new_item(draft: Draft, item_id: str) -> Item:
@@ -150,6 +154,8 @@ def updated(item: Item, draft: Draft) -> Item:
         if "concepts" in draft.fields:
             fields["concepts"] = list(dict.fromkeys([*item.meta.concepts, *draft.fields["concepts"]]))
     if (before.heading, before.field("title")) != (draft.page.heading, draft.page.field("title")) and not draft.part:
+        fields["title"] = draft.title
+    if draft.kind == RECORDS and draft.part and before.lines[0] != draft.own_page.lines[0]:
         fields["title"] = draft.title
     fields["triggers"] = list(dict.fromkeys([*item.meta.triggers, *draft.triggers])) or None
     if draft.kind == CONCEPTS:
@@ -203,6 +209,8 @@ def from_source(draft: Draft) -> Json:
         "part": draft.part,
         "also": draft.also,
         "hash": draft.page.hash,
+        "side_file": draft.page.side_file,
+        "side_hash": draft.page.side_hash,
         "status": draft.status,
         "imported": text_hash(draft.summary, draft.body),
         # These tell later what a person has changed.

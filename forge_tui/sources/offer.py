@@ -18,7 +18,7 @@ from forge_tui.sources.batch_reader import Batch, Progress, read_batch
 from forge_tui.sources.compiling.commit_lessons import history_passages, uncited
 from forge_tui.sources.compiling.passages import LIMIT, Passage, distinct
 from forge_tui.sources.discovery import Finder, rule_entry
-from forge_tui.sources.draft import CONCEPTS, DESIGN, HOW_TOS, LESSONS, RECORDS, RULES, Draft, SourceFile
+from forge_tui.sources.draft import CONCEPTS, DESIGN, DOCUMENTS, HOW_TOS, LESSONS, RECORDS, RULES, Draft, SourceFile
 from forge_tui.sources.repository_tree import RepositoryTree
 from forge_tui.sources.rule_sharing import settle
 
@@ -26,6 +26,7 @@ from forge_tui.sources.rule_sharing import settle
 _KEYS: dict[SourceKind, str] = {
     RECORDS: "records:",
     CONCEPTS: "concepts:",
+    DOCUMENTS: "documents",
     DESIGN: "design",
     RULES: "rules",
     HOW_TOS: "how-tos",
@@ -43,9 +44,9 @@ def discover(location: Location, store: Snapshot | None = None) -> list[Found]:
 
 def _followable(places: Sequence[str], drafts: Sequence[Draft]) -> list[str]:
     """Those that hold records or rules. One record that is named by itself says nothing of its folder."""
-    rules = {draft.page.path for draft in drafts if draft.kind == RULES}
-    paths = rules | {draft.page.path for draft in drafts if draft.kind == RECORDS}
-    return sorted(p for p in set(places) if p in rules or any(path != p and is_followed(path, [p]) for path in paths))
+    files = {draft.page.path for draft in drafts if draft.kind == RULES or (draft.kind == RECORDS and draft.part)}
+    paths = files | {draft.page.path for draft in drafts if draft.kind == RECORDS}
+    return sorted(p for p in set(places) if p in files or any(path != p and is_followed(path, [p]) for path in paths))
 
 
 class Offer:

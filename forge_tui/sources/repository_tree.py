@@ -43,6 +43,16 @@ class RepositoryTree:
             if not name.endswith(DOCUMENT_SUFFIXES):
                 self._by_stem[name.partition(".")[0]] += paths
 
+    def files_in(self, folder: str) -> list[str]:
+        return self._by_folder.get(folder, [])
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for path in self.files:
+            found[posixpath.dirname(path)].append(path)
+        return found
+
     def mentions(self, text: str, origin: str) -> list[str]:
         """The existing paths that a text names, then its identifiers, the most often named first."""
         paths = Counter(self._paths_in(text, origin))
@@ -90,6 +100,10 @@ class RepositoryTree:
             path = posixpath.normpath(posixpath.join(base, name.lstrip("/")))
             if path in self.files or path in self.folders:
                 return path
+        return self.ending_in(name)
+
+    def ending_in(self, name: str) -> str | None:
+        """The one file whose path ends so."""
         last = name.rpartition("/")[2]
         endings = [path for path in self._by_name.get(last, []) if "." in last and path.endswith(f"/{name}")]
         return endings[0] if len(endings) == 1 else None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from forge_tui.core.errors import Json
 from forge_tui.core.format.text import one_line, split_commas
-from forge_tui.core.model.source_groups import RULE_FILE
+from forge_tui.core.model.document_kinds import RULE_FILE
 from forge_tui.sources.page import Page
 from forge_tui.sources.repository_tree import area_name, folder_scope
 
@@ -72,7 +72,7 @@ def anchors_of(page: Page) -> list[str]:
 
 
 def folder_of(path: str) -> str:
-    found = RULE_FILE.fullmatch(path)
+    found = re.fullmatch(RULE_FILE, path)
     return (found["folder"] or "") if found else ""
 
 

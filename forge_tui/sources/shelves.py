@@ -8,15 +8,15 @@ from collections.abc import Collection
 from forge_tui.core.errors import BadFile
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.layout import Location, read_limited
+from forge_tui.core.model.document_kinds import shelf_of
+from forge_tui.index.graph.folders import above
+from forge_tui.sources.page import DOCUMENT_SUFFIXES
 
-NUMBERED = re.compile(r"(?i)(?:[a-z]{1,8}[ _-]?)?\d{3,}|\d+[-_. ]|adr[ _-]?\d")
-_FOLDER = re.compile(
-    r"(?i)\.?(?:adrs?|madr|(?:(?:architect\w+|design|tech\w*)[ _-])?decisions?(?:[ _-](?:records?|logs?))?"
-    r"|.*决策(?:记录)?)"
-)
-_NAMED_AS_ONE = re.compile(r"(?i)adr[ _-]?\d")
+NUMBERED = re.compile(r"(?i)(?:[a-z]{1,8}[ _-]?)?\d{3,}|\d+[-_. ]|adr[ _-]?\d|\d+$|(?:rfc|[pk]ep)-\d")
+_NAMED_AS_ONE = re.compile(r"(?i)adr[ _-]?\d|[pk]ep-\d")
 _TEMPLATE = re.compile(
-    r"(?i)(?:[\W_\dxn]|m?adr|decision|record|short|long|full)*(?:template|模板)(?:[\W_]\w+)?|adr-(?:x+|n+)\b.*"
+    r"(?i)(?:[\W_\dxn]|m?adr|rfc|[a-z]ep|proposal|decision|record|short|long|full|post-?mortem|incident)*"
+    r"(?:template|vorlage|plantilla|テンプレート|模板)(?:[\W_]\w+)?|(?:adr|rfc|[a-z]ep)-(?:x+|n+)\b.*"
 )
 # A project's prefix and the number nought, as in SHOP-ADR-0000-template.
 _NUMBERED_TEMPLATE = re.compile(r"(?i)(?:[a-z]+[\W_]){1,3}(?:0+|x{2,}|n{3,})[\W_](?:\w+[\W_]){0,3}template")
@@ -28,32 +28,50 @@ class Shelves:
     def __init__(self, location: Location, files: Collection[str]) -> None:
         self._configured = {folder for path in files for folder in _configured(location, path)}
         self._indexed = {posixpath.dirname(path) for path in files if _stem(path).lower() in _INDEXES}
+        self._pages = {posixpath.splitext(path)[0] for path in files if path.lower().endswith(DOCUMENT_SUFFIXES)}
 
     def folder_of(self, path: str) -> str | None:
         """The folder of records that a document lies in."""
         parts = path.split("/")
-        for end in range(1, len(parts)):
-            folder = "/".join(parts[:end])
-            if folder in self._configured or _FOLDER.fullmatch(parts[end - 1]):
-                return folder
+        if folders := [*filter(None, [shelf_of(path), *self._configured.intersection(above(path))])]:
+            return min(folders, key=len)
         named = next((at for at, part in enumerate(parts) if _NAMED_AS_ONE.match(part)), None)
         return None if named is None else "/".join(parts[:named]) or "."
 
-    def why_no_record(self, path: str) -> str:
-        folder, stem = posixpath.dirname(path), _stem(path)
-        name = posixpath.basename(folder)
+    def why_no_record(self, path: str, shelf: str) -> str:
         if is_among_templates(path):
             return "it is a template"
-        # A year groups records. Any other number names a folder that is one record.
-        is_one_record = bool(NUMBERED.match(name)) and not re.fullmatch(r"(?:19|20)\d\d", name)
-        if is_one_record and folder != self.folder_of(path):
-            is_attachment = folder in self._indexed and stem.lower() not in _INDEXES
-            return "it is an attachment of the record in its folder" if is_attachment else ""
-        return "it is an index page" if stem.lower() in _ABOUT else ""
+        if self.is_attachment(path, shelf):
+            return "it is an attachment of a record"
+        folder = posixpath.dirname(path)
+        return "it is an index page" if _stem(path).lower() in _ABOUT and not _is_one_record(folder, shelf) else ""
+
+    def is_attachment(self, path: str, shelf: str) -> bool:
+        """Whether it lies in the folder of a record, whose own page is that folder's index or has its name."""
+        own = posixpath.dirname(path) if _stem(path).lower() in _INDEXES else None
+        folders = (folder for folder in above(path) if _is_one_record(folder, shelf))
+        return any(folder in self._pages or (folder in self._indexed and folder != own) for folder in folders)
+
+
+def _is_one_record(folder: str, shelf: str) -> bool:
+    """A year groups records. Any other number names a folder that is one record."""
+    name = posixpath.basename(folder)
+    is_within = bool(folder) and (shelf == "." or folder.startswith(f"{shelf}/"))
+    return is_within and bool(NUMBERED.match(name)) and not re.fullmatch(r"(?:19|20)\d\d", name)
+
+
+def series_of(path: str) -> str | None:
+    """The folder that a numbered document is one of: a file, or the index of a numbered folder."""
+    place = posixpath.dirname(path) if _stem(path).lower() in _INDEXES else path
+    return posixpath.dirname(place) if NUMBERED.match(posixpath.basename(place)) else None
 
 
 def is_among_templates(path: str) -> bool:
-    return is_template(path) or posixpath.basename(posixpath.dirname(path)).lower() in ("template", "templates")
+    folder = posixpath.basename(posixpath.dirname(path))
+    is_index = _stem(path).lower() in _INDEXES
+    return (
+        is_template(path) or folder.lower() in ("template", "templates") or (is_index and is_template(f"{folder}.md"))
+    )
 
 
 def is_template(path: str) -> bool:
@@ -61,7 +79,7 @@ def is_template(path: str) -> bool:
     # "0007-template-engine" is a record about templates.
     if _NUMBERED_TEMPLATE.fullmatch(stem):
         return True
-    return bool(_TEMPLATE.fullmatch(stem)) and not re.search(r"[1-9].*template.", stem.lower())
+    return bool(_TEMPLATE.fullmatch(stem)) and not re.search(r"[1-9].*(?:template.|vorlage|plantilla)", stem.lower())
 
 
 def _stem(path: str) -> str:

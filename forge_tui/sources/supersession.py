@@ -8,34 +8,43 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from forge_tui.core.format.markdown import paragraphs
+from forge_tui.core.format.markdown import WIKI_LINK, paragraphs
+from forge_tui.core.model.record_numbers import record_number
+from forge_tui.sources.draft import Key
 from forge_tui.sources.page import Page
-from forge_tui.sources.statuses import PARTLY, standing, status_text
+from forge_tui.sources.status_words import PARTLY
+from forge_tui.sources.statuses import standing, status_text
 
 _CLAIM = re.compile(
     r"(?i)(?P<passive>(?:super[sc]ee?ded|replaced|obsoleted|deprecated)[*_]*(?: in part| partially)?[ _-]"
-    r"(?:by|with|in favou?r of)|被(?=.{1,120}(?:取代|替代))|已取代)"
+    r"(?:by|with|in favou?r of)|被(?=.{1,120}(?:取代|替代))|已取代"
+    r"|(?:ersetzt|abgelöst|überholt)[*_]* (?:durch|von)|remplacée?[*_]* par"
+    r"|(?:reemplazad|sustituid|substitu[ií]d|superad|supersedid)[oa][*_]* (?:por|pel[oa])"
+    r"|(?=(?:\[|\badr)[^。（(]{1,120}(?:\([^()]{1,200}\))?\s*(?:により|によって|に|で)\s*(?:置換|置き?換え|廃止)))"
     r"|super[sc]ee?des|replaces|obsoletes|(?<!被)(?:取代|替代)了?"
+    r"|\b(?:ersetzt|reemplaza|sustituye|substitui|remplace)\b"
 )
 # In running text, only a sentence about the record itself is a claim: many other things get replaced.
 _ABOUT_ITSELF = re.compile(
-    r"(?i)(?:^|[.;。] ?|\bthis (?:adr|decision(?: record)?|record|document|proposal|one)"
+    r"(?i)(?:^|[.;。] ?|\bthis (?:adr|decision(?: record)?|record|document|proposal|one|rfc|pep|kep)"
     r"|^status|^note|本(?:决策|文档?))"
     r"(?:\W|\b(?:is|was|has|been|now|also|fully|partly|partially|in part|hereby)\b|已|部分)*$"
 )
 _REFERENCE = re.compile(
-    r"\[(?P<text>[^\]]{0,200})\]\((?P<link>[^)\s]+)[^)]*\)"
+    rf"{WIKI_LINK.pattern}|"
+    r"\[(?P<words>[^\]]{0,200})\]\((?P<link>[^)\s]+)[^)]*\)"
     r"|(?P<file>[\w./-]+\.(?:md|rst|adoc)\b|\b\d{3,}-[^\W\d][\w-]+)"
-    r"|(?i:\badrs?)[ _#-]*(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
+    r"|(?:(?i:\b(?:adr|rfc|pep|kep|decision)s?)[ _#-]*|\b(?P<series>[A-Z]{1,5})-?)"
+    r"(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
 _MAX_CLAIM, _MAX_CLAUSE, _CLAIMS_A_PARAGRAPH = 2_000, 600, 50
 
 
 class Edge(NamedTuple):
-    old: str
-    new: str
+    old: Key
+    new: Key
     partly: bool
-    said_by: str
+    said_by: Key
 
 
 def edges_among(pages: Sequence[Page]) -> list[Edge]:
@@ -43,10 +52,11 @@ def edges_among(pages: Sequence[Page]) -> list[Edge]:
     edges = []
     for page in pages:
         for passive, partly, text in _claims(page):
+            own = page.path, page.part
             for other in shelf.named_in(text, page.path):
-                old, new = (page.path, other) if passive else (other, page.path)
+                old, new = (own, other) if passive else (other, own)
                 if old != new:
-                    edges.append(Edge(old, new, partly, page.path))
+                    edges.append(Edge(old, new, partly, own))
     return list(dict.fromkeys(edges))
 
 
@@ -68,7 +78,7 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
                 continue
             after = _clause(text[claim.end() : following.start() if following else None])
             partly = re.search(rf"(?i){PARTLY}", before[-24:] + claim[0] + after[:16])
-            yield bool(claim["passive"]), bool(partly), after
+            yield claim["passive"] is not None, bool(partly), after
 
 
 def _clause(text: str) -> str:
@@ -84,30 +94,45 @@ class _Shelf:
     """Records by the names that other records call them."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
-        self.paths = {page.path for page in pages}
-        self.by_name: dict[str | int, list[str]] = defaultdict(list)
+        self.paths = {page.path for page in pages if not page.part}
+        self.by_name: dict[str | int, list[Key]] = defaultdict(list)
+        self.series = {"ADR"}
         for page in pages:
-            self.by_name[page.stem.lower()].append(page.path)
-            if number := re.match(r"(?i)(?:[a-z]{1,8}[ _-]?)?(\d{1,5})(?!\d|-\d\d-\d\d)", page.stem):
-                self.by_name[int(number[1])].append(page.path)
+            labels = re.findall(r"<!-- _(.+): -->", page.body[:300])[:1]
+            names: set[str | int] = {name.lower() for name in (page.part or page.stem, *labels)}
+            if number := record_number(page.path, page.part):
+                names.add(number.number)
+                self.series.add(number.series)
+            for name in names:
+                self.by_name[name].append((page.path, page.part))
 
-    def named_in(self, text: str, origin: str) -> Iterator[str]:
+    def named_in(self, text: str, origin: str) -> Iterator[Key]:
+        """A key's value may be nothing but a name, or the path of a record's folder."""
+        if (name := text.strip(" /").rpartition("/")[2].lower()) in self.by_name and "://" not in text:
+            yield from self._nearest(name, origin)
+            return
         for found in _REFERENCE.finditer(text):
-            target = unquote(found["link"] or found["file"] or "").partition("#")[0]
+            target = unquote(found["link"] or found["file"] or found["page"] or "").partition("#")[0]
             exact = posixpath.normpath(posixpath.join(posixpath.dirname(origin), target))
             stem = re.sub(r"(?:/readme|/index)?\.\w{2,8}$", "", target.lower().rstrip("/")).rpartition("/")[2]
             if target and exact in self.paths:
-                yield exact
+                yield exact, None
             elif stem in self.by_name:
                 yield from self._nearest(stem, origin)
-            elif found["text"] and "://" not in target:
-                yield from self.named_in(found["text"], origin)
-            else:
+            elif (words := found["words"] or found["page"]) and ("://" not in target or words.startswith("RFC")):
+                yield from self.named_in(words, origin)
+            elif not found["series"] or found["series"] in self.series:
                 for number in re.findall(r"\d{1,9}", found["numbers"] or found["bare"] or ""):
                     yield from self._nearest(int(number), origin)
 
-    def _nearest(self, name: str | int, origin: str) -> list[str]:
+    def _nearest(self, name: str | int, origin: str) -> list[Key]:
         """Each package numbers its own records. Two that are equally near leave the name unresolved."""
-        nearness = {path: posixpath.commonpath([path, origin]).count("/") for path in self.by_name.get(name, [])}
-        nearest = [path for path, shared in nearness.items() if shared == max(nearness.values())]
+        nearness = {key: _shared_depth(key[0], origin) for key in self.by_name.get(name, [])}
+        most = max(nearness.values(), default=0)
+        nearest = [key for key, shared in nearness.items() if shared == most]
         return nearest if len(nearest) == 1 else []
+
+
+def _shared_depth(path: str, other: str) -> int:
+    shared = posixpath.commonpath([path, other])
+    return shared.count("/") + 1 if shared else 0

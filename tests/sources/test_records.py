@@ -18,7 +18,7 @@ REST = "\n## Context\n\nIt came up twice.\n\n## Decision\n\nQueue every mail.\n"
         ("# Mail\n\n## Status: Proposed\n", "proposed"),
         ("# 邮件\n\n## 状态\n\n2024-01-02 提议\n\n2024-02-03 已弃用\n", "expired"),
         ("# Mail\n\n## Status\n\nPartially superseded\n", "needs-review"),
-        ("# Mail\n\n## Status\n\nProposed | Accepted | Rejected\n", "active"),
+        ("# Mail\n\n## Status\n\nProposed | Accepted | Rejected\n", "proposed"),
         ("# Mail\n\n## Status quo\n\nRejected mail is lost.\n", "active"),
         ("# Mail\n\n```\nstatus: rejected\n```\n", "active"),
     ],

@@ -9,7 +9,12 @@ from forge_tui.core.errors import BadFile
 from forge_tui.core.format.headings import section_name
 
 _FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})")
-_ATX = re.compile(r" {0,3}(#{1,6})(?:[ \t]+|(?=[\u3040-\u9fff]))(\S.*)")
+_ATX = re.compile(r" {0,3}(#{1,6})(?:[^\S\n]+|(?=[\u3040-\u9fff]))(\S.*)")
+WIKI_LINK = re.compile(
+    r"!?\[\[(?P<page>[^\s\[\]|#`][^\[\]|#`\n]{0,200}?)(?:#(?P<heading>[^\[\]|\n]{1,200}?))?"
+    r"(?:\\?\|(?P<text>[^\[\]\n]{1,200}))?\]\](?![(`])"
+)
+"""Obsidian's `[[page#heading|text]]`."""
 _UNDERLINE = re.compile(r" {0,3}(={3,}|-{3,})[ \t]*$")
 
 
@@ -21,10 +26,12 @@ class Section(NamedTuple):
     start: int
     content: int
     end: int
+    stands_for: str = ""
+    """The section, where an import has looked it up among a team's own words too."""
 
     @property
     def name(self) -> str:
-        return section_name(self.title)
+        return self.stands_for or section_name(self.title)
 
 
 def mark_code(lines: list[str]) -> Iterator[tuple[str, bool]]:
@@ -85,6 +92,11 @@ def filled_sections(text: str) -> set[str]:
     return {s.name for s in sections(text) if has_text("\n".join(lines[s.content : s.end]))}
 
 
+def heading_id(title: str) -> str:
+    """What a link to a heading ends in, as on GitHub."""
+    return re.sub(r"[^\w -]", "", title.strip().lower()).replace(" ", "-")
+
+
 def without_comments(text: str) -> str:
     first, *rest = text.split("<!--")
     return first + "".join(part.partition("-->")[2] if "-->" in part else part for part in rest)
@@ -101,6 +113,7 @@ def has_text(text: str) -> bool:
 
 def plain(text: str) -> str:
     """Inline Markdown as it reads: no link targets, emphasis marks or backticks."""
+    text = WIKI_LINK.sub(lambda link: link["text"] or link["page"], text) if "[[" in text else text
     text = re.sub(r"!?\[([^\[\]]{0,300})\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])", r"\1", without_comments(text))
     parts = re.split(r"(?<!`)`++([^`]++)`+", text)
     for index in range(0, len(parts), 2):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from unicodedata import normalize
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _CONTROL = (
@@ -37,6 +38,16 @@ def one_line(text: str, limit: int = 0) -> str:
     cut = line[: limit - 1]
     at_word = cut.rpartition(" ")[0]
     return (at_word if len(at_word) > limit * 0.6 else cut).rstrip(" ,;:") + "…"
+
+
+def without_accents(text: str) -> str:
+    """Each Latin letter without its marks. The length stays, so places in the result are places in the text."""
+    return text if text.isascii() else re.sub("[\u00c0-\u024f]", lambda letter: normalize("NFD", letter[0])[0], text)
+
+
+def composed(text: str) -> str:
+    """An accent may be a character of its own, as in the names of files that were made on a Mac."""
+    return normalize("NFC", text)
 
 
 def slug(text: str, limit: int = 48) -> str:

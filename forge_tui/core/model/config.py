@@ -6,11 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.format.encoding import plain_text
+from forge_tui.core.format.headings import SECTION_NAMES
 from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import CONFIG, Location
 from forge_tui.core.model.roles import ROLES
 
 FORMAT = 1
+_ODD_SPACE = "[\u00a0\u2000-\u200a\u202f\u3000]"
 PACK_NAME = "[a-z0-9][a-z0-9_-]{0,39}"
 
 
@@ -34,6 +36,8 @@ class Config(NamedTuple):
     import_follow: list[str] | None
     """None if no document is followed, not even an imported one."""
     import_write_to: str
+    import_statuses: dict[str, list[str]]
+    import_headings: dict[str, list[str]]
     aliases: dict[str, list[str]]
     owners: dict[str, str]
     retention: dict[str, int]
@@ -48,7 +52,7 @@ def _words(value: Any) -> list[str]:
 
 
 def _line(value: Any) -> str:
-    if not isinstance(value, str) or not value.isprintable():
+    if not isinstance(value, str) or not re.sub(_ODD_SPACE, " ", value).isprintable():
         raise ValueError
     return value
 
@@ -67,6 +71,11 @@ def _table(read: Callable[[Any], object]) -> Callable[[Any], Json]:
     return lambda table: {key: read(value) for key, value in table.items()}
 
 
+def _words_for(*names: str) -> Callable[[Any], Json]:
+    return lambda table: {str(_one_of(*names)(name)): _words(words) for name, words in table.items()}
+
+
+_STATED = ("active", "proposed", "needs-review", "superseded", "expired", "archived")
 _RETAINED = ("notes", "tasks", "rejected", "conflicts", "archived", "expired", "superseded")
 
 
@@ -103,6 +112,8 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "deposit.place": ("branch", _one_of("aside", "branch"), '"aside" or "branch"'),
     "import.follow": ([], _followed, "a list of folders and rule files, or false"),
     "import.write_to": ("", _line, "a folder in quotes"),
+    "import.statuses": ({}, _words_for(*_STATED), f"a table of lists of words, for: {', '.join(_STATED)}"),
+    "import.headings": ({}, _words_for(*SECTION_NAMES), f"a table of lists of words, for: {', '.join(SECTION_NAMES)}"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
     "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),

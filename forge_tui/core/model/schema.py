@@ -128,6 +128,9 @@ class Source(Fields):
     also: Texts
     """Other files that have the same topic."""
     hash: Line | None = None
+    side_file: Line | None = None
+    """A file beside the document that holds its status, such as `kep.yaml`."""
+    side_hash: Line | None = None
     status: Line | None = None
     """The status that the document itself gave."""
     imported: Line | None = None

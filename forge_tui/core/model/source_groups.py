@@ -4,27 +4,8 @@ import re
 from typing import NamedTuple
 
 from forge_tui.core.model.chore_marks import chore_in
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.views.item_views import CandidacyView, ItemView
-
-RULE_FILE = re.compile(
-    r"(?:(?P<folder>.+?)/)??(?:(?:\.claude/|\.gemini/)?(?:AGENTS?(?:\.override)?|CLAUDE|GEMINI)\.md"
-    r"|\.(?:cursor|windsurf|cline)rules|\.gemini/styleguide\.md"
-    r"|\.github/(?:copilot-instructions|instructions/.+\.instructions)\.md"
-    r"|(?:\.(?:cursor|claude|windsurf)/rules|\.clinerules|\.kiro/steering)/.+\.mdc?)"
-)
-_DESIGN_NAME = (
-    r"why(?:[_-][\w-]+)?|design(?:[_-](?:opinions|principles|goals|notes|philosophy|rationale|decisions|overview))?"
-    r"|architecture(?:[_-]overview)?|(?:(?:technical|guiding|core)[_-])?principles|philosophy|rationale|internals|faqs?"
-)
-# At the top, in a package, or near the top of the docs. Deeper down such a name is about something else.
-DESIGN_FILE = re.compile(
-    rf"(?i)(?:(?:docs?|documentation)/(?:[\w-]+/)?(?:{_DESIGN_NAME})|{_DESIGN_NAME}"
-    r"|(?:[a-z][\w-]*/){1,3}(?-i:ARCHITECTURE|DESIGN)|(?:docs?/)?design(?:[_-]docs|s)?/[^/]+)\.(?:md|rst|adoc)"
-)
-GUIDE_FILE = re.compile(
-    r"(?i)(?:\.github/|docs?/)?(?:contributing|develop(?:ment|ing)|hacking|building|testing"
-    r"|releas(?:e|ing)(?:[_-](?:checklist|process))?)\.(?:md|rst|adoc)|readme\.(?:md|rst|adoc)"
-)
 
 
 class SourceGroup(NamedTuple):
@@ -43,7 +24,7 @@ CHORES = SourceGroup(-1, "answers to chores")
 
 
 def is_rule_file(path: str) -> bool:
-    return bool(RULE_FILE.fullmatch(path)) or path.endswith((".mdc", ".instructions.md"))
+    return reading_of(path) == "rules"
 
 
 def source_group(item: ItemView) -> SourceGroup | None:
@@ -58,9 +39,9 @@ def source_group(item: ItemView) -> SourceGroup | None:
     # A file that a rule file includes has that rule file among its sources.
     if any(map(is_rule_file, (path, *item["source_also"]))):
         return RULES
-    if item["role"] == "rationale" and not item["source_part"]:
+    if item["role"] == "rationale" and (not item["source_part"] or reading_of(path) == "log"):
         return RECORDS
-    if DESIGN_FILE.fullmatch(path):
+    if reading_of(path) == "design":
         return DESIGN
     return HOW_TOS if item["role"] == "runbook" else OTHERS
 

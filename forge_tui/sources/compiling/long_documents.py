@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from forge_tui.core.format.markdown import mark_code, plain
 from forge_tui.core.format.text import one_line
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.sources.compiling.entities import concepts_in, errors_in
 from forge_tui.sources.compiling.gists import role_and_summary, worth
 from forge_tui.sources.compiling.numbering import source_lines
 from forge_tui.sources.compiling.passages import Passage, closing_fence
+from forge_tui.sources.documents import is_post_mortem
 from forge_tui.sources.draft import Draft
 from forge_tui.sources.page import Page
 from forge_tui.sources.summaries import LIMIT, joined
@@ -34,6 +36,8 @@ class _Topic(NamedTuple):
 def is_long(page: Page) -> bool:
     """Too long for one item. One incident or one procedure stays whole: its halves are useless apart."""
     if len(page.lines) <= LONG_LINES and len(page.body) <= LONG_CHARACTERS:
+        return False
+    if is_post_mortem(page) or reading_of(page.path) == "whole":
         return False
     outer = {section.name for section in page.sections if section.level <= 2}
     return not any(story <= outer for story in _ONE_STORY) and len(_topics(page)) > 1

@@ -13,7 +13,8 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.markdown import paragraphs, substance
 from forge_tui.core.git.repository import Git
-from forge_tui.core.layout import KNOWLEDGE, LOG, Location
+from forge_tui.core.layout import CONFIG, KNOWLEDGE, LOG, Location
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.followed import BehindKind, Followed, is_followed
 from forge_tui.core.model.ids import random_id, source_key
 from forge_tui.core.model.item import Item
@@ -38,12 +39,13 @@ from forge_tui.sources.ledger import Ledger, has_own_text, holds, new_item, says
 from forge_tui.sources.repository_tree import RepositoryTree
 from forge_tui.sources.rule_sharing import settle
 from forge_tui.sources.scoping import give_scope
+from forge_tui.sources.side_files import possible_side_files
+from forge_tui.sources.status_words import RETIRED
 
 _SHELF_SETTINGS = (".adr-dir", ".log4brains.yml")
 _SAME_DOCUMENT = 60
 """How alike, in percent, a text must be to a lost one to count as that one, moved and edited."""
 _COMPARED = 4000
-_RETIRED = ("superseded", "expired", "archived")
 
 
 def as_committed(git: Git, memo: Memo, suspects: Suspects) -> Followed:
@@ -65,10 +67,12 @@ def _read(git: Git, ledger: Ledger, suspects: Suspects) -> Batch:
         wanted |= (
             rules | {path for (path, _), item in ledger.accepted.items() if rules & _files_of(item)} & blobs.keys()
         )
-    paths = sorted(wanted | {path for path in blobs if path.endswith(_SHELF_SETTINGS)})
+    sides = {side for path in wanted for side in possible_side_files(path)} & blobs.keys()
+    paths = sorted(wanted | sides | {path for path in blobs if path.endswith(_SHELF_SETTINGS)})
     with tempfile.TemporaryDirectory(prefix="forge-followed-") as folder:
         location = Location(Path(folder).resolve(), git.location.git_dir)
-        for path, data in zip(paths, git.blobs(blobs[path] for path in paths), strict=True):
+        texts = dict(zip(paths, git.blobs(blobs[path] for path in paths), strict=True))
+        for path, data in (texts | {CONFIG: git.location.read_stored(CONFIG) or b""}).items():
             if file := location.inside(path):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data)
@@ -155,7 +159,7 @@ class _CatchUp:
 
     def _follow_moves(self, strangers: list[Draft], present: set[Key]) -> None:
         """A document that has moved, or a topic with a new heading, is the same item if its text is much the same."""
-        left = self.suspects.lost | {path for path in self.suspects.changed if is_rule_file(path)}
+        left = self.suspects.lost | {path for path in self.suspects.changed if reading_of(path) in ("rules", "log")}
         lost = {key: item for key, item in self.ledger.accepted.items() if key[0] in left and key not in present}
         texts = {key: substance(item.body)[:_COMPARED] for key, item in lost.items()}
         pairs = []
@@ -191,6 +195,7 @@ class _CatchUp:
             place = {"path": path, "part": draft.part, "status": draft.status, "gone": False}
             if is_same and not draft.part:
                 place["hash"] = draft.page.hash
+            place["side_hash"] = draft.page.side_hash
             newer = _marked(item, **place)
         else:
             draft.also = [other for other in source["also"] if other in draft.also or other not in self.suspects.blobs]
@@ -231,7 +236,8 @@ class _CatchUp:
         is_looked_at = path in self.suspects.changed | self.suspects.unknown
         if is_decided or not is_looked_at or draft.kind not in (RECORDS, RULES):
             return False
-        return is_followed(path, self.suspects.folders) and not self._was_turned_down(draft)
+        is_whole = bool(draft.part) and draft.kind == RECORDS and (path, None) in self.ledger.accepted
+        return is_followed(path, self.suspects.folders) and not is_whole and not self._was_turned_down(draft)
 
     def _was_turned_down(self, draft: Draft) -> bool:
         """Forgotten, or rejected or waiting under another name."""
@@ -272,7 +278,7 @@ class _CatchUp:
 
 def _retires(item: Item, draft: Draft) -> bool:
     """That the team has given a decision up outweighs whatever status its item was given here."""
-    return draft.status in _RETIRED and item.status in IN_FORCE
+    return draft.status in RETIRED and item.status in IN_FORCE
 
 
 def _marked(item: Item, **keys: object) -> Item:

@@ -14,7 +14,7 @@ from forge_tui.core.store.steps_beside import read_with_steps
 from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Stamp, checksum_of, is_settled
 
-FILE_NAME = f"followed-{__version__}-2.sqlite"
+FILE_NAME = f"followed-{__version__}-3.sqlite"
 _Reading = tuple[tuple[object, ...], str]
 """An `Origin`, and a checksum of its file."""
 
@@ -26,6 +26,8 @@ class Origin(NamedTuple):
     hash: str = ""
     is_gone: bool = False
     is_unreviewed: bool = False
+    side_file: str = ""
+    side_hash: str = ""
 
 
 class Follower:
@@ -37,7 +39,8 @@ class Follower:
         """`listing` has the store's files as they are on disk."""
         if config.import_follow is None:
             return NOTHING_BEHIND
-        key = checksum_of(marshal.dumps((listing, self.location.refs_mark(), config.import_follow), 2))
+        settings = config.import_follow, config.import_statuses, config.import_headings
+        key = checksum_of(marshal.dumps((listing, self.location.refs_mark(), settings), 2))
         with _ONE_AT_A_TIME:
             if key != self._last[0]:
                 known = self.memo.get("reads", key)
@@ -90,7 +93,8 @@ class Follower:
             return None
         if not source:
             return None
-        return tuple(Origin(source.path, source.hash or "", source.gone, source.unreviewed)), checksum_of(data)
+        side = source.side_file or "", source.side_hash or ""
+        return tuple(Origin(source.path, source.hash or "", source.gone, source.unreviewed, *side)), checksum_of(data)
 
 
 _ONE_AT_A_TIME = threading.RLock()

@@ -3,7 +3,7 @@
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.format.markdown import plain, sections
 from forge_tui.core.layout import KNOWLEDGE, read_limited
-from forge_tui.core.model.source_groups import is_rule_file
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.views.browse_views import CodePlace
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.ledger import has_own_text
@@ -16,8 +16,14 @@ def followed_document(store: Snapshot, ref: str) -> CodePlace | None:
     if not source or item.area != KNOWLEDGE or item.pack or store.config.import_follow is None:
         return None
     file = store.location.inside(source.path)
-    if not (file and file.is_file()) or has_own_text(item) or (source.part and not is_rule_file(source.path)):
+    has_parts = reading_of(source.path) in ("rules", "log")
+    if not (file and file.is_file()) or has_own_text(item) or (source.part and not has_parts):
         return None
     headings = sections(foreign_text(read_limited(file, source.path), source.path)) if source.part else []
-    line = next((found.start + 1 for found in reversed(headings) if item.title.endswith(plain(found.title))), 0)
+    line = next((found.start + 1 for found in reversed(headings) if _is_its(plain(found.title), item.title)), 0)
     return {"path": source.path, "line": line, "kind": "source"}
+
+
+def _is_its(heading: str, title: str) -> bool:
+    """A topic's title may have gained its file's subject, and an entry's has lost its number."""
+    return title.endswith(heading) or heading.endswith(f" {title}")

@@ -11,10 +11,12 @@ from forge_tui.core.git.ancestry import default_branch, fork_point
 from forge_tui.core.git.history import literal, log, renames
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import KNOWLEDGE, Location, area_of
+from forge_tui.core.model.config import load_config
 from forge_tui.core.model.followed import NOTHING_BEHIND, Followed, is_followed
 from forge_tui.index.code_links.file_kinds import is_document
 from forge_tui.index.memo import Memo
 from forge_tui.sources.following.follower import Origin
+from forge_tui.sources.side_files import possible_side_files
 from forge_tui.upkeep.reasons import source_hash
 
 _RENAMING_COMMITS = 200
@@ -43,11 +45,12 @@ def followed_now(
     if not (head := git.commit_of("HEAD")):
         return NOTHING_BEHIND
     suspects = _suspects(git, memo, head, origins, folders)
-    looked_at = {path: suspects.blobs[path] for path in sorted(suspects.changed | suspects.unknown)}
+    looked_at = {path: _version(path, suspects.blobs) for path in sorted(suspects.changed | suspects.unknown)}
     if not looked_at and not suspects.lost:
         return NOTHING_BEHIND
     state = (looked_at, sorted(suspects.lost), sorted(suspects.unreviewed), folders, sorted(origins.items()))
-    key = digest(repr(state))
+    config = load_config(location)
+    key = digest(repr((state, config.import_statuses, config.import_headings)))
     if known := memo.get("documents", key):
         return Followed(*known)
     from forge_tui.sources.following.catching_up import as_committed
@@ -60,14 +63,19 @@ def followed_now(
 def _suspects(git: Git, memo: Memo, head: str, origins: dict[str, tuple[Origin, str]], folders: list[str]) -> Suspects:
     blobs, root = git.blobs_at(head), git.location.root
     accepted = [origin for path, (origin, _) in origins.items() if area_of(path) == KNOWLEDGE]
-    hashes = _hashes(git, memo, {origin.path: blobs[origin.path] for origin in accepted if origin.path in blobs})
+    files = (path for origin in accepted for path in (origin.path, origin.side_file))
+    hashes = _hashes(git, memo, {path: blobs[path] for path in files if path in blobs})
+
+    def differs(path: str, seen: str) -> bool:
+        # An import may have been made from an edit that is not committed yet, and is then ahead.
+        return path in hashes and hashes[path] != seen and source_hash(git.location, path) != seen
+
     changed = {
         origin.path
         for origin in accepted
         if origin.path in hashes
-        # An import may have been made from an edit that is not committed yet, and is then ahead.
         if origin.is_gone or origin.is_unreviewed
-        or (hashes[origin.path] != origin.hash and source_hash(git.location, origin.path) != origin.hash)
+        or differs(origin.path, origin.hash) or differs(origin.side_file, origin.side_hash)
     }  # fmt: skip
     absent = {o.path for o in accepted if o.path not in blobs and not o.is_gone and not os.path.lexists(root / o.path)}
     lost = _once_committed(git, absent)
@@ -132,4 +140,9 @@ def _unreviewed(git: Git, blobs: dict[str, str], paths: set[str]) -> set[str]:
     if not main:
         return set()
     reviewed = git.blobs_at(main), git.blobs_at(fork_point(git, main))
-    return {path for path in paths if all(blobs[path] != theirs.get(path) for theirs in reviewed)}
+    return {path for path in paths if all(_version(path, blobs) != _version(path, theirs) for theirs in reviewed)}
+
+
+def _version(path: str, blobs: dict[str, str]) -> list[str]:
+    """The blobs of a document and of its side file."""
+    return [blobs[file] for file in (path, *possible_side_files(path)) if file in blobs]

@@ -15,7 +15,8 @@ from forge_tui.sources.documents import role_of_page, summary_of, title_of_page,
 from forge_tui.sources.draft import CONCEPTS, Draft
 from forge_tui.sources.okf.vocabulary import LOCAL, OURS, STANDARD, STATUS_OF, listed, stale_after, table
 from forge_tui.sources.page import Page, UnusableSource
-from forge_tui.sources.statuses import status_named, unknown_status
+from forge_tui.sources.status_words import status_named
+from forge_tui.sources.statuses import unknown_status
 
 # Types are free text. The first row that one matches gives its role.
 _TYPES: dict[RoleName, str] = {

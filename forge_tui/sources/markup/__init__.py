@@ -1,0 +1,1 @@
+"""Other people's markup as Markdown."""

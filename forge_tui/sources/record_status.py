@@ -1,0 +1,70 @@
+"""The status that a record arrives with. Where that is a guess, a warning says so."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from forge_tui.core.errors import BadFile
+from forge_tui.core.layout import Location
+from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.sources.draft import RECORDS, Draft
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, UnusableSource, read_page
+from forge_tui.sources.repository_tree import RepositoryTree
+from forge_tui.sources.status_hints import hint_of, names_a_successor
+from forge_tui.sources.status_words import RETIRED
+from forge_tui.sources.statuses import status_of, unknown_status
+
+_SAMPLE = 5
+
+
+def give_status(draft: Draft, page: Page) -> None:
+    stated, words = status_of(page)
+    hint = hint_of(page)
+    draft.states_status = bool(words or hint)
+    if hint and (not words or (hint.status in RETIRED and stated not in RETIRED)):
+        # Whoever retires a record by moving it or by a notice often leaves its status as it was.
+        draft.status = hint.status
+        if stated == "active":
+            why = f'{page.place}: its status is "{words}", but {hint.said_by} makes it {hint.status}.'
+            draft.warnings.append(Notice(NoticeKind.UNCLEAR, why))
+    elif stated:
+        draft.status = stated
+    elif words:
+        draft.status = "proposed"
+        draft.warnings.append(unknown_status(page, words))
+    elif names_a_successor(page):
+        draft.status, draft.states_status = "superseded", True
+
+
+def warn_of_missing_statuses(location: Location, drafts: Sequence[Draft], tree: RepositoryTree) -> None:
+    """A team that writes no statuses means its records to hold. One that does has left something unsaid."""
+    siblings: dict[str, list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        if draft.kind == RECORDS:
+            siblings[draft.page.path if draft.part else _folder_of(draft.page)].append(draft)
+    for folder, group in siblings.items():
+        silent = [draft for draft in group if not draft.states_status]
+        stating = [draft.states_status for draft in group]
+        if silent and len(group) < _SAMPLE:
+            stating += _sample(location, folder, tree, {draft.page.path for draft in group})
+        for draft in silent if sum(stating) * 2 > len(stating) - 1 and any(stating) else ():
+            place = ", ".join(filter(None, draft.key))
+            why = f"{place}: it states no status, though most records beside it do, so it counts as active."
+            draft.warnings.append(Notice(NoticeKind.UNCLEAR, f"{why} If it is not, give it a status."))
+
+
+def _folder_of(page: Page) -> str:
+    """A record that has a folder of its own lies beside the other such folders."""
+    folder = posixpath.dirname(page.path)
+    return folder if page.stem == page.file.stem else posixpath.dirname(folder)
+
+
+def _sample(location: Location, folder: str, tree: RepositoryTree, read: set[str]) -> list[bool]:
+    """For a record that was named by itself."""
+    beside = (path for path in tree.files_in(folder) if path.endswith(DOCUMENT_SUFFIXES) and path not in read)
+    stating = []
+    for path in sorted(path for path in beside if any(map(str.isdigit, posixpath.basename(path))))[-_SAMPLE:]:
+        with suppress(UnusableSource, BadFile):
+            stating.append(bool(status_of(read_page(location, path))[1]))
+    return stating
