@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from forge_tui.core.format.text import composed
 from forge_tui.core.model.source_groups import is_rule_file
 from forge_tui.core.model.views.item_views import ItemView
 
@@ -63,6 +64,7 @@ def anchor_key(anchor: str) -> str:
 
 def keys_for(path: str) -> list[str]:
     """The key of every anchor that could cover a path."""
+    path = composed(path)
     parts = path.split("/")
     return list(dict.fromkeys(["/".join(parts[:end]) for end in range(len(parts) + 1)] + [without_extension(path)]))
 
@@ -73,10 +75,11 @@ def without_extension(path: str) -> str:
 
 
 def names_file(anchor: str, path: str) -> bool:
-    return anchor in (path, without_extension(path))
+    return composed(anchor) in (composed(path), without_extension(composed(path)))
 
 
 def covers(anchor: str, path: str) -> bool:
+    anchor, path = composed(anchor), composed(path)
     if not is_glob(anchor):
         return names_file(anchor, path) or path.startswith(anchor + "/")
     return any(_matches(pattern, path.split("/")) for pattern in _patterns(anchor))

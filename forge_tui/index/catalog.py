@@ -28,7 +28,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 KeyKind = Literal[
     "anchor", "topic", "except", "root", "symbol", "mention", "trigger", "scope", "module", "source",
-    "refers", "from_note", "refuted", "support", "ground", "conflict", IdListKey,
+    "refers", "from_note", "refuted", "support", "ground", "conflict", "language", "number", IdListKey,
 ]  # fmt: skip
 """What a record can be looked up by, apart from its words."""
 View = TypeVar("View", bound=RecordView)

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from contextlib import suppress
 from functools import cached_property
+from unicodedata import normalize
 
 from forge_tui.core.format.text import digest
 from forge_tui.core.layout import MAX_FILE_BYTES, Location
@@ -58,15 +59,21 @@ class Fingerprints:
         """The files that a folder or a glob covers."""
         from bisect import bisect_left
 
-        key, files = anchor_key(anchor), self.all_files
+        key, files = self._as_on_disk(anchor_key(anchor)), self.all_files
         nearby = files[bisect_left(files, f"{key}/") : bisect_left(files, f"{key}0")] if key else files
         return [path for path in nearby if covers(anchor, path)]
 
+    def _as_on_disk(self, path: str) -> str:
+        """An accent may be typed in one Unicode form, and the file named in the other."""
+        forms = () if path.isascii() else (path, normalize("NFC", path), normalize("NFD", path))
+        return next((form for form in forms if os.path.lexists(self.location.root / form)), path)
+
     def is_many(self, anchor: str) -> bool:
-        return is_glob(anchor) or os.path.isdir(self.location.root / anchor)
+        return is_glob(anchor) or os.path.isdir(self.location.root / self._as_on_disk(anchor))
 
     def named_by(self, anchor: str) -> list[str]:
         """The file that an anchor names, or the files that it names without their extension."""
+        anchor = self._as_on_disk(anchor)
         if os.path.isfile(self.location.root / anchor):
             return [anchor]
         folder, slash, _ = anchor.rpartition("/")

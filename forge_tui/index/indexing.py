@@ -8,11 +8,13 @@ from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.encoding import plain_text
-from forge_tui.core.format.markdown import refuse_merge_markers, sections
+from forge_tui.core.format.markdown import paragraphs, refuse_merge_markers, sections
 from forge_tui.core.format.secrets import mask_values
+from forge_tui.core.format.text import composed
 from forge_tui.core.layout import KNOWLEDGE, REJECTED, area_of
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, ID_LISTS
+from forge_tui.core.model.record_numbers import number_of_item
 from forge_tui.core.model.records import Conflict, GoldenCase, Note, Rule, Task
 from forge_tui.core.model.roles import SKELETON_SUMMARIES, skeleton
 from forge_tui.core.model.source_groups import source_group
@@ -21,6 +23,7 @@ from forge_tui.core.model.views.record_views import RecordView
 from forge_tui.core.store.guard import RECORDS
 from forge_tui.index.anchors import anchor_key, evident_anchors, excluded, grounds_of, is_from_rule_file
 from forge_tui.index.catalog import EMPTY_SKELETON, KeyKind, Profile, density_of
+from forge_tui.index.languages import language_of, terms_in
 from forge_tui.index.passages import passage_of
 from forge_tui.index.terms import symbol_key, terms
 
@@ -38,10 +41,11 @@ _SECTION_WEIGHTS = {"Decision": 0.5, "Rule": 0.5, "Symptoms": 0.5}
 _OURS = ("path", "version", "source_hash", "verified")
 """These look enough like secrets to set off the slow rules, and must stay as they are."""
 _ID = re.compile(r"\b[A-Z]-[0-9a-z]{5}\b")
-_LINKED_DOCUMENT = re.compile(r"\](?:\(|: )([^\s()#:\[\]]{1,300}\.(?:md|rst))\b")
+_LINKED_DOCUMENT = re.compile(r"\](?:\(|: )([^\s()#:\[\]]{1,300}\.(?:md|rst|adoc))\b")
 _REFERENCES = 100
 _CUES = 20
 _GIST = 600
+_OPENING_CHARACTERS = 3_000
 _OPENING = 100
 """A text says what it is about in its first terms, so these count once more."""
 
@@ -126,13 +130,28 @@ def _is_empty_skeleton(view: ItemView, body: str) -> bool:
     return has_first_summary and body.split() == skeleton(view["role"]).split()
 
 
-def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
-    body = mask_values(record.body)
-    fields = {name: terms(_joined(view[name])) for name in _FIELD_WEIGHTS}
+class ItemText(NamedTuple):
+    """An item's terms, in its own language."""
+
+    language: str | None
+    fields: dict[_Field, list[str]]
+    body: list[str]
+    cues: list[list[str]]
+
+
+def text_of(view: ItemView, body: str) -> ItemText:
+    language = language_of(" ".join(paragraphs(body[:_OPENING_CHARACTERS]))) or language_of(view["summary"])
+    fields = {name: terms_in(language, _joined(view[name])) for name in _FIELD_WEIGHTS}
     if view["title"] == view["summary"]:
         fields["summary"] = []
     fields["scope"] = terms(" ".join(scope for scope in view["scope"] if scope != "project"))
-    body_terms = terms(body) + terms(" ".join([*evident_anchors(view), *view["applies_when"].values()]))
+    body_terms = terms_in(language, body) + terms(" ".join([*evident_anchors(view), *view["applies_when"].values()]))
+    return ItemText(language, fields, body_terms, [terms_in(language, cue) for cue in view["cues"][:_CUES]])
+
+
+def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
+    body = mask_values(record.body)
+    language, fields, body_terms, cues = text_of(view, body)
     density = density_of(len(body_terms))
     counts = {term: count * density for term, count in Counter(body_terms).items()}
     weighted = [(found, _FIELD_WEIGHTS[name]) for name, found in fields.items()]
@@ -140,16 +159,17 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     lines = body.split("\n")
     for section in sections(body):
         if extra := _SECTION_WEIGHTS.get(section.name):
-            weighted.append((terms("\n".join(lines[section.content : section.end][:12])), extra))
+            weighted.append((terms_in(language, "\n".join(lines[section.content : section.end][:12])), extra))
     for found, weight in weighted:
         for term in found:
             counts[term] = counts.get(term, 0) + weight
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
-    cues = [terms(cue) for cue in view["cues"][:_CUES]]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ", passage_of(view["role"], body), cues)
     head = " ".join([head, *(term for cue in cues for term in cue)])
     keys = [*_keys(view), *_references(view, body)] if record.area == KNOWLEDGE else []
+    if language:
+        keys.append(("language", language, ""))
     if record.area != REJECTED:
         grounds = grounds_of(evident_anchors(view), view["symbols"], view["evidence"])
         keys += [("ground", ground, ground) for ground in grounds]
@@ -179,9 +199,9 @@ def _joined(value: str | list[str]) -> str:
 
 
 def _keys(view: ItemView) -> Iterator[Key]:
-    for glob in excluded(view["related_files"]):
+    for glob in map(composed, excluded(view["related_files"])):
         yield "except", anchor_key(glob), glob
-    for anchor in evident_anchors(view):
+    for anchor in map(composed, evident_anchors(view)):
         yield "anchor", anchor_key(anchor), anchor
         if is_from_rule_file(view):
             yield "topic", anchor_key(anchor), anchor
@@ -205,6 +225,8 @@ def _references(view: ItemView, body: str) -> Iterator[Key]:
     """What its text refers to: other items by id, or by a link to the document that they were imported from."""
     if view["source"] and not view["source_part"]:
         yield "source", view["source"], ""
+    if number := number_of_item(view):
+        yield "number", str(number.number), number.series
     folder = posixpath.dirname(view["source"] or "")
     linked = [posixpath.normpath(posixpath.join(folder, path)).lstrip("/") for path in _LINKED_DOCUMENT.findall(body)]
     yield from (("refers", key, "") for key in [*map(str.casefold, _ID.findall(body)), *linked][:_REFERENCES])

@@ -4,19 +4,26 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.model.record_numbers import typed_number
 from forge_tui.index.catalog import Row
+from forge_tui.index.languages import LANGUAGES, is_filler, word_terms_in
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import is_cjk, word_terms, words
 from forge_tui.index.text_query import Term, TextQuery
 
 
 def search(catalog: Searchable, text: str, limit: int) -> list[Row]:
-    """Items with all of the words, or else with any of them. An id finds its item."""
-    typed = list(dict.fromkeys(term for word in words(text) for term in _parts(word)))[:32]
+    """Items with all of the words, or else with any of them. An id or a record's number finds its item."""
+    stems = _stems(text, sorted(catalog.keys_among("language", LANGUAGES)))
+    typed = list(stems)[:32]
     vocabulary = catalog.vocabulary(typed) if typed else []
     known = set(vocabulary)
-    groups = [_spellings(term, [] if term in known else vocabulary) for term in typed]
+    groups = [
+        [*_spellings(term, [] if known & {term, *stems[term]} else vocabulary), *map(Term, stems[term] - {term})]
+        for term in typed
+    ]
     rows = [row for area in (KNOWLEDGE, INBOX) for row in catalog.rows_with_id(text.strip(), area)]
+    rows = rows or _numbered(catalog, text)
     every_word = TextQuery([[[term] for term in group] for group in groups])
     any_word = TextQuery.any_of(term for group in groups for term in group)
     for query in (every_word, any_word) if groups and not rows else ():
@@ -27,6 +34,24 @@ def search(catalog: Searchable, text: str, limit: int) -> list[Row]:
         if rows := [found[number] for number, _ in hits if found[number].area in (KNOWLEDGE, INBOX)]:
             break
     return rows[:limit]
+
+
+def _numbered(catalog: Searchable, text: str) -> list[Row]:
+    asked = typed_number(text)
+    keyed = catalog.keyed("number", [str(asked.number)]) if asked and asked.series else []
+    numbers = [number for series, number in keyed if asked and asked.series in series.split("-")]
+    return list(catalog.rows_numbered(numbers).values())
+
+
+def _stems(text: str, languages: list[str]) -> dict[str, set[str]]:
+    """Each typed term, with its stems in the store's other languages. Their filler words count only by themselves."""
+    said = words(text)
+    telling = [word for word in said if not any(is_filler(language, word) for language in languages)] or said
+    return {
+        term: {stem for language in languages for stem in word_terms_in(language, word) if len(_parts(word)) == 1}
+        for word in telling
+        for term in _parts(word)
+    }
 
 
 def _parts(word: str) -> tuple[str, ...]:

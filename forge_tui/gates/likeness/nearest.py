@@ -16,10 +16,11 @@ from forge_tui.gates.likeness.judging import UNRELATED
 from forge_tui.gates.likeness.statements import Finding, Statement, compare
 from forge_tui.gates.recall.query import Question, parse_query, plainness
 from forge_tui.gates.recall.signals import shared
+from forge_tui.gates.recall.store_languages import in_store_languages
 from forge_tui.gates.recall.wording import Wording
 from forge_tui.index.anchors import grounds_of
 from forge_tui.index.catalog import Catalog
-from forge_tui.index.terms import terms
+from forge_tui.index.languages import language_of, terms_in
 from forge_tui.index.text_query import Term, TextQuery
 
 Shortlist = Callable[[Item], dict[str, float]]
@@ -54,14 +55,15 @@ def shortlist(catalog: Catalog, item: Item, aliases: dict[str, list[str]]) -> di
     said = Statement(item)
     text = "\n".join(dict.fromkeys([f"{item.title} {item.meta.summary}", *said.sentences[:_SCORED]]))
     query = parse_query(Question(text), aliases)
-    words = list(query.weights)[:40]
+    words = list(in_store_languages(catalog, query).weights)[:40]
     catalog.require_sound(words)  # Else a contradiction could be filed as new.
     wording, grounded = Wording(catalog, query), _on_the_same_ground(catalog, item)
     waiting = catalog.ranked(TextQuery.any_of(map(Term, words)), _SCORED // 2, live=False) if words else []
     best_grounded = sorted(grounded, key=lambda number: -grounded[number])[:_SCORED]
     rows = catalog.rows_numbered({*wording.candidates(_SCORED), *(number for number, _ in waiting), *best_grounded})
     scores, profiles = {}, catalog.profiles(rows)
-    claimed = {term for term in terms(f"{item.title} {item.meta.summary}") if plainness(term) == 1}
+    claim = f"{item.title} {item.meta.summary}"
+    claimed = {term for term in terms_in(language_of(text), claim) if plainness(term) == 1}
     for number, signals in wording.signals(n for n in rows if rows[n].status != "draft").items():
         row = rows[number]
         is_past = row.area == REJECTED or row.status in ("superseded", "archived")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from forge_tui.core.format.text import composed
 from forge_tui.index.anchors import without_extension
 from forge_tui.index.terms import is_cjk, parts_of_name, symbol_key, terms, word_terms, words
 
@@ -68,7 +69,7 @@ def plainness(term: str) -> float:
 
 
 def parse_query(question: Question, aliases: dict[str, list[str]]) -> Query:
-    text = question.text.strip()
+    text = composed(question.text.strip())
     if len(text) > _MAX_TEXT:
         text = f"{text[: _MAX_TEXT // 2]}\n{text[-_MAX_TEXT // 2 :]}"
     question = question._replace(text=text, files=[*dict.fromkeys(map(_without_line, question.files))])

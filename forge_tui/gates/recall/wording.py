@@ -11,6 +11,7 @@ from functools import cached_property
 from forge_tui.core.model.views.recall_views import SignalKind
 from forge_tui.gates.recall.query import Query, plainness
 from forge_tui.gates.recall.signals import Signal
+from forge_tui.gates.recall.store_languages import in_store_languages
 from forge_tui.index.catalog import Profile
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import is_cjk
@@ -50,6 +51,7 @@ _LABELS = {
 
 class Wording:
     def __init__(self, catalog: Searchable, query: Query) -> None:
+        query = in_store_languages(catalog, query)
         self.catalog, self.query = catalog, query
         self._size = catalog.live_count()
         self._frequency = catalog.frequencies(query.weights)
