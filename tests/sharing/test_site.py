@@ -3,6 +3,7 @@ import json
 import pytest
 
 from forge_tui.core.errors import ForgeError
+from tests.sources.documents import imported, write
 
 HOSTILE = """## Problem
 
@@ -70,9 +71,11 @@ def test_a_reader_searches_and_follows_a_supersession_from_a_file(site, page):
     page.goto((site / "index.html").as_uri())
     assert found("到账") == found("退款原路退回") == found("款") == ["退款必须原路退回"]
     assert found("Retries WEBHOOK") == ["Retry webhooks from a queue"]
-    assert found("retry sourdough") == []
+    assert found("retry sourdough") == found("wehbooks") == ["Retry webhooks from a queue"]
+    assert found("sourdough") == []
     assert found("polling") == ["Poll the provider for status"]
-    page.locator("#results a").click()
+    assert page.locator("#results .note").text_content() == "Replaced by Retry webhooks from a queue."
+    page.locator("#results .card > a").click()
     page.locator(".caution").get_by_role("link", name="Retry webhooks from a queue").click()
     page.locator("aside").get_by_role("link", name="Poll the provider for status").wait_for()
     page.locator("header a").click()
@@ -105,6 +108,56 @@ def test_an_items_text_neither_runs_nor_fetches(site, page):
     # Were some markup ever to get through, the page's policy would stop it.
     page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
     assert page.evaluate("window.ran") is None
+
+
+@pytest.fixture
+def records(project, tmp_path):
+    wire = ".. _wire:\n\n3. Wire format\n==============\n\nDecision\n--------\n\nEvents are versioned.\n"
+    avro = (
+        "4. Events use Avro\n==================\n\nDecision\n--------\n\nWe will use Avro [#]_, after :ref:`wire`, "
+        ":doc:`the third </adr/0003-wire>` and Costs_. See https://avro.example/ and `it <../../src/send.py>`_.\n\n"
+        "Costs\n-----\n\n.. image:: flow.svg\n\n.. image:: ignored.svg\n\n.. [#] It is small.\n"
+    )
+    post = (
+        "# 5. Post {#post}\n\n<!-- Say\n\nwhy. -->\n\n## Decision\n\nAvro, as [[0004-avro#Costs|priced]] in setup.py.\n"
+    )
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+    files = {"0003-wire.rst": wire, "0004-avro.rst": avro, "0005-post.md": post, "flow.svg": drawing}
+    project.git("remote", "add", "origin", "https://ana:hunter2@git.example/shop/events.git")
+    write(project, {".gitignore": "ignored.svg", "docs/adr/ignored.svg": drawing, "src/send.py": ""})
+    items = imported(project, {f"docs/adr/{name}": text for name, text in files.items()})
+    project.run("conflicts", "--raise", items[1]["id"], items[2]["id"], "--why", "Which one?")
+    project.forge.export_html(tmp_path / "site")
+    return tmp_path / "site/index.html"
+
+
+def test_the_sites_search_ranks_as_the_command_does_and_stays_in_the_address(records, page, project):
+    page.goto(records.as_uri())
+    for text in ("why events use Avro", "avro", "versioning of events", "Avro sourdough", "ADR-3", "adr 0005"):
+        page.get_by_role("searchbox").fill(text)
+        shown = [name.partition(" ")[2] for name in page.locator("#results .card > a").all_text_contents()]
+        assert shown == [item["title"] for item in project.forge.search(text)["items"]] != []
+    page.goto(page.url)
+    assert page.locator("#results .card > a").all_text_contents() == ["ADR-5 Post"]
+    assert page.locator("#results .note").text_content() == "In an open conflict with ADR-4 Events use Avro."
+    assert page.faults == []
+
+
+def test_a_records_links_notes_and_images_survive(records, page):
+    page.goto(records.as_uri() + "?q=ADR-5")
+    page.locator("#results .card > a").click()
+    assert page.locator("article").inner_text().split() == ["Decision", "Avro,", "as", "priced", "in", "setup.py."]
+    page.locator("article a").click()
+    assert page.locator(":target").text_content() == "Costs"
+    links = {link.text_content(): link.get_attribute("href") for link in page.locator("article a").all()}
+    assert list(links) == ["1", "Wire format", "the third", "Costs", "https://avro.example/", "it"]
+    assert links["it"] == "https://git.example/shop/events/blob/HEAD/src/send.py"
+    assert "It is small" in page.locator(links["1"]).text_content()
+    page.wait_for_load_state()
+    assert page.locator("img").evaluate("image => image.naturalWidth") == 9
+    page.get_by_role("link", name="Wire format").click()
+    assert page.locator("h1").text_content() == "ADR-3 Wire format"
+    assert page.faults == []
 
 
 def test_export_takes_one_format(project, tmp_path):

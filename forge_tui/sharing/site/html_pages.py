@@ -1,14 +1,15 @@
 """The site's pages. Every text of an item passes `_text` or `as_html` on its way in."""
 
-import posixpath
-from collections import defaultdict
+import re
 from html import escape
 
 from forge_tui.core.format.text import plural, printable
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, IN_FORCE, IdListKey
-from forge_tui.sharing.site.safe_html import SiteItem, as_html
+from forge_tui.sharing.site.link_targets import LinkTargets
+from forge_tui.sharing.site.safe_html import as_html
+from forge_tui.sharing.site.site_items import Site, SiteItem
 
-_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'"
+_POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
 _KINDS = {
     "rationale": "Decisions",
     "constraint": "Rules",
@@ -23,7 +24,6 @@ _RELATIONS: dict[IdListKey, str] = {
     "depends_on": "Depends on",
     "links": "See also",
 }
-_INVERSES: dict[IdListKey, IdListKey] = {"supersedes": "superseded_by", "superseded_by": "supersedes"}
 _CAUTIONS = {
     "superseded": "This is no longer in force.",
     "expired": "This has expired.",
@@ -34,37 +34,13 @@ _CAUTIONS = {
 }
 
 
-class Site:
-    def __init__(self, project: str, today: str, views: list[SiteItem]) -> None:
-        self.project, self.today, self.views = project, today, views
-        self._by_id = {view["id"].casefold(): view for view in views}
-        self._by_path = {path: view for view in views for path in (view["source"], view["path"]) if path}
-        self._claimed: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for view in views:  # Either side may be the one that records a supersession.
-            for key, inverse in _INVERSES.items():
-                for other in view[key] if view["status"] != "proposed" else ():
-                    self._claimed[other.casefold(), inverse].append(view["id"])
-
-    def related(self, view: SiteItem, key: IdListKey) -> list[SiteItem]:
-        """Those that the site has. Of the others, not even the id is shown."""
-        ids = dict.fromkeys(other.casefold() for other in (*view[key], *self._claimed[view["id"].casefold(), key]))
-        return [self._by_id[other] for other in ids if other in self._by_id]
-
-    def page_of(self, view: SiteItem, target: str) -> str | None:
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(view["source"] or view["path"]), target))
-        found = self._by_path.get(path.lstrip("/")) or self._by_id.get(target.casefold())
-        return found["page"] if found else None
-
-
 def index_page(site: Site) -> str:
     groups = {role: [view for view in site.views if view["role"] == role] for role in _KINDS}
     groups = {role: views for role, views in groups.items() if views}
     scopes = sorted({scope.partition("/")[0] for view in site.views for scope in view["scope"]})
     kinds = "".join(f'<option value="{role}">{_KINDS[role]} ({len(views)})</option>' for role, views in groups.items())
-    sections = "".join(
-        f"<section><h2>{_KINDS[role]}</h2><ul>{''.join(map(_card, sorted(views, key=_order)))}</ul></section>"
-        for role, views in groups.items()
-    )
+    cards = {role: "".join(_card(site, view) for view in sorted(views, key=_order)) for role, views in groups.items()}
+    sections = "".join(f"<section><h2>{_KINDS[role]}</h2><ul>{cards[role]}</ul></section>" for role in groups)
     body = f"""<h1>What {_text(site.project)} has decided, and why</h1>
 <div id="filters" role="search" hidden>
 <input id="query" type="search" placeholder="Search (press /)" aria-label="Search" autocomplete="off">
@@ -77,14 +53,17 @@ def index_page(site: Site) -> str:
 <ul id="results" hidden></ul>
 <div id="everything">{sections}</div>
 <script src="words.js"></script>
+<script src="ranking.js"></script>
 <script src="search.js"></script>"""
     return _page(site, "Decisions", body)
 
 
-def item_page(site: Site, view: SiteItem) -> str:
+def item_page(site: Site, view: SiteItem, targets: LinkTargets) -> str:
     successors = site.related(view, "superseded_by") if view["status"] == "superseded" else []
     replaced = f" It was replaced by {', '.join(map(_link, successors))}." if successors else ""
     caution = f'<p class="caution">{_CAUTIONS[_state(view)]}{replaced}</p>' if _state(view) in _CAUTIONS else ""
+    if conflict := _conflict(site, view):
+        caution += f'<p class="caution">{conflict}</p>'
     facts = [(label, [_link(other) for other in site.related(view, key)]) for key, label in _RELATIONS.items()]
     facts += [("Applies when", [_text(f"{key} {value}") for key, value in view["applies_when"].items()])]
     texts = {
@@ -94,17 +73,17 @@ def item_page(site: Site, view: SiteItem) -> str:
         "Expires on": view["expires_at"],
     }
     facts += [(label, [_text(text)]) for label, text in texts.items() if text]
+    facts += [("Code", [_file(path, targets) for path in view["related_files"]])]
     code = {
-        "Code": view["related_files"],
         "Symbols": view["symbols"],
         "Evidence": view["evidence"],
         "Triggers": view["triggers"],
     }
     facts += [(label, [_code(entry) for entry in entries]) for label, entries in code.items()]
-    facts += [("File", [_code(view["source"] or view["path"])])]
+    facts += [("File", [_file(view["source"] or view["path"], targets)])]
     rows = "".join(f"<dt>{label}</dt><dd>{'</dd><dd>'.join(values)}</dd>" for label, values in facts if values)
-    body = f"""{_about(view)}<h1>{_text(view["title"])}</h1>{_summary(view)}{caution}
-<div class="item"><article>{as_html(view, lambda target: site.page_of(view, target))}</article>
+    body = f"""{_about(view)}<h1>{_name(view)}</h1>{_summary(view)}{caution}
+<div class="item"><article>{as_html(view, targets)}</article>
 <aside><dl>{rows}</dl></aside></div>"""
     return _page(site, view["title"], body)
 
@@ -129,11 +108,21 @@ def _page(site: Site, title: str, body: str) -> str:
 """
 
 
-def _card(view: SiteItem) -> str:
+def _card(site: Site, view: SiteItem) -> str:
     scopes = _text("\n".join(scope.partition("/")[0] for scope in view["scope"]))
     current = "current" if _state(view) in IN_FORCE else "past"
     attributes = f'class="card {current}" data-page="{view["page"]}" data-role="{view["role"]}" data-scopes="{scopes}"'
-    return f"<li {attributes}>{_link(view)}{_summary(view)}{_about(view)}</li>\n"
+    successors = ", ".join(map(_link, site.related(view, "superseded_by")))
+    notes = filter(None, [successors and f"Replaced by {successors}.", _conflict(site, view)])
+    noted = "".join(f'<p class="note">{note}</p>' for note in notes)
+    return f"<li {attributes}>{_link(view)}{_summary(view)}{noted}{_about(view)}</li>\n"
+
+
+def _conflict(site: Site, view: SiteItem) -> str:
+    rivals = site.rivals(view)
+    if rivals is None:
+        return ""
+    return f"In an open conflict with {', '.join(map(_link, rivals))}." if rivals else "In an open conflict."
 
 
 def _about(view: SiteItem) -> str:
@@ -151,12 +140,24 @@ def _state(view: SiteItem) -> str:
     return "unconfirmed" if waits else view["status"]
 
 
-def _order(view: SiteItem) -> tuple[bool, str]:
-    return _state(view) not in IN_FORCE, view["title"].casefold()
+def _order(view: SiteItem) -> tuple[bool, str, str]:
+    """Numbered records in their order, and then the rest by title."""
+    number = re.sub(r"\d+", lambda digits: digits[0].zfill(5), view["number"])
+    return _state(view) not in IN_FORCE, number or "~", view["title"].casefold()
 
 
 def _link(view: SiteItem) -> str:
-    return f'<a href="{view["page"]}">{_text(view["title"])}</a>'
+    return f'<a href="{view["page"]}">{_name(view)}</a>'
+
+
+def _name(view: SiteItem) -> str:
+    number = f'<span class="number">{_text(view["number"])}</span> ' if view["number"] else ""
+    return number + _text(view["title"])
+
+
+def _file(path: str, targets: LinkTargets) -> str:
+    target = targets.file(path)
+    return f'<a href="{escape(target.address)}" rel="noopener noreferrer">{_code(path)}</a>' if target else _code(path)
 
 
 def _code(text: str) -> str:

@@ -1,6 +1,5 @@
 """Which items the site shows, the files that it is made of, and where they may go."""
 
-import json
 import re
 from collections import Counter
 from importlib.resources import files
@@ -10,20 +9,25 @@ from forge_tui.core.atomic_files import write_atomically
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import digest
-from forge_tui.core.layout import STORE, Location, read_limited
+from forge_tui.core.layout import CONFLICTS, STORE, Location, read_limited
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import has_expired
 from forge_tui.core.model.notices import Notice, sentences_of
+from forge_tui.core.model.record_numbers import number_of_item
+from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.views.sharing_views import ExportedSite
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sharing.export_folder import FolderExport
 from forge_tui.sharing.outgoing import outgoing
-from forge_tui.sharing.site.html_pages import Site, index_page, item_page
-from forge_tui.sharing.site.safe_html import SiteItem, plain_words
+from forge_tui.sharing.site.html_pages import index_page, item_page
+from forge_tui.sharing.site.link_targets import LinkTargets
+from forge_tui.sharing.site.repository_files import RepositoryFiles
+from forge_tui.sharing.site.search_data import search_script
+from forge_tui.sharing.site.site_items import Site, SiteItem
 
 _LEFT_OUT = ("draft", "archived")
-_ASSETS = ("site.css", "search.js")
-_OURS = re.compile(r"item-[a-z0-9_-]*\.html|index\.html|site\.css|search\.js|words\.js")
+_ASSETS = ("site.css", "ranking.js", "search.js")
+_OURS = re.compile(r"item-[a-z0-9_-]*\.html|index\.html|site\.css|(?:ranking|search|words)\.js")
 _HASHES = ".forge-site.json"
 _NAMES = ".forge-site"
 """The list that earlier releases go by. They drop `_HASHES` from it, which shows that those are out of date."""
@@ -35,17 +39,23 @@ def export_site(store: Snapshot, folder: Path) -> ExportedSite:
     today = store.now.date().isoformat()
     views = [_view(item, today) for item in public if item.status not in _LEFT_OUT]
     _name_pages(views)
-    site = Site(store.config.project, today, views)
-    texts = {view["page"]: item_page(site, view) for view in views}
+    site = Site(store.config.project, today, views, _open_conflicts(store))
+    targets = LinkTargets(views, RepositoryFiles(store.git, folder))
+    texts = {view["page"]: item_page(site, view, targets) for view in views}
     texts |= {name: files(__package__).joinpath(name).read_text(encoding="utf-8") for name in _ASSETS}
-    # A script, because a page that was opened as a file may not fetch one.
-    texts["words.js"] = f"const WORDS = {json.dumps({view['page']: plain_words(view) for view in views})};\n"
+    texts["words.js"] = search_script(views)
     warnings += _write(store.location, folder, texts | {"index.html": index_page(site)})
     return {"path": str(folder), "items": len(views), "private": len(private), "warnings": sentences_of(warnings)}
 
 
+def _open_conflicts(store: Snapshot) -> list[list[str]]:
+    conflicts = (conflict.meta for conflict in store.all(Conflict, CONFLICTS))
+    return [[side.id for side in meta.sides.values()] for meta in conflicts if meta.status != "resolved"]
+
+
 def _view(item: Item, today: str) -> SiteItem:
-    view: SiteItem = {**item.view(), "body": item.body, "page": ""}
+    view: SiteItem = {**item.view(), "body": item.body, "page": "", "number": ""}
+    view["number"] = str(number_of_item(view) or "")
     if not item.withheld and has_expired(view["expires_at"], today):
         view["status"] = "expired"
     return mask_values(view)
