@@ -58,6 +58,14 @@ class ForgeApp(App[None]):
         opposite = "textual-light" if self.current_theme.dark else "textual-dark"
         self.theme = opposite if self.theme == self._own_theme else self._own_theme
 
+    def copy_to_clipboard(self, text: str) -> None:
+        if text:  # Ctrl+C after a stray drag of the mouse would else empty the clipboard.
+            super().copy_to_clipboard(text)
+
+    def on_app_focus(self) -> None:
+        if self.is_web:  # A page that was reloaded is blank.
+            self.screen.refresh()
+
     def on_unmount(self) -> None:
         self.session.close()
 

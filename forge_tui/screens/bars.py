@@ -7,9 +7,11 @@ from rich.text import Text
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import CONFLICTS, INBOX, TASKS
 from forge_tui.core.model.views.upkeep_views import StatusPart
+from forge_tui.screens.keys.selection import doubts_on, kinds_in
 from forge_tui.screens.keys.table import ACTIONS, obstacle_to
 from forge_tui.screens.session import Session
 from forge_tui.screens.tab_deck import TabDeck
+from forge_tui.screens.tabs.tab import Tab
 from forge_tui.screens.trail import TabLabel
 from forge_tui.widgets.bar import Parts, key_hint
 from forge_tui.widgets.look import Look, short_count, text_of
@@ -61,7 +63,9 @@ def status_bar(deck: TabDeck, look: Look, width: int) -> Parts:
     if session.writing:
         line = text_of((" Saving…", look.muted))
     elif marks:
-        line = text_of((f" {len(marks)} selected. The next key acts on all; Escape clears.", look.accent))
+        line = _selected(deck.tab, look)
+    elif deck.tab.is_loose:
+        line = text_of((" No exact match. These are loose ones, from the text and similar words.", look.warning))
     elif session.links.progress:
         line = text_of((f" {session.links.progress}", look.accent))
     elif session.read_only:
@@ -70,9 +74,20 @@ def status_bar(deck: TabDeck, look: Look, width: int) -> Parts:
         line = text_of((" ✓ ", look.good), (session.status, look.muted))
     else:
         line, action = _what_waits(session, look), "do('status')"
-    views = _views(deck, look) if deck.tab.LABEL in _VIEWS and not marks else []
+    views = _views(deck, look) if deck.tab.LABEL in _VIEWS and not (marks or deck.tab.is_loose) else []
     line.truncate(max(0, width - sum(text.cell_len for text, _ in views)), overflow="ellipsis", pad=True)
     return [(line, action), *views]
+
+
+def _selected(tab: Tab, look: Look) -> Text:
+    rows = tab.selection
+    doubts = doubts_on(tab, rows)
+    return text_of(
+        (f" {len(rows)} selected", look.heading),
+        (doubts and f" ({doubts})", look.warning),
+        (f": {kinds_in(tab, rows)}.", look.accent),
+        (" The next key acts on all; Escape clears.", look.muted),
+    )
 
 
 def _what_waits(session: Session, look: Look) -> Text:

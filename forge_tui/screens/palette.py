@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 from rich.text import Text
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 
-from forge_tui.screens.keys.table import ACTIONS, Action, obstacle_to, perform
+from forge_tui.screens.keys.table import ACTIONS, Action, obstacle_to, perform, works_here
 from forge_tui.screens.tab_deck import TabDeck
 from forge_tui.widgets.look import text_of
 
@@ -30,7 +30,7 @@ class Everything(Provider):
     async def search(self, query: str) -> Hits:
         words = query.casefold()
         for action in ACTIONS.values():
-            if words in f"{action.label} {action.help}".casefold():
+            if words in f"{action.label} {action.help}".casefold() and works_here(action, self.deck):
                 yield Hit(1, *self._offer(action))
         names = {row.id: f"{row.id} {row.title}" for row in self.deck.session.by_id.values()}
         found = process.extract(

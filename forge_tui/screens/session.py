@@ -3,7 +3,9 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from textual.app import App
@@ -19,6 +21,7 @@ from forge_tui.core.model.views.upkeep_views import DueItem, StatusPart
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import EMPTY_SKELETON, Row
+from forge_tui.screens.background import in_background
 from forge_tui.screens.lookout.due_lookout import Lookout
 from forge_tui.screens.lookout.link_finder import LinkFinder
 from forge_tui.screens.trail import Trail
@@ -69,7 +72,9 @@ class Session:
         self._rows: dict[str, list[Row]] = {}
         self._leaving: set[str] = set()
         self._revision: int | None = None
-        self._turn = asyncio.Lock()
+        self._turns = ThreadPoolExecutor(1)
+        """Writes and polls, in order. What is queued here is carried out even if the screen goes away."""
+        self._is_polling = False
 
     @property
     def is_loaded(self) -> bool:
@@ -104,15 +109,22 @@ class Session:
             with suppress(ForgeError):  # The next poll shows it.
                 self._name_project()
 
+    def finish_writes(self) -> None:
+        self._turns.shutdown()
+
     def close(self) -> None:
         self.lookout.is_closed = True
+        self.finish_writes()
         self.links.close()
         self.slow.close()
 
     async def poll(self) -> None:
-        if not self._turn.locked():
-            async with self._turn:
-                changed = await asyncio.to_thread(self._load)
+        if not (self._is_polling or self.writing or self.lookout.is_closed):
+            self._is_polling = True
+            try:
+                changed = await asyncio.wrap_future(self._turns.submit(self._load))
+            finally:
+                self._is_polling = False
             if changed:
                 self.on_change()
             if self.heading != self._linked_at:  # On opening, and on another branch.
@@ -181,32 +193,35 @@ class Session:
         self._leaving.update(leaving)
         self.writing += 1
         self.on_change()
-        self.app.run_worker(self._write(operation, leaving, done, refused or self.complain), group="write")
+        queued = self._turns.submit(self._carry_out, operation)
+        in_background(self.app, partial(self._report, queued, leaving, done, refused or self.complain))
 
-    async def _write(
+    def _carry_out(self, operation: Callable[[Forge], W]) -> tuple[W | ForgeError, str]:
+        """The outcome, and its line for the status bar."""
+        try:
+            outcome = operation(self.forge)
+            return outcome, self._commit_line(outcome)
+        except ForgeError as error:
+            return error, ""
+        finally:
+            self._load()
+
+    async def _report(
         self,
-        operation: Callable[[Forge], W],
+        queued: Future[tuple[W | ForgeError, str]],
         leaving: Collection[str],
         done: Callable[[W], object] | None,
         refused: Callable[[ForgeError], object],
     ) -> None:
-        outcome: W | ForgeError
-        async with self._turn:
-            try:
-                outcome = await asyncio.to_thread(operation, self.forge)
-            except ForgeError as error:
-                outcome = error
-            await asyncio.to_thread(self._load)
+        outcome, self.status = await asyncio.shield(asyncio.wrap_future(queued))
         self.writing -= 1
         self.lookout.look(after_change=True)
         self._leaving.difference_update(leaving)
         if isinstance(outcome, ForgeError):
-            self.status = ""
             self.on_change()
             refused(outcome)
             return
         self.due = {path: item for path, item in self.due.items() if path not in leaving}
-        self.status = self._commit_line(outcome)
         self.on_change()
         if outcome["warnings"]:
             self.tell("\n".join(outcome["warnings"][:4]), "warning")

@@ -20,7 +20,8 @@ from forge_tui.server.token import matches
 try:
     from aiohttp import web
     from aiohttp.typedefs import Handler
-    from textual_serve.server import Server
+
+    from forge_tui.server.browser_terminals import Terminals
 except ImportError:
     raise ForgeError(
         "no_extra", "`web` needs textual-serve.", "In Forge Memory's checkout, run `pip install '.[web]'`."
@@ -47,7 +48,7 @@ class BrowserServer:
         self.address = f"{url_of(listener)}/{self._token}/"
         # A shell runs this, so the folder goes as hex. With -P, no module of the repository stands in for ours.
         python = f'"{sys.executable}"' if sys.platform == "win32" else shlex.quote(sys.executable)
-        self._terminals = Server(f"{python} -P -m {module} {os.fsencode(folder).hex()}")
+        self._terminals = Terminals(f"{python} -P -m {module} {os.fsencode(folder).hex()}")
 
     def run(self) -> None:
         app = web.Application(middlewares=[self._guard])
@@ -55,6 +56,7 @@ class BrowserServer:
         app.router.add_get(f"/{self._token}/ws", self._terminals.handle_websocket)
         app.router.add_get(f"/{self._token}/browser.js", self._script)
         app.router.add_static(f"/{self._token}/static", self._terminals.statics_path)
+        app.on_shutdown.append(self._terminals.stop_all)
         web.run_app(app, sock=self._listener, print=None, access_log=None, shutdown_timeout=1)
 
     @web.middleware

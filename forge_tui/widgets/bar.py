@@ -1,19 +1,24 @@
 """One line of things to click: the tabs at the top, and the keys at the bottom."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.message import Message
 from textual.widget import Widget
 
+from forge_tui.widgets.clicks import is_repeat
 from forge_tui.widgets.look import Look, look_of, text_of
 
 Parts = Sequence[tuple[Text, str]]
 """Each text, and the action that a click on it runs ("" for none)."""
+_KEY_NAMES = {"esc": "escape", "↑": "up", "↓": "down"}
 
 
 class ClickBar(Widget):
+    ALLOW_SELECT = False
+
     class Clicked(Message):
         def __init__(self, action: str) -> None:
             super().__init__()
@@ -29,6 +34,8 @@ class ClickBar(Widget):
         return line
 
     def on_click(self, event: events.Click) -> None:
+        if is_repeat(self, event):
+            return
         x = event.x
         for text, action in self._parts(look_of(self.app), self.size.width):
             if 0 <= x < text.cell_len and action:
@@ -40,6 +47,23 @@ def key_hint(key: str, label: str, look: Look) -> Text:
     return text_of(" ", (key, look.heading), (f" {label} ", look.muted))
 
 
+def clickable(text: Text, action: str) -> Text:
+    """For a page: its pager takes a click on this text as a bar would."""
+    text.stylize(Style(meta={"action": action}))
+    return text
+
+
 def key_bar(*hints: tuple[str, str]) -> ClickBar:
-    """The fixed keys of a dialog."""
-    return ClickBar(lambda look, _: [(key_hint(key, label, look), "") for key, label in hints])
+    """The fixed keys of a dialog. A click presses one; a space parts two keys that share a label."""
+
+    def parts(look: Look, width: int) -> Iterator[tuple[Text, str]]:
+        for keys, label in hints:
+            *others, last = keys.split()
+            yield from ((text_of(" ", (key, look.heading)), _pressing(key)) for key in others)
+            yield key_hint(last, label, look), _pressing(last)
+
+    return ClickBar(lambda look, width: list(parts(look, width)))
+
+
+def _pressing(key: str) -> str:
+    return f"app.simulate_key({_KEY_NAMES.get(key, key)!r})"

@@ -7,11 +7,14 @@ from typing import ClassVar
 from rich.console import Console, RenderableType
 from rich.segment import Segment
 from rich.theme import Theme
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from forge_tui.widgets.bar import ClickBar
+from forge_tui.widgets.clicks import is_repeat
 from forge_tui.widgets.look import Look, look_of
 
 Page = Callable[[Look, int], Iterable[RenderableType]]
@@ -55,6 +58,10 @@ class Pager(ScrollView, can_focus=True):
             self.redraw()
         else:
             self._draw_to(0)
+
+    def on_click(self, event: events.Click) -> None:
+        if (action := event.style.meta.get("action")) and not is_repeat(self, event):
+            self.post_message(ClickBar.Clicked(action))
 
     def turn(self, pages: float) -> None:
         self.scroll_relative(y=round(pages * self.size.height), animate=False)

@@ -56,6 +56,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.entries: Sequence[T] = ()
         self.marks: set[str] = set()
         self.position = 0
+        self._last_clicked: int | None = None
         self._drawn: LRUCache[int, tuple[Look, int, Strip]] = LRUCache(256)
 
     @property
@@ -115,8 +116,11 @@ class RowList(ScrollView, Generic[T], can_focus=True):
             self.clicked(position, event)
 
     def clicked(self, position: int, event: events.Click) -> None:
+        # The first half may have been on a key that opened this list under the mouse.
+        is_double = event.chain == 2 and self._last_clicked == position
+        self._last_clicked = position
         self.move_to(position)
-        if event.chain == 2:
+        if is_double:
             self.action_choose()
 
     def render_line(self, y: int) -> Strip:

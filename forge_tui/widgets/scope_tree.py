@@ -100,10 +100,10 @@ class ScopeTree(RowList[ScopeNode]):
 
     def clicked(self, position: int, event: events.Click) -> None:
         node, offset = self.entries[position], event.get_content_offset(self)
-        if node.can_fold and offset and offset.x <= 2 * node.depth + 2:
-            self._set_open(node, not self._is_open(node))
-        else:
+        if not (node.can_fold and offset and offset.x <= 2 * node.depth + 2):
             super().clicked(position, event)
+        elif event.chain == 1:
+            self._set_open(node, not self._is_open(node))
 
     def _room(self, width: int) -> tuple[int, list[str]]:
         """For the name, and the roles that have a column."""

@@ -48,7 +48,8 @@ class SourceList(RowList[_Line]):
 
     def clicked(self, position: int, event: events.Click) -> None:
         self._go_to(self.entries[position].source)
-        self.tick()
+        if event.chain == 1:
+            self.tick()
 
     def tick(self) -> None:
         if self.current:

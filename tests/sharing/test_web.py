@@ -30,17 +30,73 @@ def address(web_extra, shop):
         yield announced["url"]
 
 
-def test_a_person_accepts_a_candidate_in_the_browser(shop, address, page):
-    new = shop.agent.deposit(proposal("Sign each payload", "Forgery.", "Safe."))["id"]
-    drawn = []
-    page.on("websocket", lambda socket: socket.on("framereceived", drawn.append))
+@pytest.fixture
+def drawn(page):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
+    return frames
 
-    def until(text):
+
+@pytest.fixture
+def until(page, drawn):
+    def wait(text):
         deadline = time.monotonic() + 120
         while not any(text.encode() in frame for frame in drawn if isinstance(frame, bytes)):
             assert time.monotonic() < deadline, f"{text} was never drawn"
             page.wait_for_timeout(50)
 
+    return wait
+
+
+def test_a_reload_keeps_queued_decisions_and_an_unsaved_form(shop, address, page, drawn, until):
+    for number in range(4):
+        shop.write(f"docs/adr/000{number}-a.md", f"# Choice {number}\n\n## Decision\n\nWe keep it so, for good.\n")
+    shop.commit()
+    shop.forge.import_documents(["docs/adr"])
+    shop.write(".git/hooks/pre-commit", "#!/bin/sh\nwhile [ ! -e .git/go ]; do sleep 0.05; done\n").chmod(0o755)
+    page.goto(address)
+    until("webhook")
+    page.keyboard.type("2aaaN")
+    until("Add a note")
+    page.keyboard.type("half a thought")
+    until("half a thought")
+    page.goto("about:blank")
+    drawn.clear()
+    shop.write(".git/go", "")
+    page.goto(address)
+    until("half a thought")
+    page.keyboard.press("Escape")
+    until("(3 changes)")
+    assert len(shop.forge.inbox()["items"]) == 1
+    drawn.clear()
+    page.reload()
+    until("Choice 3")
+    page.mouse.click(30, 10)  # The mouse is still reported.
+    assert page.locator(".enable-mouse-events").count() == 1
+
+
+def test_the_clipboard_works_and_no_key_is_offered_that_cannot(address, page, drawn, until):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(address)
+    until("webhook")
+    page.evaluate("navigator.clipboard.writeText('from elsewhere')")
+    page.mouse.move(700, 100)
+    page.mouse.down()
+    page.mouse.move(900, 200)
+    page.mouse.up()
+    page.keyboard.press("Control+c")
+    page.keyboard.press("e")
+    until("ctrl+g")
+    page.keyboard.press("Control+c")
+    page.keyboard.press("Control+v")
+    until("from elsewhere")
+    page.keyboard.press("Control+g")
+    until("knowledge_role")
+    assert not any(offer in frame for frame in drawn if isinstance(frame, bytes) for offer in (b"EDITOR", b"open code"))
+
+
+def test_a_person_accepts_a_candidate_in_the_browser(shop, address, page, until):
+    new = shop.agent.deposit(proposal("Sign each payload", "Forgery.", "Safe."))["id"]
     page.goto(address)
     until("webhook")
     page.keyboard.press("2")

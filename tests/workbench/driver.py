@@ -41,6 +41,14 @@ class Driver:
             self.app.post_message(Key(name, key if len(key) == 1 else None))
         await settle(self.pilot)
 
+    def place_of(self, text):
+        """The last place where it stands, as key bars are at the bottom."""
+        return [(line.index(text), y) for y, line in enumerate(self.screen.split("\n")) if text in line][-1]
+
+    async def click(self, text, times=1):
+        await self.pilot.click(offset=self.place_of(text), times=times)
+        await settle(self.pilot)
+
     async def until(self, text):
         for _ in range(400):
             if text in self.screen:

@@ -2,8 +2,10 @@
 
 import gc
 import os
+import signal
 import tempfile
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -67,11 +69,25 @@ def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
         listing = beside.submit(forge.last_listing) if forge.location.has_store else None
         from forge_tui.app import ForgeApp
     app = ForgeApp(forge, read_only, listing.result() if listing else None)
+    _before_being_ended(app.session.finish_writes)
     try:
         app.run()
     finally:
         forge.close()
     return Reply({}, exit_code=app.return_code or 0)
+
+
+def _before_being_ended(finish: Callable[[], None]) -> None:
+    """Closing the terminal's window must not drop the decisions that are queued."""
+
+    def end(number: int, _: object) -> None:
+        finish()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    for name in ("SIGHUP", "SIGTERM"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, end)
 
 
 def _collect_later() -> None:

@@ -32,6 +32,7 @@ class _Listed(NamedTuple):
     left_out: str = ""
     """Why, if it is a near miss."""
     passage: str = ""
+    is_lead: bool = False
 
 
 class AskDialog(Dialog[str]):
@@ -40,7 +41,7 @@ class AskDialog(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "step(1)"),
         Binding("up", "step(-1)"),
-        Binding("ctrl+t,space", "expect"),
+        Binding("ctrl+g,ctrl+t,space", "expect"),
         Binding("ctrl+s", "save"),
     ]
 
@@ -60,7 +61,7 @@ class AskDialog(Dialog[str]):
             yield Horizontal(Label("Files"), self.files_input, classes="field")
             yield self.list
             yield self.pager
-            yield key_bar(("enter", "open"), ("ctrl+t", "expected ✓"), ("ctrl+s", "save as golden"), ("esc", "close"))
+            yield key_bar(("enter", "open"), ("ctrl+g", "expected ✓"), ("ctrl+s", "save as golden"), ("esc", "close"))
 
     def on_mount(self) -> None:
         self._explain()
@@ -85,8 +86,9 @@ class AskDialog(Dialog[str]):
         self.warnings = answer["warnings"]
         more = f", and {plural(len(answer['leads']), 'lead')}" if answer["leads"] else ""
         self.list.border_title = f"Given: {len(answer['hits']) or 'nothing'}{more}"
-        leads = {lead["id"]: "; it is named as a lead" for lead in answer["leads"]}
-        misses = [_Listed(miss, miss["left_out"] + leads.get(miss["id"], "")) for miss in answer["near_misses"]]
+        leads = {lead["id"] for lead in answer["leads"]}
+        misses = [_Listed(miss, miss["left_out"], is_lead=miss["id"] in leads) for miss in answer["near_misses"]]
+        misses.sort(key=lambda listed: not listed.is_lead)
         hits = [_Listed(hit, passage=passage_beyond_summary(hit)) for hit in answer["hits"]]
         self.list.fill([*hits, *misses])
         self.list.marks = {hit["path"] for hit in answer["hits"]}
@@ -110,6 +112,8 @@ class AskDialog(Dialog[str]):
             if listed.passage:
                 yield text_of((f"“{listed.passage}”", look.muted + Style(italic=True)))
             facts = [("Left out", listed.left_out)] if listed.left_out else []
+            if listed.is_lead:
+                facts.append(("Lead", "An agent gets its id and title, and may open it."))
             facts += [(f"{signal['score']:+.2f}", signal["detail"]) for signal in listed.hit["signals"]]
             yield facts_table(facts + warnings, look)
 
@@ -139,6 +143,8 @@ class AskDialog(Dialog[str]):
 def _draw_hit(listed: _Listed, look: Look, width: int) -> Text:
     hit = listed.hit
     score = f" {hit['score']:5.2f} "
+    if listed.is_lead:
+        return text_of((score, look.muted), ("lead      ", look.warning), hit["title"])
     if listed.left_out:
         return text_of((f"{score}left out  {hit['title']}", look.muted))
     return text_of((score, look.good), (f"{hit['id']:<9} ", look.accent), hit["title"])

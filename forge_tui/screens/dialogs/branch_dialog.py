@@ -51,7 +51,7 @@ class BranchDialog(Dialog[str]):
         with self.frame("large whole"):
             yield self.list
             yield self.pager
-            yield key_bar(("↑↓", "item"), ("J K", "scroll"), ("enter", "go to it"), ("esc", "close"))
+            yield key_bar(("↑ ↓", "item"), ("J K", "scroll"), ("enter", "go to it"), ("esc", "close"))
 
     def on_mount(self) -> None:
         self.list.styles.height = min(len(self.entries), max(5, self.app.size.height // 4)) + 1

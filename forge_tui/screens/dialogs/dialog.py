@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from forge_tui.widgets.bar import key_bar
+from forge_tui.widgets.bar import ClickBar, key_bar
 from forge_tui.widgets.look import Look, look_of, text_of
 from forge_tui.widgets.pager import Page, Pager
 from forge_tui.widgets.row_list import Chosen, RowList
@@ -48,20 +48,42 @@ class Dialog(ModalScreen[T | None]):
         # At once, so that keys typed ahead land here.
         self.set_focus(next((widget for widget in self.walk_children(Widget) if widget.can_focus), None))
 
+    def on_click_bar_clicked(self, message: ClickBar.Clicked) -> None:
+        # From the app: a key that this dialog sent would stop here, short of the bindings.
+        self.app.call_later(self.app.run_action, message.action)
+
     def action_cancel(self) -> None:
         self.dismiss(None)
 
 
-class Prompt(Dialog[str]):
-    def __init__(self, title: str, hint: str, value: str = "", required: bool = False, preview: str = "") -> None:
+class Question(Dialog[bool]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "cancel")]
+
+    def __init__(self, title: str, preview: Text) -> None:
         super().__init__(title)
         self.preview = preview
+
+    def compose(self) -> ComposeResult:
+        with self.frame("small"):
+            yield Static(self.preview)
+            yield key_bar(("y", "yes"), ("esc", "no"))
+
+    def action_agree(self) -> None:
+        self.dismiss(True)
+
+
+class Prompt(Dialog[str]):
+    def __init__(
+        self, title: str, hint: str, value: str = "", required: bool = False, preview: str | Text = ""
+    ) -> None:
+        super().__init__(title)
+        self.preview = text_of(preview) if isinstance(preview, str) else preview
         self.input, self.required = Input(value, placeholder=hint, compact=True), required
 
     def compose(self) -> ComposeResult:
         with self.frame("small"):
             if self.preview:
-                yield Static(text_of(self.preview), classes="preview")
+                yield Static(self.preview, classes="preview")
             yield self.input
             yield key_bar(("enter", "done"), ("esc", "cancel"))
 
@@ -95,7 +117,7 @@ class Picker(Dialog[str]):
             yield Input(placeholder="type to narrow", compact=True)
             yield self.list
             yield self._in_full
-            yield key_bar(("↑↓", "move"), ("enter", "choose"), ("esc", "cancel"))
+            yield key_bar(("↑ ↓", "move"), ("enter", "choose"), ("esc", "cancel"))
 
     def on_mount(self) -> None:
         self.list.styles.height = max(1, min(len(self.choices), 8 if self._in_full.display else 12))
@@ -133,7 +155,7 @@ class PageDialog(Dialog[None]):
     def compose(self) -> ComposeResult:
         with self.frame("large"):
             yield self.pager
-            yield key_bar(("↑↓", "scroll"), ("esc", "close"))
+            yield key_bar(("↑ ↓", "scroll"), ("esc", "close"))
 
     def on_mount(self) -> None:
         self.pager.show(self.page)

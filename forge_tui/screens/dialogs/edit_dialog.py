@@ -18,7 +18,7 @@ from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.views.write_views import Written
 from forge_tui.editor import draft_file, run_editor
 from forge_tui.forge import Forge
-from forge_tui.screens.background import in_background, outside
+from forge_tui.screens.background import NoTerminal, in_background, outside
 from forge_tui.screens.dialogs.dialog import Dialog
 from forge_tui.screens.dialogs.form import Form
 from forge_tui.screens.session import Session
@@ -50,7 +50,7 @@ class EditDialog(Dialog[Written]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", priority=True),
         Binding("ctrl+o", "outside", priority=True),
-        Binding("ctrl+t", "switch", priority=True),
+        Binding("ctrl+g,ctrl+t", "switch", priority=True),  # A browser keeps Ctrl+T for itself.
         Binding("tab", "complete", priority=True),
         Binding("down", "app.focus_next"),
         Binding("up", "app.focus_previous"),
@@ -79,7 +79,9 @@ class EditDialog(Dialog[Written]):
             yield self.form
             yield self.area
             yield self.complaint
-            keys = ("ctrl+s", "save"), ("tab", "complete, next"), ("ctrl+t", "as text"), ("ctrl+o", "$EDITOR")
+            keys = [("ctrl+s", "save"), ("tab", "complete, next"), ("ctrl+g", "as text")]
+            if not self.app.is_web:
+                keys.append(("ctrl+o", "$EDITOR"))
             yield key_bar(*keys, ("esc", "cancel"))
 
     def on_mount(self) -> None:
@@ -166,6 +168,9 @@ class EditDialog(Dialog[Written]):
             self.dismiss(result)
 
     def action_outside(self) -> None:
+        if self.app.is_web:  # Before a draft is written that nobody would remove.
+            self._refused(NoTerminal())
+            return
         file = draft_file(self.text)
         try:
             typed = outside(self.app, lambda: run_editor(file))

@@ -36,7 +36,9 @@ class HistoryDialog(Dialog[None]):
         with self.frame("large"):
             yield self.list
             yield self.pager
-            yield key_bar(("↑↓", "version"), ("space", "compare others with this"), ("J K", "scroll"), ("esc", "close"))
+            yield key_bar(
+                ("↑ ↓", "version"), ("space", "compare others with this"), ("J K", "scroll"), ("esc", "close")
+            )
 
     def on_mount(self) -> None:
         self.list.styles.height = min(len(self.versions), max(4, self.app.size.height // 5)) + 1

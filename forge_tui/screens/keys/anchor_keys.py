@@ -5,7 +5,8 @@ import os
 
 from forge_tui.core.layout import INBOX
 from forge_tui.screens.dialogs.dialog import Picker
-from forge_tui.screens.keys.decision_keys import anchor_mentions, named
+from forge_tui.screens.keys.decision_keys import anchor_mentions
+from forge_tui.screens.keys.selection import named
 from forge_tui.screens.tab_deck import TabDeck
 
 _MENTIONS = "/"

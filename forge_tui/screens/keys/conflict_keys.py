@@ -13,7 +13,8 @@ from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.dialogs.dialog import Picker, Prompt
-from forge_tui.screens.keys.decision_keys import merge_into, named
+from forge_tui.screens.keys.decision_keys import merge_into
+from forge_tui.screens.keys.selection import named
 from forge_tui.screens.tab_deck import TabDeck
 
 

@@ -10,6 +10,8 @@ from forge_tui.core.model.views.write_views import Written
 from forge_tui.forge import Forge
 from forge_tui.index.catalog import Row
 from forge_tui.screens.dialogs.dialog import Picker, Prompt
+from forge_tui.screens.keys.obstacles import awaits_confirmation
+from forge_tui.screens.keys.selection import named, preview_of
 from forge_tui.screens.tab_deck import TabDeck
 
 Decision = Callable[[Forge, list[str], dict[str, str]], Written]
@@ -37,10 +39,6 @@ def _decide(deck: TabDeck, rows: list[Row], decision: Decision) -> None:
     deck.session.write(lambda forge: decision(forge, list(versions), versions), leaving, refused=complain)
 
 
-def named(rows: list[Row]) -> str:
-    return f"{rows[0].id} {rows[0].title}" if len(rows) == 1 else plural(len(rows), "item")
-
-
 def accept(deck: TabDeck, confirm: bool = False) -> None:
     tab, rows = deck.inbox, deck.tab.selection
     if deck.tab is tab and (batch := tab.seen.batch) and not tab.list.marks:
@@ -56,10 +54,16 @@ def accept(deck: TabDeck, confirm: bool = False) -> None:
 
 
 def confirm(deck: TabDeck) -> None:
+    selected = deck.tab.selection
     if deck.tab is deck.inbox:
         accept(deck, confirm=True)
-    else:
-        _decide(deck, deck.tab.selection, lambda forge, refs, versions: forge.confirm(refs, versions=versions))
+        if (count := sum(row.role == "constraint" for row in selected)) < len(selected):
+            deck.session.tell(f"Accepting {named(selected)}, and confirming {plural(count, 'constraint')} among them.")
+        return
+    rules = [row for row in selected if awaits_confirmation(row)]
+    _decide(deck, rules, lambda forge, refs, versions: forge.confirm(refs, versions=versions))
+    if others := len(selected) - len(rules):
+        deck.session.tell(f"Confirming {named(rules)}. Left alone: {plural(others, 'item')} with nothing to confirm.")
 
 
 def merge_into(deck: TabDeck) -> Awaitable[object]:
@@ -103,7 +107,7 @@ def flag(deck: TabDeck) -> Awaitable[object]:
     def flagged(why: str) -> None:
         _decide(deck, rows, lambda forge, refs, versions: forge.move("flag", refs, why, versions))
 
-    return Prompt(f"Flag {named(rows)}", "what is doubtful?").open(deck, flagged)
+    return Prompt(f"Flag {named(rows)}", "what is doubtful?", preview=preview_of(deck.tab, rows)).open(deck, flagged)
 
 
 def reject(deck: TabDeck) -> Awaitable[object]:
@@ -113,9 +117,8 @@ def reject(deck: TabDeck) -> Awaitable[object]:
         deck.session.reasons["reject"] = why  # Offered again, for the next one or for a retry.
         _decide(deck, rows, lambda forge, refs, versions: forge.reject(refs, why, versions))
 
-    prompt = Prompt(
-        f"Reject {named(rows)}", "why? Whoever proposes it again is told", deck.session.reasons["reject"], required=True
-    )
+    hint, last = "why? Whoever proposes it again is told", deck.session.reasons["reject"]
+    prompt = Prompt(f"Reject {named(rows)}", hint, last, required=True, preview=preview_of(deck.tab, rows))
     return prompt.open(deck, rejected)
 
 
@@ -158,7 +161,8 @@ def set_key(deck: TabDeck) -> Awaitable[object]:
         def given(value: str) -> None:
             _decide(deck, rows, lambda forge, refs, versions: forge.set_keys(refs, {key: value}, versions))
 
-        Prompt(f"Set {key} on {named(rows)}", f"{_SETTABLE[key]}; empty removes it").open(deck, given)
+        hint = f"{_SETTABLE[key]}; empty removes it"
+        Prompt(f"Set {key} on {named(rows)}", hint, preview=preview_of(deck.tab, rows)).open(deck, given)
 
     return Picker(f"Set on {named(rows)}", [(key, key, hint) for key, hint in _SETTABLE.items()]).open(deck, ask_value)
 

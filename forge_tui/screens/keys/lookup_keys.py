@@ -15,7 +15,7 @@ from forge_tui.screens.background import outside
 from forge_tui.screens.dialogs.dialog import PageDialog, Picker
 from forge_tui.screens.gate_page import WAITS_ELSEWHERE
 from forge_tui.screens.item_pages import SIGNS, facts_table
-from forge_tui.screens.keys.decision_keys import named
+from forge_tui.screens.keys.selection import named
 from forge_tui.screens.tab_deck import TabDeck
 from forge_tui.widgets.look import Look, text_of
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, area_of, pack_of
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, MOVES, OBSERVATIONS, moves_from
 from forge_tui.core.model.waiting import ASIDE
+from forge_tui.index.catalog import Row
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.screens.trail import BACK, TabLabel
 
@@ -25,7 +26,9 @@ def needs_one(tab: Tab) -> str:
 def needs_file(tab: Tab) -> str:
     if tab.current and pack_of(tab.current.path):
         return "A pack's text is read-only. You can confirm, flag, supersede or archive its items."
-    return "" if tab.list.current and tab.list.current.problem else needs_one(tab)
+    if tab.list.current and tab.list.current.problem:
+        return "This file cannot be read, so no form can show it. Mend it in your editor." if tab.app.is_web else ""
+    return needs_one(tab)
 
 
 def allows(move: str) -> Obstacle:
@@ -51,6 +54,10 @@ def candidates(tab: Tab) -> str:
     return needs_row(tab) if INBOX in tab.AREAS else "Only candidates are rejected. An item is archived."
 
 
+def awaits_confirmation(row: Row) -> bool:
+    return row.role == "constraint" and row.withheld in AWAITS_CONFIRMATION
+
+
 def unconfirmed(tab: Tab) -> str:
     if obstacle := needs_row(tab):
         return obstacle
@@ -58,12 +65,14 @@ def unconfirmed(tab: Tab) -> str:
         return "Accept the batch first. A rule is confirmed where its whole text is shown."
     if INBOX in tab.AREAS and any(row.role == "constraint" for row in tab.selection):
         return ""
-    for row in tab.selection:
-        if row.role != "constraint":
-            return f"{row.id} is a {row.role}. Only constraints are confirmed."
-        if row.withheld not in ("inbox", *AWAITS_CONFIRMATION):
-            return f"{row.id} is {row.withheld or 'confirmed already'}."
-    return ""
+    row, *others = rows = tab.selection
+    if any(map(awaits_confirmation, rows)):
+        return ""
+    if others:
+        return f"None of these {len(rows)} is a constraint that waits for confirmation."
+    if row.role != "constraint":
+        return f"{row.id} is a {row.role}. Only constraints are confirmed."
+    return f"{row.id} is {row.withheld or 'confirmed already'}."
 
 
 def only_on(label: TabLabel) -> Obstacle:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.model.lifecycle import Judged
+from forge_tui.screens.background import NoTerminal
+from forge_tui.screens.dialogs.dialog import Question
 from forge_tui.screens.keys import (
     anchor_keys,
     conflict_keys,
@@ -18,6 +20,7 @@ from forge_tui.screens.keys import (
 )
 from forge_tui.screens.keys import obstacles as needs
 from forge_tui.screens.keys.obstacles import Obstacle
+from forge_tui.screens.keys.selection import named, preview_of
 from forge_tui.screens.session import READ_ONLY
 from forge_tui.screens.tab_deck import TabDeck
 from forge_tui.screens.trail import BACK, FORWARD
@@ -31,19 +34,29 @@ class Action(NamedTuple):
     obstacle: Obstacle = lambda tab: ""
     footer: str = ""
     """The tabs whose footer offers it, while it can be taken."""
+    sweeps: bool = False
+    """Whether it changes all that is selected, with no dialog of its own to show what that is."""
+    needs_terminal: bool = False
 
 
 def _move(key: str, name: str, help: str, footer: str = "") -> Action:
-    return Action(key, name, help, partial(decision_keys.move, name=name), needs.allows(name), footer)
+    return Action(key, name, help, partial(decision_keys.move, name=name), needs.allows(name), footer, sweeps=True)
 
 
 def _judge(key: str, verdict: Judged, help: str) -> Action:
     return Action(key, verdict, help, partial(judging_keys.judge, verdict=verdict), needs.has_neighbour)
 
 
+def works_here(action: Action, deck: TabDeck) -> bool:
+    return not (action.needs_terminal and deck.app.is_web)
+
+
 def _show_help(deck: TabDeck) -> Awaitable[object]:
     groups, keys = LOOKING if deck.session.read_only else LOOKING | CHANGING, deck.session.keys
-    listed = {title: [(keys[action.label], action.help) for action in group] for title, group in groups.items()}
+    listed = {
+        title: [(keys[action.label], action.help) for action in group if works_here(action, deck)]
+        for title, group in groups.items()
+    }
     return lookup_keys.show_help(deck, {"Move": list(MOVING), **listed})
 
 
@@ -52,15 +65,15 @@ CHANGING: dict[str, tuple[Action, ...]] = {
     "Decide": (
         Action(
             "v", "still true", "Record that it is still true",
-            decision_keys.review, needs.allows("review"), "Due",
+            decision_keys.review, needs.allows("review"), "Due", sweeps=True,
         ),
         Action(
             "a", "accept", "Accept a candidate or a draft",
-            decision_keys.accept, needs.allows("accept"), "Map Inbox",
+            decision_keys.accept, needs.allows("accept"), "Map Inbox", sweeps=True,
         ),
         Action(
             "c", "confirm", "Confirm a constraint, accepting it first if need be",
-            decision_keys.confirm, needs.unconfirmed, "Map Inbox Due",
+            decision_keys.confirm, needs.unconfirmed, "Map Inbox Due", sweeps=True,
         ),
         Action("r", "reject", "Reject a candidate, with a reason", decision_keys.reject, needs.candidates, "Inbox"),
         Action(
@@ -69,7 +82,7 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         ),
         Action(
             "E", "editor", "Edit the item itself in $EDITOR",
-            partial(text_keys.edit, in_editor=True), needs.needs_file,
+            partial(text_keys.edit, in_editor=True), needs.needs_file, needs_terminal=True,
         ),
     ),
     "Compare a candidate with the neighbour beside it": (
@@ -139,7 +152,7 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         ),
         Action(
             "Z", "snooze", "Keep it out of the Due tab for two weeks",
-            decision_keys.snooze, needs.allows("expire"), "Due",
+            decision_keys.snooze, needs.allows("expire"), "Due", sweeps=True,
         ),
         Action(
             "M", "re-anchor", "Follow every anchor whose file has moved",
@@ -147,7 +160,7 @@ CHANGING: dict[str, tuple[Action, ...]] = {
         ),
         Action(
             "@", "anchor", "Make an anchor of a link to code; for several items, of what they mention",
-            anchor_keys.anchor, needs.can_anchor, "Map Files",
+            anchor_keys.anchor, needs.can_anchor, "Map Files", sweeps=True,
         ),
         Action(
             "Q", "tie", "Tie a question that found nothing to an item, as a cue and a golden question",
@@ -212,7 +225,7 @@ LOOKING: dict[str, tuple[Action, ...]] = {
         ),
         Action(
             "O", "open code", "Open its code in $EDITOR",
-            lookup_keys.open_code, needs.has_code, f"{_VIEWS} Files Due",
+            lookup_keys.open_code, needs.has_code, f"{_VIEWS} Files Due", needs_terminal=True,
         ),
         Action("y", "copy id", "Copy its id", lookup_keys.copy, needs.has_name, _VIEWS),
         Action("Y", "copy path", "Copy its path", partial(lookup_keys.copy, paths=True), needs.has_name, "Files"),
@@ -249,6 +262,8 @@ MOVING = (
 
 
 def obstacle_to(name: str, deck: TabDeck) -> str:
+    if not works_here(ACTIONS[name], deck):
+        return NoTerminal().message
     return READ_ONLY if deck.session.read_only and name in CHANGES else ACTIONS[name].obstacle(deck.tab)
 
 
@@ -256,10 +271,20 @@ async def perform(name: str, deck: TabDeck) -> None:
     if obstacle_to(name, deck):  # It may only be that the keys are ahead of the screen.
         await deck.tab.caught_up()
     if obstacle := obstacle_to(name, deck):
-        deck.session.tell(obstacle)
+        is_for_several = name in CHANGES and len(deck.tab.list.marks) > 1
+        deck.session.tell(f"{obstacle} None of the selected was changed." if is_for_several else obstacle)
         return
+    action, tab = ACTIONS[name], deck.tab
+    if action.sweeps and len(rows := tab.selection) > 1 and tab.loose_among(rows):
+        question = Question(f"{name.capitalize()}: {named(rows)}?", preview_of(tab, rows))
+        await question.open(deck, lambda _: deck.call_later(_run, action, deck))
+    else:
+        await _run(action, deck)
+
+
+async def _run(action: Action, deck: TabDeck) -> None:
     try:
-        if started := ACTIONS[name].run(deck):
+        if started := action.run(deck):
             await started
     except ForgeError as error:
         deck.session.complain(error)

@@ -12,7 +12,7 @@ from forge_tui.editor import open_in_editor
 from forge_tui.forge import Forge
 from forge_tui.screens.background import NoTerminal, outside
 from forge_tui.screens.dialogs.dialog import Picker, Prompt
-from forge_tui.screens.keys.decision_keys import named
+from forge_tui.screens.keys.selection import named
 from forge_tui.screens.tab_deck import TabDeck
 
 

@@ -1,7 +1,7 @@
 """The repository's files, with the knowledge behind each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -96,11 +96,13 @@ class FilesTab(FetchingTab[FolderTree]):
         forge, path = self.session.slow, str(self.session.forge.location.root / entry.key)
         behind = forge.why(path)["items"]
         answer = forge.recall("", [path], explain=True)
-        recalled: Sequence[Scored] = answer["hits"]
-        if not recalled and not behind:  # With nothing else to show, a person can judge a weak match.
-            recalled = answer["near_misses"][:_GUESSES]
-        worded = [hit for hit in recalled if hit["id"] not in {item["id"] for item in behind}]
-        items: list[WhyItem | Scored] = [*behind, *worded]
+        known, named = {item["id"] for item in behind}, {lead["id"] for lead in answer["leads"]}
+        misses = [miss for miss in answer["near_misses"] if miss["id"] not in known]
+        leads = [miss for miss in misses if miss["id"] in named]
+        worded: list[Scored] = [hit for hit in answer["hits"] if hit["id"] not in known]
+        if not (behind or worded or leads):  # With nothing else to show, a person can judge a weak match.
+            worded += misses[:_GUESSES]
+        items: list[WhyItem | Scored] = [*behind, *worded, *leads]
         if not items:
             key = self.session.keys["new"]
             hint = "" if self.session.read_only else f"Press {key} to write down why it is as it is."
@@ -113,6 +115,9 @@ class FilesTab(FetchingTab[FolderTree]):
                 yield Text("Related only by the words of its path", look.heading)
             for hit in worded:
                 yield from _reason_lines(hit, None, look)
+            if leads:
+                yield text_of(("Leads", look.heading), ("  near misses, which an agent gets by name", look.muted))
+            yield from (text_of((f"{lead['id']} ", look.accent), lead["title"]) for lead in leads)
 
         own = [item for item in behind if not item["from_pack"] and item["source"] != entry.key]
         seen = Seen(unanchored=[item for item in own if not applies(item["related_files"], entry.key)])

@@ -56,6 +56,9 @@ class InboxTab(Tab):
     def words_of(self, row: Row) -> str:
         return f"{super().words_of(row)} {row.kind} {filter_for(group_of(row))} {self.session.places.get(row.path, '')}"
 
+    def kind_of(self, row: Row) -> str:
+        return group_of(row)
+
     @property
     def _group(self) -> list[Row]:
         """Those under the heading that the cursor is on."""
@@ -90,8 +93,7 @@ class InboxTab(Tab):
 
     def mark(self) -> None:
         if paths := {row.path for row in self._group}:
-            self.list.marks = self.list.marks - paths if paths <= self.list.marks else self.list.marks | paths
-            self.list.move_to(self.list.position)
+            self._toggle_marks(paths)
             return
         super().mark()
         if self._group:

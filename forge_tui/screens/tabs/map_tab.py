@@ -9,6 +9,7 @@ from textual.containers import Vertical
 
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
+from forge_tui.core.model.chore_marks import START_CHORES
 from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
@@ -108,6 +109,8 @@ class MapTab(Tab):
         lines = [f"Press {keys['new']} to write an item, or {keys['import']} to import documents."]
         if self.session.rows(INBOX):
             lines.append("Press 2 to go through the inbox.")
+        if not self.session.rows(KNOWLEDGE) and not self.session.rows(INBOX):
+            lines += ["", f"With no records to import, chores are the next step: {START_CHORES}.", ""]
         if self.session.rows(EMPTY_SKELETON):
             lines.append(f"{keys['filter']}skeleton lists the empty drafts that are there to fill in.")
         return Detail("", message_page("Nothing here yet.", *lines))

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual import on
@@ -27,6 +27,11 @@ from forge_tui.widgets.pager import Pager
 from forge_tui.widgets.row_list import Chosen, Moved, RowList
 
 
+class _Search(NamedTuple):
+    text: str
+    found: frozenset[str]
+
+
 class Tab(Horizontal):
     LABEL: ClassVar[TabLabel]
     AREAS: ClassVar[tuple[str, ...]]
@@ -43,7 +48,10 @@ class Tab(Horizontal):
         self.filter = Input(placeholder="filter", compact=True, select_on_focus=False, classes="filter")
         self.filter.display = self.filter.cursor_blink = False
         self.reader = Reader(self, session, self._detail_or_problem, self.present)
-        self._found_in_text: set[str] = set()
+        self._searched = _Search("", frozenset())
+        self.is_loose = False
+        """Whether the list has a search's loose matches, since nothing has the filter's words."""
+        self._marked_loosely: set[str] = set()
         self._words: dict[str, str] = {}
         self._words_edition = -1
 
@@ -93,6 +101,16 @@ class Tab(Horizontal):
         """The marked rows, or else the one under the cursor."""
         marked = [row for row in self.rows() if row.path in self.list.marks] if self.list.marks else []
         return marked or ([self.current] if self.current else [])
+
+    def loose_among(self, rows: list[Row]) -> int:
+        """How many were swept up from loose matches, by a key for all or on a group's heading."""
+        if self.list.marks:
+            return sum(row.path in self._marked_loosely for row in rows)
+        return len(rows) if self.is_loose else 0
+
+    def kind_of(self, row: Row) -> str:
+        """What a selection is counted by."""
+        return row.role
 
     @property
     def suspect(self) -> Suspect | None:
@@ -145,12 +163,17 @@ class Tab(Horizontal):
 
     def mark(self) -> None:
         if self.current:
+            self._marked_loosely.discard(self.current.path)
             self.list.toggle_mark()
         self.list.action_step(1)
 
     def mark_all(self) -> None:
-        every = {entry.key for entry in self.list.entries if entry.row}
-        self.list.marks = self.list.marks - every if every <= self.list.marks else self.list.marks | every
+        self._toggle_marks({entry.key for entry in self.list.entries if entry.row})
+
+    def _toggle_marks(self, paths: set[str]) -> None:
+        marks = self.list.marks
+        self._marked_loosely = self._marked_loosely & marks | (paths - marks if self.is_loose else set())
+        self.list.marks = marks - paths if paths <= marks else marks | paths
         self.list.move_to(self.list.position)
 
     def to_first_row(self) -> None:
@@ -162,9 +185,12 @@ class Tab(Horizontal):
         return self.draw(entry, look, width)
 
     def _filtered(self, rows: list[Row]) -> list[Row]:
-        if not self.filter.value.strip():
-            return rows
-        return self._matching(rows) or [row for row in rows if row.path in self._found_in_text]
+        matching = self._matching(rows) if self.filter.value.strip() else rows
+        found = self._searched.found if self._searched.text == self.filter.value and not matching else ()
+        loose = [row for row in rows if row.path in found] if found else []
+        self.is_loose = bool(loose)
+        self.list.border_subtitle = "loose matches" if loose else ""
+        return matching or loose
 
     def _matching(self, rows: list[Row]) -> list[Row]:
         texts = self._texts()
@@ -198,7 +224,7 @@ class Tab(Horizontal):
 
     @on(Input.Changed, ".filter")
     def _filter_changed(self) -> None:
-        self._found_in_text = set()
+        self._searched = _Search("", frozenset())
         if not self.list.entries:  # What an empty list says depends on the filter.
             self.reader.forget()
         self.list.forget()
@@ -213,7 +239,7 @@ class Tab(Horizontal):
         except ForgeError:
             return
         if text == self.filter.value:
-            self._found_in_text = {item["path"] for item in found["items"]}
+            self._searched = _Search(text, frozenset(item["path"] for item in found["items"]))
             self.rebuild()
             self.to_first_row()
 
@@ -245,6 +271,7 @@ class Tab(Horizontal):
             return Detail("", message_page(error.message, error.fix))
         if entry and (problem := entry.problem):
             hint = f"Press {self.session.keys['editor']} to mend it in your editor."
+            hint = "Mend it in your editor." if self.app.is_web else hint
             hint = "Press 3 to settle the merge." if problem.file in self.session.unmerged else hint
             return Detail("", message_page(problem.message, problem.fix, "", hint))
         if not entry and self.filter.value:
