@@ -12,7 +12,7 @@ from rich.text import Text
 
 from forge_tui.core.model.views.deposit_views import NearItem
 from forge_tui.index.terms import terms
-from forge_tui.widgets.bar import clickable, key_hint
+from forge_tui.widgets.bar import action_hint
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page, lines_of
 
@@ -38,10 +38,11 @@ def comparison_page(shown: Comparison, keys: Mapping[str, str], look: Look, widt
     shared = set(terms(" ".join(ours))) & set(terms(" ".join(theirs)))
     state = ", ".join(filter(None, [near["status"] if near["status"] != "active" else "", shown.judged]))
     heading = text_of((f"Near, {shown.place}: {near['id']}", look.heading), (state and f" ({state})", look.warning))
-    hints = [clickable(key_hint(keys[name], name, look), f"do({name!r})") for name in (*VERDICTS, "neighbour")]
+    hints = [action_hint(name, keys[name], name, look) for name in (*VERDICTS, "neighbour")]
     if width < _SIDE_BY_SIDE:
+        yield from (Text().join(hints[:4]), Text().join(hints[4:]))  # First, as long sentences fill a small pane.
         yield from (_quoted(ours[:1], shared, look), heading + text_of(f" {near['title']}"))
-        yield from (_quoted(theirs, shared, look), Text().join(hints[:4]), Text().join(hints[4:]))
+        yield _quoted(theirs, shared, look)
         yield Text("─" * width, look.faint)
         yield from shown.candidate(look, width)
         return

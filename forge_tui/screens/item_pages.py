@@ -50,7 +50,9 @@ def sign_of(status: str, withheld: str | None, look: Look) -> tuple[str, str, St
 def item_line(row: Row, look: Look, width: int, aside: str = "", is_due: bool = False) -> Text:
     sign, state, style = sign_of(row.status, "due" if is_due and not row.withheld else row.withheld, look)
     title = text_of((f"{sign} ", style), (row.title, look.muted if style == look.muted else Style()))
-    return with_aside(title, aside if state == "active" else state, look, width)
+    if state != "active":
+        return with_aside(title, state, look, width)
+    return with_aside(title, aside, look, width) if title.cell_len + len(aside) < width else title
 
 
 def with_aside(line: Text, aside: str, look: Look, width: int, style: Style | None = None) -> Text:
@@ -66,8 +68,11 @@ def facts_table(facts: list[tuple[str, str]], look: Look) -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(style=look.muted, no_wrap=True)
     table.add_column(overflow="fold")
-    for label, text in facts:
-        table.add_row(text_of(label), text_of((text, look.warning if label in _CAUTIONS else Style())))
+    for at, (label, text) in enumerate(facts):
+        is_more = at and label.isalpha() and label == facts[at - 1][0]
+        table.add_row(
+            text_of("" if is_more else label), text_of((text, look.warning if label in _CAUTIONS else Style()))
+        )
     return table
 
 

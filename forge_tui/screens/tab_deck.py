@@ -120,7 +120,7 @@ class TabDeck(Screen[None]):
             if not tab.is_attached:
                 await self.mount(tab, before="#status")
             self.tab.display, self.tab, tab.display = False, tab, True
-            self.set_focus(tab.list)
+            tab.focus_main()
             self.show_store()
         await tab.opened()
 

@@ -76,8 +76,8 @@ class Workbench(TabDeck):
         in_background(self, self.session.poll)
 
     async def on_click_bar_clicked(self, message: ClickBar.Clicked) -> None:
-        if self.focused is self.tab.filter:
-            self.set_focus(self.tab.list)
+        if self.focused is self.tab.filter or message.is_from_page:
+            self.tab.focus_main()
         await self.run_action(message.action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -96,7 +96,10 @@ class Workbench(TabDeck):
 
     def action_back(self) -> None:
         self.app.clear_notifications()
-        if self.focused not in (self.tab.list, self.tab.filter):
+        if self.tab.zoom and self.focused is not self.tab.filter:
+            self.tab.set_zoom("")
+            self.set_focus(self.tab.list)
+        elif self.focused not in (self.tab.list, self.tab.filter):
             self.set_focus(self.tab.list)
         elif not self.tab.filter.display:
             self.tab.list.marks.clear()

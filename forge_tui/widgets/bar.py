@@ -20,9 +20,9 @@ class ClickBar(Widget):
     ALLOW_SELECT = False
 
     class Clicked(Message):
-        def __init__(self, action: str) -> None:
+        def __init__(self, action: str, is_from_page: bool = False) -> None:
             super().__init__()
-            self.action = action
+            self.action, self.is_from_page = action, is_from_page
 
     def __init__(self, parts: Callable[[Look, int], Parts], id: str | None = None) -> None:
         super().__init__(id=id)
@@ -47,9 +47,10 @@ def key_hint(key: str, label: str, look: Look) -> Text:
     return text_of(" ", (key, look.heading), (f" {label} ", look.muted))
 
 
-def clickable(text: Text, action: str) -> Text:
-    """For a page: its pager takes a click on this text as a bar would."""
-    text.stylize(Style(meta={"action": action}))
+def action_hint(action: str, key: str, label: str, look: Look) -> Text:
+    """For a page: its pager takes a click on this as a bar would."""
+    text = key_hint(key, label, look)
+    text.stylize(Style(meta={"action": f"do({action!r})"}))
     return text
 
 

@@ -35,7 +35,7 @@ class Look:
             tone("foreground", 0.06),
         )
         self.block = Style(bgcolor=self.code_shade)
-        self.cursor = Style(bgcolor=tone("primary", 0.35), bold=True)
+        self.cursor = Style(bgcolor=tone("primary", 0.35 if app.current_theme.dark else 0.2), bold=True)
         self.resting_cursor = Style(bgcolor=tone("foreground", 0.12))
         self.added, self.removed = Style(bgcolor=tone("success", 0.14)), Style(bgcolor=tone("error", 0.14))
         self.added_word = Style(bgcolor=tone("success", 0.4), bold=True, underline=True)

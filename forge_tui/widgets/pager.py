@@ -61,7 +61,7 @@ class Pager(ScrollView, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         if (action := event.style.meta.get("action")) and not is_repeat(self, event):
-            self.post_message(ClickBar.Clicked(action))
+            self.post_message(ClickBar.Clicked(action, is_from_page=True))
 
     def turn(self, pages: float) -> None:
         self.scroll_relative(y=round(pages * self.size.height), animate=False)

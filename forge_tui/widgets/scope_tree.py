@@ -19,7 +19,8 @@ from forge_tui.widgets.row_list import RowList
 _OPEN_AT_FIRST = 8
 _ROLES_FROM = 60
 """The width from which each role has a column."""
-_ROLE_CELLS = {name: len(role.short) + 1 for name, role in ROLES.items()}
+SPELLED_FROM = 82
+"""And from which that has the role's whole name."""
 _ITEMS_CELL, _BAR = 6, 5
 
 
@@ -105,15 +106,16 @@ class ScopeTree(RowList[ScopeNode]):
         elif event.chain == 1:
             self._set_open(node, not self._is_open(node))
 
-    def _room(self, width: int) -> tuple[int, list[str]]:
-        """For the name, and the roles that have a column."""
-        roles = list(ROLES) if width >= _ROLES_FROM - 1 else []
-        return max(1, width - sum(_ROLE_CELLS[role] for role in roles) - _ITEMS_CELL - 1 - _BAR), roles
+    def _room(self, width: int) -> tuple[int, dict[str, str]]:
+        """For the name, and the roles that have a column, each with its heading."""
+        shown = ROLES if width >= _ROLES_FROM - 1 else {}
+        roles = {name: f" {name if width >= SPELLED_FROM else role.short}" for name, role in shown.items()}
+        return max(1, width - sum(map(len, roles.values())) - _ITEMS_CELL - 1 - _BAR), roles
 
     def heading(self, look: Look) -> Text:
         """The names of the columns, to stand above the rows."""
         room, roles = self._room(self.scrollable_content_region.width - 1)
-        left = " " * (room + 1) + "".join(f" {ROLES[role].short}" for role in roles)
+        left = " " * (room + 1) + "".join(roles.values())
         return Text(f"{left}{'items':>{_ITEMS_CELL}}{' busy' if self.root.commits else ''}", look.muted, no_wrap=True)
 
     def _draw(self, node: ScopeNode, look: Look, width: int) -> Text:
@@ -124,8 +126,8 @@ class ScopeTree(RowList[ScopeNode]):
         if (inside := node.gaps - node.is_gap) and not (node.scope and self._is_open(node)):
             line.append(f"  {plural(inside, 'gap')}", look.warning)
         line.truncate(room, overflow="ellipsis", pad=True)
-        for role in roles:
-            line += _cell(node.in_force[role], node.others[role], _ROLE_CELLS[role], look)
+        for role, heading in roles.items():
+            line += _cell(node.in_force[role], node.others[role], len(heading), look)
         if node.is_gap:
             line.append("gap".rjust(_ITEMS_CELL), look.warning + look.strong)
         else:

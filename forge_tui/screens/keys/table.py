@@ -61,6 +61,7 @@ def _show_help(deck: TabDeck) -> Awaitable[object]:
 
 
 _VIEWS = "Map Timeline Tour"
+_STEP = 8
 CHANGING: dict[str, tuple[Action, ...]] = {
     "Decide": (
         Action(
@@ -241,6 +242,12 @@ LOOKING: dict[str, tuple[Action, ...]] = {
         Action("K", "up", "Scroll the reader up", lambda deck: deck.tab.scrolled.turn(-0.5)),
     ),
     "Workbench": (
+        Action(
+            "|", "zoom", "Show the reader alone, then the list alone, then both",
+            lambda deck: deck.tab.next_zoom(), footer=f"{_VIEWS} Files Inbox Conflicts Due Journal Health",
+        ),
+        Action("{", "narrower", "Make the list narrower", lambda deck: deck.tab.widen(-_STEP)),
+        Action("}", "wider", "Make the list wider", lambda deck: deck.tab.widen(_STEP)),
         Action(":", "palette", "Reach any action or item by name", lambda deck: deck.app.action_command_palette()),
         Action("T", "theme", "Switch between light and dark", lambda deck: deck.app.action_toggle_dark()),
         Action("?", "help", "List the keys", _show_help),

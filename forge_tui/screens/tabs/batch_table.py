@@ -39,7 +39,7 @@ def batch_table(
 
 
 def _grid(is_wide: bool) -> Table:
-    table = Table.grid(padding=(0, 1), expand=True)
+    table = Table.grid(padding=(0, 2 if is_wide else 1), expand=True)
     table.add_column(width=_KEY_WIDTH + 2, no_wrap=True)
     for ratio in (2, 3) if is_wide else (1,):
         table.add_column(ratio=ratio, overflow="fold")

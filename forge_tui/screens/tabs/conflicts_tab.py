@@ -41,6 +41,7 @@ def _key_of(suspect: Suspect) -> str:
 
 class ConflictsTab(Tab):
     LABEL, AREAS = "Conflicts", (CONFLICTS, RULES)
+    LEAST_SIDE, READER_NEEDS, BESIDE_TITLE = 28, 88, 12
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

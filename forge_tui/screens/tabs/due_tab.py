@@ -15,11 +15,16 @@ from forge_tui.widgets.diff import aligned, diff_rows
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
 
-_BESIDE_WIDTH = 150
+_BESIDE_WIDTH, _TWO_PANES_NEED = 190, 130
 
 
 class DueTab(Tab):
     LABEL, AREAS, ASIDE, READS_AHEAD = "Due", (KNOWLEDGE,), "Why it is due", 1
+    LEAST_SIDE, BESIDE_TITLE = 28, 12
+
+    @property
+    def reader_needs(self) -> int:
+        return _TWO_PANES_NEED if self.app.size.width >= _BESIDE_WIDTH else self.READER_NEEDS
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= _BESIDE_WIDTH, "-wide")

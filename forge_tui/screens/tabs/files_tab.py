@@ -34,6 +34,7 @@ class FolderTree(NamedTuple):
 
 class FilesTab(FetchingTab[FolderTree]):
     LABEL, AREAS = "Files", ()
+    BESIDE_TITLE = 40  # Folders are opened later, and their files stand further in.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -35,6 +35,9 @@ class HealthTab(FetchingTab[HealthReport]):
         )
         return [ListEntry(figure["name"], label=figure["headline"]) for figure in figures]
 
+    def width_of(self, entry: ListEntry) -> int:
+        return super().width_of(entry) + len(self._figures[entry.key]["title"])
+
     def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
         return with_aside(text_of(self._figures[entry.key]["title"]), entry.label, look, width, look.heading)
 

@@ -13,7 +13,7 @@ from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.source_groups import CHORES, RECORDS
 from forge_tui.core.model.views.deposit_views import NearItem
 from forge_tui.core.model.views.item_views import ShownItem
-from forge_tui.core.model.waiting import SHARED_BRANCHES
+from forge_tui.core.model.waiting import ASIDE, SHARED_BRANCHES
 from forge_tui.index.catalog import Row
 from forge_tui.screens.comparison_page import Comparison, comparison_page
 from forge_tui.screens.gate_page import WAITS_ELSEWHERE, gate_page, worth_comparing
@@ -23,15 +23,18 @@ from forge_tui.screens.tabs.batch_table import batch_table
 from forge_tui.screens.tabs.inbox_groups import filter_for, group_of, grouped
 from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen, entries_for
 from forge_tui.screens.tabs.tab import Tab
+from forge_tui.widgets.bar import action_hint
 from forge_tui.widgets.diff import HUNK_CURSOR, Choice, aligned, diff_rows
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
 
 _TITLES_SHOWN = 200
+_ROLE_WIDTH, _ROLES_SPELLED_FROM = max(map(len, ROLES)) + 2, 52
 
 
 class InboxTab(Tab):
     LABEL, AREAS, ASIDE, READS_AHEAD = "Inbox", (INBOX,), "Gate", 3
+    LEAST_SIDE, READER_NEEDS = 28, 88  # For two texts side by side.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -55,6 +58,9 @@ class InboxTab(Tab):
 
     def words_of(self, row: Row) -> str:
         return f"{super().words_of(row)} {row.kind} {filter_for(group_of(row))} {self.session.places.get(row.path, '')}"
+
+    def width_of(self, entry: ListEntry) -> int:
+        return super().width_of(entry) + (_ROLE_WIDTH if entry.row and group_of(entry.row) != RECORDS.label else 0)
 
     def kind_of(self, row: Row) -> str:
         return group_of(row)
@@ -123,12 +129,13 @@ class InboxTab(Tab):
             arrow = "+" if entry.heading in self._folded and not self.filter.value else "−"
             return text_of((f"{arrow} {entry.heading}", look.heading), (f" {entry.label}", look.muted))
         is_record = group_of(row) == RECORDS.label  # They all have one role, and a title needs the room.
-        lead = text_of(" " if is_record else (f" {ROLES[row.role].short:<5}", look.accent))
+        role = f" {row.role}".ljust(_ROLE_WIDTH) if width >= _ROLES_SPELLED_FROM else f"{ROLES[row.role].short:<5}"
+        lead = text_of(" " if is_record else (f" {role}", look.accent))
         has_own_status = row.kind == "import" and row.status != "active"
         line = lead + (item_line(row, look, width - lead.cell_len) if has_own_status else text_of(row.title))
         if not (place := self.session.places.get(row.path)):
             return line
-        name = place.rpartition(SHARED_BRANCHES)[2]  # Of a shared branch, whose it is.
+        name = "" if place == ASIDE else place.rpartition(SHARED_BRANCHES)[2]  # Of a shared branch, whose it is.
         return with_aside(text_of((WAITS_ELSEWHERE, look.accent)) + line[1:], name, look, width)
 
     def _group_page(self, name: str) -> Page:
@@ -157,15 +164,9 @@ class InboxTab(Tab):
 
         def page(look: Look, width: int) -> Iterator[RenderableType]:
             dropped = sum(row["path"] in self.dropped_rows for row in rows)
-            yield text_of(
-                (f"{keys['hunk']} {keys['hunk before']}", look.heading),
-                " move  ",
-                (keys["drop"], look.heading),
-                " drops  ",
-                (keys["accept"], look.heading),
-                f" accepts {len(rows) - dropped}",
-                f", rejects {dropped}" if dropped else "",
-            )
+            accepts = f"accepts {len(rows) - dropped}" + (f", rejects {dropped}" if dropped else "")
+            hints = {"hunk": "next", "hunk before": "back", "drop": "drops", "accept": accepts}
+            yield Text().join(action_hint(name, keys[name], words, look) for name, words in hints.items())
             yield Text()
             yield from batch_table(rows, min(self._batch_row, len(rows) - 1), self.dropped_rows, look, width)
 

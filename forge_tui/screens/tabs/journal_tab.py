@@ -25,6 +25,7 @@ _SIGNS = {"failure": ("✗", "bad"), "refuted": ("!", "warning"), "open": ("◐"
 
 class JournalTab(Tab):
     LABEL, AREAS = "Journal", (TASKS, LOG)
+    LEAST_SIDE = 32
 
     def words_of(self, row: Row) -> str:
         return f"{row.id} {row.title} {row.summary} {row.kind} {row.status} {row.date[:10]}"

@@ -24,7 +24,7 @@ from forge_tui.widgets.bar import ClickBar
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Page
 from forge_tui.widgets.row_list import Moved
-from forge_tui.widgets.scope_tree import ScopeNode, ScopeTree
+from forge_tui.widgets.scope_tree import SPELLED_FROM, ScopeNode, ScopeTree
 
 _STATUS_ORDER = {status: 0 if status in IN_FORCE else place for place, status in enumerate(SIGNS)}
 
@@ -57,6 +57,9 @@ class MapTab(Tab):
             self._counted = now
             self.scopes.show(scope_tree(self.session.rows(KNOWLEDGE), self.session.links.modules))
             self.on_resize()
+
+    def width_of(self, entry: ListEntry) -> int:
+        return max(super().width_of(entry) + (len(entry.row.scope[0]) + 1 if entry.row else 0), SPELLED_FROM)
 
     def rows(self) -> list[Row]:
         return super().rows() + self.session.rows(EMPTY_SKELETON)

@@ -6,10 +6,10 @@ from functools import partial
 from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
@@ -25,6 +25,10 @@ from forge_tui.screens.trail import TabLabel
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
 from forge_tui.widgets.row_list import Chosen, Moved, RowList
+from forge_tui.widgets.split import Split, Zoom
+
+_SAMPLE, _FITTING_SHARE, _FRAME = 200, 0.9, 4
+_NEXT_ZOOM: dict[Zoom, Zoom] = {"": "reader", "reader": "list", "list": ""}
 
 
 class _Search(NamedTuple):
@@ -32,12 +36,14 @@ class _Search(NamedTuple):
     found: frozenset[str]
 
 
-class Tab(Horizontal):
+class Tab(Split):
     LABEL: ClassVar[TabLabel]
     AREAS: ClassVar[tuple[str, ...]]
     ASIDE: ClassVar[str] = ""
     """The title of a second pane."""
     READS_AHEAD: ClassVar[int] = 0
+    BESIDE_TITLE: ClassVar[int] = 3
+    """The columns that a line of the list wants for signs and remarks."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(id=self.LABEL.lower())
@@ -53,10 +59,10 @@ class Tab(Horizontal):
         """Whether the list has a search's loose matches, since nothing has the filter's words."""
         self._marked_loosely: set[str] = set()
         self._words: dict[str, str] = {}
-        self._words_edition = -1
+        self._words_edition = self._fitted_edition = -1
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="side"):
+        with self.side:
             yield from self.above_list()
             yield self.list
             yield self.filter
@@ -155,6 +161,25 @@ class Tab(Horizontal):
         self.list.fill([*(ListEntry(problem.file, problem=problem) for problem in broken), *entries], go_to)
         if was_empty and not go_to:
             self.to_first_row()
+        if self._fitted_edition != self.session.edition:
+            self._fitted_edition = self.session.edition
+            self._fit_list()
+
+    def _fit_list(self) -> None:
+        """To most lines, so that one endless title does not take the reader's room."""
+        entries = self.list.entries[:: 1 + len(self.list.entries) // _SAMPLE]
+        if widths := sorted(map(self.width_of, entries)):
+            self.fit(widths[int(len(widths) * _FITTING_SHARE)] + _FRAME)
+
+    def width_of(self, entry: ListEntry) -> int:
+        return cell_len(entry.row.title if entry.row else entry.label) + self.BESIDE_TITLE
+
+    def next_zoom(self) -> None:
+        self.set_zoom(_NEXT_ZOOM[self.zoom])
+        self.focus_main()
+
+    def focus_main(self) -> None:
+        self.screen.set_focus(self.pager if self.zoom == "reader" else self.list)
 
     def reveal(self, row: Row) -> None:
         self.close_filter()
@@ -209,6 +234,8 @@ class Tab(Horizontal):
         return f"{row.id} {row.title} {row.summary} {' '.join(row.scope)} {row.role} {row.status} {row.withheld}"
 
     def open_filter(self) -> None:
+        if self.zoom == "reader":
+            self.set_zoom("")
         self.filter.display = True
         self.screen.set_focus(self.filter)
         self._texts()
@@ -220,7 +247,7 @@ class Tab(Horizontal):
         with self.prevent(Input.Changed):
             self.filter.value = text
         self.filter.display = bool(text)
-        self.screen.set_focus(self.list)
+        self.focus_main()
 
     @on(Input.Changed, ".filter")
     def _filter_changed(self) -> None:
@@ -255,6 +282,8 @@ class Tab(Horizontal):
         raise NotImplementedError
 
     def choose(self) -> None:
+        if self.zoom:
+            self.set_zoom("reader")
         self.screen.set_focus(self.pager)
 
     @on(Moved)

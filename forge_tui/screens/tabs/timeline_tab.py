@@ -37,6 +37,7 @@ class Successions(NamedTuple):
 
 class TimelineTab(FetchingTab[Successions]):
     LABEL, AREAS = "Timeline", (KNOWLEDGE,)
+    BESIDE_TITLE = 14
 
     def fetch(self) -> Successions:
         newer, older = self.session.slow.successions(), defaultdict(list)
