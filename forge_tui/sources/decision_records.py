@@ -41,7 +41,7 @@ def looks_like_proposal(page: Page) -> bool:
 def title_of(page: Page) -> str:
     under_label = plain(next(page.under("title"), "").strip().partition("\n")[0])
     is_generic = page.stem.lower() in ("proposal", "design")
-    name = _bare_title(page, page.file.parent.name if is_generic else page.stem)
+    name = re.sub(r"^\d+[-_](?=[^\W\d])", "", _bare_title(page, page.file.parent.name if is_generic else page.stem))
     from_name = re.sub(r"[-_]+", " ", name).strip()
     stated = plain(page.field(*spellings_of("title")))
     # A side file is the proposal's own account of itself, unless it is still the template's.

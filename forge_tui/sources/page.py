@@ -110,7 +110,8 @@ class Page:
         has_peers = (first.level > 1 or bool(self.field("title"))) and any(
             other.level <= first.level for other in self.sections[1:]
         )
-        return "" if has_peers and not re.search(r"\d", first.title) else plain(first.title)
+        is_numbered = re.search(r"\d", first.title) and not self.field("title")
+        return "" if has_peers and not is_numbered else plain(first.title)
 
     @property
     def stem(self) -> str:

@@ -39,7 +39,7 @@ class Hint(NamedTuple):
 
 def hint_of(page: Page) -> Hint | None:
     """One that retires the record comes first."""
-    hints = [*_of_folder(page), *_of_tags(page), *_of_notice(page)]
+    hints = [*_of_folder(page), *_of_tags(page), *islice(_of_notice(page), 1)]
     return min(hints, key=lambda hint: hint.status not in RETIRED, default=None)
 
 

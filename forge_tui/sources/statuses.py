@@ -75,10 +75,11 @@ def _status_places(page: Page) -> Iterator[str]:
                 text = following.title
             # Further down, "State" or "Estado" is about the program's.
             is_sure = "status" in section.title.lower() and not re.search("(?i)current", section.title)
-            if is_sure or section.start < _HEADER_LINES or _opens_with_status(text, page):
+            if is_sure or section.start < _header_end(page) or _opens_with_status(text, page):
                 yield text
         elif found := re.match(rf"(?i)\W*(?:{label})\s*[:：]\s*(.+)", section.title):
-            yield found[1]
+            if "current" not in section.title.lower() or _opens_with_status(found[1], page):
+                yield found[1]
     for line in _header(page):
         if badge := re.search(r"shields\.io/badge/status-([^-)]+)", line):
             yield re.sub(r"_|%20", " ", badge[1])
@@ -117,8 +118,12 @@ def date_of(page: Page) -> str:
 
 def _header(page: Page) -> list[str]:
     """The lines before the record's argument begins."""
-    end = next((s.start for s in page.sections if s.name in ("Problem", "Decision", "Options")), _HEADER_LINES)
-    return without_comments("\n".join(page.prose[: min(end, _HEADER_LINES)])).split("\n")
+    return without_comments("\n".join(page.prose[: _header_end(page)])).split("\n")
+
+
+def _header_end(page: Page) -> int:
+    argument = (section.start for section in page.sections if section.name in ("Problem", "Decision", "Options"))
+    return min(next(argument, _HEADER_LINES), _HEADER_LINES)
 
 
 def _labelled(page: Page, label: str) -> Iterator[str]:

@@ -27,6 +27,7 @@ _CLAIM = re.compile(
 # In running text, only a sentence about the record itself is a claim: many other things get replaced.
 _ABOUT_ITSELF = re.compile(
     r"(?i)(?:^|[.;。] ?|\bthis (?:adr|decision(?: record)?|record|document|proposal|one|rfc|pep|kep)"
+    r"|(?:^|[.;:] )(?:it|this)"
     r"|^status|^note|本(?:决策|文档?))"
     r"(?:\W|\b(?:is|was|has|been|now|also|fully|partly|partially|in part|hereby)\b|已|部分)*$"
 )

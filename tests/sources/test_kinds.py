@@ -7,9 +7,9 @@ RFC = "- Start Date: 2024-01-02\n\n# Summary\n\nLoad each plugin on first use.\n
 NOTE = "# Style\n\nNever import the web layer in the core.\n"
 
 
-@pytest.mark.parametrize("path", ["rfcs/0007-lazy.md", "text/0007-lazy.md", "ideas/0007-lazy/README.md"])
+@pytest.mark.parametrize("path", ["rfcs/0007-lazy.md", "text/2007-lazy.md", "ideas/0007-lazy/README.md"])
 def test_a_proposal_is_one_rationale_however_long(project, path):
-    others = {"0000-template.md": RFC, "README.md": "# All\n\nRead these.\n", "0007-lazy/more.md": RFC}
+    others = {"0000-template.md": RFC, "README.md": "# All\n\nRead these.\n", f"{path.split('/')[1][:9]}/more.md": RFC}
     [item] = imported(
         project, {f"{path.split('/')[0]}/{name}": text for name, text in others.items()} | {path: RFC + DETAIL}
     )
@@ -18,7 +18,7 @@ def test_a_proposal_is_one_rationale_however_long(project, path):
 
 
 def test_a_header_block_gives_title_and_successor(project):
-    pep = "PEP: {}\nTitle: {}\nStatus: {}\n\nAbstract\n========\n\nEach upload is signed.\n\nUse\n===\n\nAll.\n"
+    pep = "PEP: {}\nTitle: {}\nStatus: {}\n\nOn PEP 9\n========\n\nEach upload is signed.\n\nUse\n===\n\nAll.\n"
     files = {"peps/pep-0001.rst": pep.format(1, "Keys", "Superseded\nSuperseded-By: 2")}
     first, second = imported(project, files | {"peps/pep-0002.rst": pep.format(2, "UTF-8: a must", "Final")})
     assert (first["title"], second["title"], first["superseded_by"]) == ("Keys", "UTF-8: a must", [second["id"]])

@@ -46,6 +46,7 @@ def read(tmp_path):
         ("# Mail\n\n## This RFC was approved, but later **withdrawn**\n", "archived"),
         ("# Mail\n\n> This decision has been partly superseded.\n", "needs-review"),
         ("# Mail\n\n> **Deprecated.** Use the post.\n", "expired"),
+        ("# Mail\n\n## Motivation\n\n### Current status: two queues\n", "active"),
         ("# Mail\n\nThis proposal is about rejected mail.\n", "active"),
     ],
 )
