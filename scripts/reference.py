@@ -5,6 +5,7 @@ from pathlib import Path
 
 from forge_tui.cli.commands import GROUPS, load_command
 from forge_tui.cli.options import Option
+from forge_tui.connecting.packages import package_files
 from forge_tui.screens.keys.table import ACTIONS, MOVING
 from forge_tui.screens.settings import setting_name
 
@@ -36,12 +37,14 @@ def keys() -> str:
 
 
 def pages() -> dict[Path, str]:
-    """Each page as it should be."""
+    """Each page, and each file of the plugin and the extension, as it should be."""
     between = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- /generated -->)", re.S)
     tables = {DOCS / "commands.md": commands(), DOCS / "workbench.md": keys()}
-    return {page: text.join(between.split(page.read_text(encoding="utf-8"))) for page, text in tables.items()}
+    docs = {page: text.join(between.split(page.read_text(encoding="utf-8"))) for page, text in tables.items()}
+    return docs | {DOCS.parent / path: text for path, text in package_files().items()}
 
 
 if __name__ == "__main__":
     for page, text in pages().items():
+        page.parent.mkdir(parents=True, exist_ok=True)
         page.write_text(text, encoding="utf-8")

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.trust.fuzz import fuzz
 from benchmarks.trust.parsers import PARSERS, Parser, prepare
-from forge_tui.agents import jsonc
 from forge_tui.agents.hook import respond
+from forge_tui.connecting import jsonc
 from forge_tui.core.format import markdown
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.index import anchors

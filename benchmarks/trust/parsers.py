@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.trust import scene
-from forge_tui.agents import hook, jsonc, tools
+from forge_tui.agents import hook, tools
+from forge_tui.connecting import jsonc
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format import markdown

@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,10 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import encodable
+from forge_tui.core.layout import Location
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
+from forge_tui.upkeep.conversations import record_contact
 
 _READERS = 4
 _TOGETHER = 32
@@ -108,6 +111,11 @@ class Stores:
             forge = self._open[asked.root]
         forge.actor = actor
         return forge
+
+    def record_contact(self, agent: str) -> None:
+        with suppress(ForgeError):
+            if (location := Location.find(self.home.resolve())).has_store:
+                record_contact(location, agent, "server")
 
     def close(self) -> None:
         for threads in (self._readers, self._writer):

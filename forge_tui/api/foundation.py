@@ -209,7 +209,7 @@ class Foundation:
             self._read(lambda catalog: judge_named_code(catalog, prints, self._linker))
 
     def _staleness(self, catalog: Catalog, prints: Fingerprints, today: str) -> Staleness:
-        return lambda view: reasons_for(catalog, prints, view, today)
+        return lambda view: reasons_for(catalog, prints, view, today, quotes=self.actor.is_human)
 
     def _paths(self, paths: Sequence[str]) -> list[str]:
         return [self.location.relative(path, self.cwd) for path in paths]

@@ -15,12 +15,10 @@ from forge_tui.core.model.views.write_views import Written
 from forge_tui.gates import budget
 from forge_tui.gates.browse import listing as browse
 from forge_tui.gates.recall.query import Question
-from forge_tui.gates.recall.ranking import INDEX_ALONE, Surroundings, only_rules, recall
+from forge_tui.gates.recall.ranking import INDEX_ALONE, Surroundings, recall
 from forge_tui.gates.recall.signals import Signal
 from forge_tui.index.catalog import Catalog
 from forge_tui.upkeep import usage
-
-_EVERY_RULE = 200
 
 
 class ReadGate(Foundation):
@@ -41,11 +39,6 @@ class ReadGate(Foundation):
         question = self._question(text, files, symbols, scope, diff)
         is_a_trial = explain or as_of
         return budget.fit_recall(self._recall(question, limit, explain, as_of, count_use=not is_a_trial), tokens)
-
-    def rules_for(self, files: Sequence[str]) -> RecallAnswer:
-        """Every constraint on some files, with the warnings about those. It does not count as a use of them."""
-        recalled = self._recall(self._question("", files, (), None), _EVERY_RULE, explain=True, count_use=False)
-        return budget.fit_recall(only_rules(recalled), None)
 
     def map(self, scope: str | None = None, *, tokens: int | None = None, as_of: str | None = None) -> Overview:
         index, config, today = self._reader(as_of)

@@ -16,7 +16,9 @@ from forge_tui.core.model.views.upkeep_views import (
     StatusReport,
 )
 from forge_tui.core.model.views.write_views import Written
+from forge_tui.index import linked_files
 from forge_tui.index.code_links.verdicts import Verdicts
+from forge_tui.index.memo import Memo
 from forge_tui.upkeep import usage
 from forge_tui.upkeep.reasons import reasons_for
 
@@ -40,17 +42,19 @@ class Upkeep(Reviewing):
 
     def status(self, due: list[DueItem] | None = None) -> StatusReport:
         """All that waits for a person, in parts. `due` is the queue, for a caller that has it already."""
+        from forge_tui.connecting.contact import agent_states
         from forge_tui.sources.following.newcomers import newcomers
         from forge_tui.upkeep.status import scene_of, status
 
         queue = self.due()["items"] if due is None else due
-        return self._inspect(lambda store: status(self._read(lambda c: scene_of(store, c, queue, newcomers))))
+        agents = agent_states(self.location)
+        return self._inspect(lambda store: status(self._read(lambda c: scene_of(store, c, queue, newcomers, agents))))
 
     def staleness(self, ref: str) -> list[StaleReason]:
         """The reasons for which recall would mark one item stale."""
-        index, _, today = self._reader()
+        (index, _, today), quotes = self._reader(), self.actor.is_human
         with self._fingerprints() as prints:
-            return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today))
+            return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today, quotes))
 
     def worktree_mark(self) -> str:
         from forge_tui.core.git.repository import Git
@@ -66,13 +70,15 @@ class Upkeep(Reviewing):
 
     def check(self, base: str | None = None) -> CheckReport:
         """What is wrong with the store. With `base`, also what the branch has done since it left that commit."""
+        from forge_tui.connecting.rule_export import outdated_rules
         from forge_tui.upkeep.checks import check
         from forge_tui.upkeep.owners import Owners
 
         due, owners = self.due(snoozed=True)["items"], Owners(self.location, self.config)
         branch = self._against(base) if base else None
+        exports = self._inspect(lambda store: list(outdated_rules(store)))
         with self._fingerprints() as prints:
-            return self._read(lambda catalog: check(catalog, prints, owners, due, branch, self._files.followed))
+            return self._read(lambda c: check(c, prints, owners, due, branch, self._files.followed, exports))
 
     def health(self, due: list[DueItem] | None = None) -> HealthReport:
         """`due` is the queue, for a caller that has it already."""
@@ -108,6 +114,7 @@ class Upkeep(Reviewing):
             self._index.discard()
             self._meaning.discard()
             self._linker.memo.discard()
+            Memo(self.location.state_dir / linked_files.FILE_NAME).discard()
             self._follower.memo.discard()
             Verdicts(self.location).memo.discard()
             self._elsewhere.memo.discard()

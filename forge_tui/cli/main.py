@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     as_json = "--json" in (words[: words.index("--")] if "--" in words else words)
     before, name, after = _around_command(words)
     if name == "hook" and not {"-h", "--help"}.intersection(words):
-        from forge_tui.cli.commands.connect import answer_hook
+        from forge_tui.cli.hook_process import answer_hook
 
         return answer_hook(words)
     try:

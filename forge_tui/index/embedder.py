@@ -11,6 +11,8 @@ from tokenizers import Tokenizer, Truncation
 Vectors = NDArray[np.float32]
 
 NAME = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+"""The thresholds were measured on these weights."""
 _TOKENIZER, _WEIGHTS = "tokenizer.json", "onnx/model_quantized.onnx"
 _MAX_TOKENS = 128
 
@@ -19,8 +21,8 @@ def fetch() -> Path:
     """The model's folder in the Hugging Face cache, which all of a user's repositories share."""
     from huggingface_hub import hf_hub_download
 
-    folder = Path(hf_hub_download(NAME, _TOKENIZER)).parent
-    hf_hub_download(NAME, _WEIGHTS)
+    folder = Path(hf_hub_download(NAME, _TOKENIZER, revision=_REVISION)).parent
+    hf_hub_download(NAME, _WEIGHTS, revision=_REVISION)
     return folder
 
 

@@ -21,7 +21,7 @@ INNER_CALL = "FORGE_INNER_CALL"
 """Set for an agent that is run as our model, so that its hooks and tools do not call a model again."""
 _MAX_REPLY = 1024 * 1024
 _TRIES = 3
-_WORTH_A_RETRY = (429, 500, 502, 503, 504)
+_WORTH_A_RETRY = (429, 500, 502, 503, 504, 529)
 
 
 def model_error(what: str) -> ForgeError:
@@ -80,8 +80,9 @@ def _quoted(text: str) -> str:
 
 
 def ask_endpoint(url: str, name: str, key: str, timeout: float, prompt: str) -> str:
-    request = {"model": name, "temperature": 0, "messages": [{"role": "user", "content": prompt}]}
-    address = url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+    request = {"model": name, "messages": [{"role": "user", "content": prompt}]}
+    base, mark, query = url.partition("?")
+    address = base.rstrip("/").removesuffix("/chat/completions") + "/chat/completions" + mark + query
     headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
     deadline = time.monotonic() + timeout
     try:
@@ -115,6 +116,12 @@ def _content(reply: httpx2.Response, deadline: float) -> str:
         if len(data) > _MAX_REPLY:
             raise model_error("sent more than 1 MiB")
     try:
-        return str(json.loads(data)["choices"][0]["message"]["content"])
-    except (ValueError, LookupError, TypeError, RecursionError):
+        choice = json.loads(data)["choices"][0]
+        refusal, ending = choice["message"].get("refusal"), choice.get("finish_reason")
+        if refusal or ending in ("content_filter", "refusal"):
+            raise model_error(f"refused: {_quoted(str(refusal))}" if refusal else "refused to answer")
+        if ending == "length":
+            raise model_error("was cut off at its limit of tokens")
+        return str(choice["message"]["content"])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise model_error("endpoint did not answer with a chat completion") from None

@@ -14,7 +14,14 @@ from forge_tui.index.code_links.linker import Linker
 from forge_tui.index.store_files import WorktreeFiles
 from forge_tui.sources.batch_reader import Batch, Progress
 from forge_tui.sources.compiling.commit_lessons import history_passages, uncited
-from forge_tui.sources.compiling.gathering import add_transcript, choose, cut_long_documents, transcripts_at
+from forge_tui.sources.compiling.gathering import (
+    add_memory_note,
+    add_transcript,
+    choose,
+    cut_long_documents,
+    transcripts_at,
+)
+from forge_tui.sources.compiling.memory_notes import notes_at
 from forge_tui.sources.compiling.passages import LIMIT
 from forge_tui.sources.offer import Offer
 from forge_tui.sources.repository_tree import RepositoryTree
@@ -78,10 +85,13 @@ def _files(
     store: Snapshot, request: Request, files: list[str], tree: RepositoryTree, progress: Progress | None
 ) -> Batch:
     transcripts = {path: transcripts_at(store.location, path) for path in request.paths}
-    named = [path for path, found in transcripts.items() if not found]
+    notes = {path: notes_at(store.location, path) for path, found in transcripts.items() if not found}
+    named = [path for path, found in notes.items() if not found]
     batch = Offer(store.location, store.git, files, tree, store).read(named, request.sources, progress)
     if not request.whole:
         cut_long_documents(store, batch)
     for file in dict.fromkeys(file for found in transcripts.values() for file in found):
         add_transcript(batch, store.location, file, tree)
+    for file in dict.fromkeys(file for found in notes.values() for file in found):
+        add_memory_note(batch, store.location, file)
     return batch

@@ -33,7 +33,9 @@ _OPENS_A_SECTION = (
 )
 _HEADING_ID = re.compile(r"\s*\{:? ?#[^{}]*\}$")
 MAX_HEADINGS = 2_000
-_OWN_START, _OWN_END = (re.compile(rf"<!--\s*forge-memory:{mark}") for mark in (r"start\s*-->", r"end\s*-->\n?"))
+_OWN_START, _OWN_END = (
+    re.compile(rf"<!--\s*forge-memory:(?:rules:)?{mark}") for mark in (r"start\s*-->", r"end\s*-->\n?")
+)
 
 
 class UnusableSource(Exception):

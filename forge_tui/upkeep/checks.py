@@ -152,6 +152,7 @@ def check(
     due: list[DueItem],
     branch: Branch | None,
     followed: Followed,
+    exports: list[Problem],
 ) -> CheckReport:
     texts = dict(_texts(prints.location))
     subject = _Inspected(catalog.views(catalog.rows(KNOWLEDGE, INBOX)), catalog.rows(REJECTED), due, texts, prints)
@@ -161,6 +162,7 @@ def check(
         *catalog.problems(),
         *branch.problems,
         *_behind(followed),
+        *exports,
         *(problem for run in _CHECKS for problem in run(subject)),
     )
     distinct = {(problem.file, problem.line, problem.why): problem for problem in found}

@@ -13,6 +13,7 @@ from forge_tui.core.layout import SKILLS, STORE, read_limited
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import status_after
 from forge_tui.core.model.notices import NoticeKind
+from forge_tui.core.model.views.hook_views import Breach
 from forge_tui.core.model.views.item_views import EnforcementView, ItemView
 from forge_tui.core.store.change import Change, change_of
 from forge_tui.core.store.snapshot import Snapshot
@@ -102,9 +103,31 @@ def _texts(prints: Fingerprints, paths: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _in_file(view: ItemView, enforce: EnforcementView, path: str, text: str) -> Iterator[Problem]:
-    forbid, require = enforce["forbid"], enforce["require"]
     broken, fix = f"This breaks {view['id']}: {view['summary']}.", f"See `forge-memory show {view['id']}`."
+    for breach in _breaches(enforce, text):
+        why = broken if breach["line"] else f"{broken} The file lacks /{breach['text']}/."
+        yield Problem(path, breach["line"] or 1, why, fix, owner=view["owner"])
+
+
+def _breaches(enforce: EnforcementView, text: str) -> Iterator[Breach]:
+    forbid, require, lines = enforce["forbid"], enforce["require"], text.split("\n")
     for found in regex.finditer(forbid, text, regex.MULTILINE, timeout=_SECONDS_A_FILE) if forbid else ():
-        yield Problem(path, text.count("\n", 0, found.start()) + 1, broken, fix, owner=view["owner"])
+        before = text.count("\n", 0, found.start())
+        yield {"line": before + 1, "text": lines[before].strip()}
     if require and not regex.search(require, text, regex.MULTILINE, timeout=_SECONDS_A_FILE):
-        yield Problem(path, 1, f"{broken} The file lacks /{require}/.", fix, owner=view["owner"])
+        yield {"line": 0, "text": require}
+
+
+def new_breaches(enforce: EnforcementView, before: str | None, after: str) -> list[Breach]:
+    """A file that broke the check already may still be worked on, as long as it does not break it more often."""
+    try:
+        old = [] if before is None else list(_breaches(enforce, before))
+        now = list(_breaches(enforce, after))
+    except (regex.error, TimeoutError):  # `check` reports the pattern.
+        return []
+    found: list[Breach] = []
+    for is_of_a_line in (True, False):
+        were, are = ([breach for breach in side if bool(breach["line"]) == is_of_a_line] for side in (old, now))
+        if len(are) > len(were):
+            found += [breach for breach in are if breach["text"] not in {one["text"] for one in were}] or are
+    return found

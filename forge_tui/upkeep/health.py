@@ -18,6 +18,7 @@ from forge_tui.core.model.views.record_views import GoldenView
 from forge_tui.core.model.views.upkeep_views import Advice, DueItem, HealthBar, HealthFigure, HealthReport, Suggestion
 from forge_tui.index.anchors import anchor_key
 from forge_tui.index.catalog import Catalog
+from forge_tui.upkeep.conversations import Outcome, outcomes
 from forge_tui.upkeep.usage import Usage, read_usage
 
 _WEEKS = 12
@@ -68,6 +69,7 @@ def health(catalog: Catalog, location: Location, due: list[DueItem], today: date
             str(unanswered.total()),
             [HealthBar(label=text, value=count, ids=[]) for text, count in unanswered.most_common(_LISTED)],
         ),
+        _conversations(outcomes(location)),
         _figure("use", "Use against usefulness", str(usage.recalled.total()), _use(live, usage)),
         _figure(
             "unchecked", "Constraints with no check", f"{len(unchecked)} of {len(rules)}", [_bar("no check", unchecked)]
@@ -76,6 +78,20 @@ def health(catalog: Catalog, location: Location, due: list[DueItem], today: date
         _figure("suggestions", "Suggestions", str(len(suggestions)), advised),
     ]
     return {"figures": figures, "suggestions": suggestions}
+
+
+def _conversations(all_of_them: list[Outcome]) -> HealthFigure:
+    """Of the last 30 days in this clone, as the hook saw them."""
+    total, tokens = len(all_of_them), sorted(outcome.tokens for outcome in all_of_them)
+    counts = {
+        "knowledge was given": sum(outcome.was_given for outcome in all_of_them),
+        "an edit was held back": sum(outcome.was_held for outcome in all_of_them),
+        "an item was opened": sum(outcome.opened for outcome in all_of_them),
+        "an item was said to help": sum(outcome.helped for outcome in all_of_them),
+    }
+    bars = [HealthBar(label=label, value=n, ids=[], note=f"{n / total:.0%}") for label, n in counts.items() if total]
+    cost = f", told {sum(tokens):,} tokens (median {tokens[total // 2]:,})" if total else ""
+    return _figure("conversations", "Agents' conversations", f"{total}{cost}", bars)
 
 
 def _over_time(label: str, views: list[ItemView], statuses: Collection[Status], today: date) -> HealthBar:

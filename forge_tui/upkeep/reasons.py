@@ -51,17 +51,21 @@ def recorded_anchors(view: ItemView) -> dict[str, str]:
     return kept
 
 
-def reasons_for(catalog: Catalog, prints: Fingerprints, view: ItemView, today: str) -> list[StaleReason]:
+def reasons_for(
+    catalog: Catalog, prints: Fingerprints, view: ItemView, today: str, quotes: bool = True
+) -> list[StaleReason]:
+    """Without `quotes`, no words that nobody has reviewed are repeated."""
+    refuted = _by_refutation(catalog, view, quotes)
     if view["status"] == "graduated" and view["role"] != "runbook":  # A test watches its code now.
-        return [*_by_refutation(catalog, view), *_by_artefact(prints.location, view)]
+        return [*refuted, *_by_artefact(prints.location, view)]
     if view["from_pack"]:  # Its anchors say where it applies, and need not exist here.
-        return [*_by_refutation(catalog, view), *_by_state(view, today)]
+        return [*refuted, *_by_state(view, today)]
     found = [
         *_by_state(view, today),
         *_by_code(prints, view),
         *by_gone_code(prints.verdicts, view),
         *_by_dependency(catalog, view),
-        *_by_refutation(catalog, view),
+        *refuted,
         *_by_artefact(prints.location, view),
         *_by_source(prints, view),
     ]
@@ -117,9 +121,11 @@ def refutations(catalog: Catalog, item_id: str) -> list[NoteView]:
     return [catalog.record(number, NoteView) for _, number in catalog.keyed("refuted", [item_id.casefold()])]
 
 
-def _by_refutation(catalog: Catalog, view: ItemView) -> Iterator[StaleReason]:
+def _by_refutation(catalog: Catalog, view: ItemView, quotes: bool) -> Iterator[StaleReason]:
     standing = [note for note in refutations(catalog, view["id"]) if note["steps"] >= view["steps_taken"]]
-    for note in standing[-_LATEST_REFUTATIONS:]:
+    if standing and not quotes:
+        yield StaleReason(kind="refuted", detail="it was reported as refuted, which nobody has reviewed yet")
+    for note in standing[-_LATEST_REFUTATIONS:] if quotes else ():
         yield StaleReason(kind="refuted", detail=f"{note['by']} refuted it: {one_line(note['body'], 200)}")
 
 

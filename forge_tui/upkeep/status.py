@@ -16,7 +16,7 @@ from forge_tui.core.model.config import is_set
 from forge_tui.core.model.followed import is_followed
 from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
 from forge_tui.core.model.views.item_views import ItemView
-from forge_tui.core.model.views.upkeep_views import DueItem, StatusEntry, StatusPart, StatusReport
+from forge_tui.core.model.views.upkeep_views import AgentState, DueItem, StatusEntry, StatusPart, StatusReport
 from forge_tui.core.model.waiting import ASIDE, ASIDE_REF
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.presenting import conflicts
@@ -39,6 +39,7 @@ class Scene(NamedTuple):
     due: list[DueItem]
     newcomers: dict[str, int]
     """How many items each new folder of records, or of rules, would give."""
+    agents: list[AgentState]
 
 
 class Part(NamedTuple):
@@ -126,6 +127,10 @@ def _settings(scene: Scene) -> list[StatusEntry]:
     return [_entry("deposit.place", "not chosen", "Agents commit on whichever branch you have checked out")]
 
 
+def _outdated_agents(scene: Scene) -> list[StatusEntry]:
+    return [_entry(state["agent"], "", ", ".join(state["outdated"])) for state in scene.agents if state["outdated"]]
+
+
 def _conflicts(scene: Scene) -> list[StatusEntry]:
     return [_entry(found["id"], found["status"], found["title"]) for found in conflicts(scene.store, False)["items"]]
 
@@ -162,16 +167,27 @@ PARTS = (
     Part("conflicts", "Conflicts", _conflicts, "resolve {first}", "see both sides, and settle it"),
     Part("due", "Due", _due, "due", "see why, then review or archive each"),
     Part("uncommitted", "Files that wait to be committed", _uncommitted, "commit", "check and commit them"),
+    Part(
+        "agents",
+        "Agents whose set-up is out of date",
+        _outdated_agents,
+        "setup {first}",
+        "upgrade it, since an old one can stop colleagues who lack the program",
+    ),
     Part("settings", "Settings to choose", _settings, "init --aside", "keep agents' writes off your branches"),
 )
 
 
 def scene_of(
-    store: Snapshot, catalog: Catalog, due: list[DueItem], newcomers: Callable[[Snapshot, set[str]], dict[str, int]]
+    store: Snapshot,
+    catalog: Catalog,
+    due: list[DueItem],
+    newcomers: Callable[[Snapshot, set[str]], dict[str, int]],
+    agents: list[AgentState],
 ) -> Scene:
     items, inbox, rejected = (catalog.views(catalog.rows(area)) for area in (KNOWLEDGE, INBOX, REJECTED))
     imported = {path for view in (*items, *inbox, *rejected) for path in (view["source"], *view["source_also"]) if path}
-    return Scene(store, items, inbox, catalog.problems(), due, newcomers(store, imported))
+    return Scene(store, items, inbox, catalog.problems(), due, newcomers(store, imported), agents)
 
 
 def status(scene: Scene) -> StatusReport:
@@ -180,6 +196,7 @@ def status(scene: Scene) -> StatusReport:
         "behind": [{"path": path, "why": why} for path, why in scene.store.followed.behind],
         "fault": scene.store.followed.fault,
         "parts": parts,
+        "agents": scene.agents,
     }
 
 

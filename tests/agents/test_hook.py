@@ -70,7 +70,7 @@ def test_a_short_follow_up_is_asked_with_the_prompt_before_it(event, project):
 
 def test_a_prompt_is_asked_with_the_files_that_were_read(event):
     assert event("UserPromptSubmit", prompt="make it five") == "null"
-    assert "D1" not in event("PostToolUse", tool_name="Read", tool_input={"file_path": CODE})
+    assert "D1 (rationale)" not in event("PostToolUse", tool_name="Read", tool_input={"file_path": CODE})
     assert "D1 (rationale)" in event("UserPromptSubmit", prompt="make it five")
 
 

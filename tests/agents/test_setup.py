@@ -1,8 +1,9 @@
 import frontmatter
 import pytest
 
-from forge_tui.agents import jsonc
-from forge_tui.agents.setup import AGENTS, setup
+from forge_tui.connecting import jsonc
+from forge_tui.connecting.roster import AGENTS
+from forge_tui.connecting.setup import setup
 from forge_tui.core.errors import BadFile
 
 
@@ -25,12 +26,12 @@ def test_setup_is_repeatable_and_remove_leaves_no_trace(project, agent):
 
 
 def test_comments_other_entries_and_links_are_kept(project):
-    theirs = '{\n  // ours\n  "hooks": {\n    "Stop": [\n      {"hooks": []} // first\n    ]\n  }\n}\n'
+    theirs = '{\n  // ours\n  "hooks": {\n    "SessionStart": [\n      {"hooks": []} // first\n    ]\n  }\n}\n'
     settings = project.write(".claude/settings.json", theirs)
     project.write("AGENTS.md", "# Ours\n")
     (project.root / "CLAUDE.md").symlink_to("AGENTS.md")
     setup(project.forge.location, "claude")
-    assert len(jsonc.parse(settings.read_text())["hooks"]["Stop"]) == 2
+    assert len(jsonc.parse(settings.read_text())["hooks"]["SessionStart"]) == 2
     assert "// first" in settings.read_text()
     assert (project.root / "CLAUDE.md").is_symlink()
     assert "@AGENTS.md" not in (project.root / "AGENTS.md").read_text()

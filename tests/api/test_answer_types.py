@@ -88,4 +88,4 @@ def test_the_answers_about_a_full_store_have_the_types_that_they_claim(tmp_path)
 
 def test_an_answer_with_a_warning_is_plain_data(project):
     project.add("C1", "Never log request bodies", role="constraint", related_files=["src"])
-    assert "C1 is a rule that may apply here" in yaml.safe_dump(project.forge.rules_for(["src/a.py"]), width=200)
+    assert "C1 is a rule that may apply here" in yaml.safe_dump(project.forge.knowledge_on(["src/a.py"]), width=200)

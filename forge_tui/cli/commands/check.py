@@ -15,15 +15,17 @@ from forge_tui.core.layout import HELD_BY_CALLER
     "check",
     "find what is wrong with the store; exit 1 on an error",
     value("--base", "REF", "also review what the branch has done since REF"),
-    switch("--fix", "first re-anchor the items whose files have moved"),
+    switch("--fix", "first re-anchor the items whose files have moved, and renew exported rules"),
     one_of("--format", "FORMAT", ("text", "github", "markdown"), "how to print the problems"),
 )
 def check(call: Call) -> Reply:
     fixed = call.forge.reanchor() if call.args.fix else None
+    renewed = call.forge.export_rules()["changed"] if call.args.fix else []
     answer = call.forge.check(call.args.base)
     problems = [Problem(**problem) for problem in answer["problems"]]
     errors = sum(problem.severity == "error" for problem in problems)
     lines: list[Line] = [commit_line(fixed)] if fixed else []
+    lines += [f"changed {path}" for path in renewed]
     for problem in problems:
         tone = "red" if problem.severity == "error" else "yellow"
         lines.append(

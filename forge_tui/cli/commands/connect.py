@@ -1,38 +1,35 @@
 """`setup`, `mcp` and `hook`: connecting a coding agent."""
 
 import os
-import sys
-from pathlib import Path
 
 from forge_tui.cli.call import Call, Reply, command
-from forge_tui.cli.options import DRY_RUN, one_of, switch
-from forge_tui.cli.terminal import emit_json, tell
+from forge_tui.cli.hook_process import answer_hook
+from forge_tui.cli.options import DRY_RUN, one_of, switch, value
 from forge_tui.core.user import User
-
-_MAX_EVENT_BYTES = 16 * 1024 * 1024
 
 
 @command(
     "setup",
     "connect a coding agent; or for `git`, register a merge driver",
-    one_of("agent", "AGENT", ("claude", "codex", "cursor", "copilot", "gemini", "git"), "which"),
+    one_of("agent", "AGENT", ("claude", "codex", "cursor", "copilot", "gemini", "opencode", "git"), "which"),
     switch("--remove", "take them out again"),
     DRY_RUN,
 )
 def setup(call: Call) -> Reply:
-    from forge_tui.agents.setup import setup as set_up_agent
-
     args = call.args
     verb = "would change" if args.dry_run else "changed"
     if args.agent == "git":
         result = call.forge.use_merge_driver(args.remove, args.dry_run)
         return Reply(result, [f"{verb} {path}" for path in result["changed"]])
-    result = set_up_agent(call.forge.location, args.agent, args.remove, args.dry_run)
+    result = call.forge.set_up_agent(args.agent, args.remove, args.dry_run)
     notes = []
     if not result["changed"]:
         notes.append("Nothing to change.")
     elif not args.dry_run:
         notes.append("Review these files, and commit them.")
+    if steps := result.get("steps"):
+        notes += ["Each person then does this once:", *(f"  {step}" for step in steps)]
+        notes.append("`forge-memory status` says whether the agent has been heard from.")
     if not call.forge.location.has_store:
         notes.append("There is no store yet: run `forge-memory init`.")
     return Reply(result, [f"{verb} {path}" for path in result["changed"]], notes)
@@ -46,20 +43,11 @@ def mcp(call: Call) -> Reply:
     raise SystemExit(0)  # Nothing but protocol may reach stdout, with --json too.
 
 
-@command("hook", "answer one hook event from stdin; it always exits 0")
+@command(
+    "hook",
+    "answer one hook event from stdin; it always exits 0",
+    value("--agent", "AGENT", "the agent that `setup` wrote it for; without this, no edit is held back", default=""),
+)
 def hook(call: Call) -> Reply:
     """`main` calls `answer_hook` before it parses anything, so this is for callers that have parsed already."""
-    raise SystemExit(answer_hook(["-C", str(call.folder)]))
-
-
-def answer_hook(words: list[str]) -> int:
-    """An exit code of 2 would block the agent, so nothing here fails: not a bad option, and not a bug."""
-    try:
-        from forge_tui.agents.hook import respond
-
-        folder = Path(words[words.index("-C") + 1] if "-C" in words else ".")
-        if response := respond(sys.stdin.buffer.read(_MAX_EVENT_BYTES), folder):
-            emit_json(response)
-    except Exception as error:
-        tell(f"forge-memory hook did nothing ({type(error).__name__}). `forge-memory check` may say why.")
-    return 0
+    raise SystemExit(answer_hook(["-C", str(call.folder), "--agent", call.args.agent]))

@@ -1,9 +1,11 @@
 """`status`: all that waits, on one screen."""
 
+from datetime import datetime
+
 from forge_tui.cli.call import Call, Reply, command
 from forge_tui.cli.terminal import Line
 from forge_tui.core.format.text import one_line
-from forge_tui.core.model.views.upkeep_views import StatusPart
+from forge_tui.core.model.views.upkeep_views import AgentState, StatusPart
 
 _TITLE_WIDTH = 70
 
@@ -14,8 +16,22 @@ def status(call: Call) -> Reply:
     lines = [line for part in answer["parts"] if part["count"] for line in (*_part_lines(part), "")]
     unchecked: list[Line] = [[(part["unchecked"], "yellow")] for part in answer["parts"] if part["unchecked"]]
     if not lines:
-        return Reply(answer, [*unchecked, "Nothing else waits." if unchecked else "Nothing waits."])
-    return Reply(answer, [*lines, *unchecked] if unchecked else lines[:-1])
+        lines = [*unchecked, "Nothing else waits." if unchecked else "Nothing waits."]
+    else:
+        lines = [*lines, *unchecked] if unchecked else lines[:-1]
+    agents = [line for state in answer["agents"] for line in _agent_lines(state)]
+    return Reply(answer, [*lines, "", [("Agents in this clone", "bold")], *agents] if agents else lines)
+
+
+def _agent_lines(state: AgentState) -> list[Line]:
+    def heard(what: str, at: str | None) -> tuple[str, str]:
+        when = f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}" if at else ""
+        return (f"  {what} heard {when}", "") if at else (f"  {what} never heard", "yellow")
+
+    name = (f"  {state['agent']:<8}", "cyan")
+    head: Line = [name, heard("hooks", state["hooks_heard"]), heard("server", state["server_heard"])]
+    steps: list[Line] = [[(f"    {step}", "dim")] for step in state["steps"]]
+    return [head, *steps]
 
 
 def _part_lines(part: StatusPart) -> list[Line]:

@@ -38,6 +38,7 @@ class Config(NamedTuple):
     import_write_to: str
     import_statuses: dict[str, list[str]]
     import_headings: dict[str, list[str]]
+    agents_guard: bool
     aliases: dict[str, list[str]]
     owners: dict[str, str]
     retention: dict[str, int]
@@ -114,6 +115,7 @@ _SETTINGS: dict[str, tuple[object, Callable[[Any], object], str]] = {
     "import.write_to": ("", _line, "a folder in quotes"),
     "import.statuses": ({}, _words_for(*_STATED), f"a table of lists of words, for: {', '.join(_STATED)}"),
     "import.headings": ({}, _words_for(*SECTION_NAMES), f"a table of lists of words, for: {', '.join(SECTION_NAMES)}"),
+    "agents.guard": (True, _one_of(True, False), "true or false"),
     "aliases": ({}, _table(_words), 'a table such as k8s = ["kubernetes"]'),
     "retention": ({}, _retention, f"a table of days, from 1 up, for: {', '.join(_RETAINED)}"),
     "owners": ({}, _table(_line), 'a table such as payments = "@payments-team"'),
@@ -206,6 +208,10 @@ auto_accept = []
 [import]
 # New records in these folders are recalled as soon as they are committed. `import` adds to it. false follows nothing.
 follow = []
+
+[agents]
+# false: an agent's edit is never held back or refused.
+guard = true
 
 [aliases]
 # Your own words for one thing, for recall: k8s = ["kubernetes"]

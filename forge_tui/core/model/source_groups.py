@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from forge_tui.core.model.chore_marks import chore_in
 from forge_tui.core.model.document_kinds import reading_of
+from forge_tui.core.model.exported_rules import is_exported_rule
 from forge_tui.core.model.views.item_views import CandidacyView, ItemView
 
 
@@ -24,7 +25,7 @@ CHORES = SourceGroup(-1, "answers to chores")
 
 
 def is_rule_file(path: str) -> bool:
-    return reading_of(path) == "rules"
+    return reading_of(path) == "rules" and not is_exported_rule(path)
 
 
 def source_group(item: ItemView) -> SourceGroup | None:

@@ -51,7 +51,7 @@ def overview(catalog: Catalog, config: Config, today: str, scope: str | None = N
         for name in {"/".join(own.split("/")[:depth]) for own in row.scope if not scope or is_within(own, scope)}:
             counts[name][row.role] += 1
     here = [row for row in rows if any(own == "project" or (scope and is_within(scope, own)) for own in row.scope)]
-    rules = [row for row in here if row.role == "constraint" and _holds_always(catalog.view(row.number))]
+    rules = [row for row in here if row.role == "constraint" and holds_always(catalog.view(row.number))]
     starts = [row for row in here if row.role == "navigation"]
     scopes = sorted(counts, key=lambda name: (name != "project", -counts[name].total(), name))
     sizes: dict[MapList, int] = {"constraints": len(rules), "start_here": len(starts), "scopes": len(scopes)}
@@ -71,7 +71,7 @@ def _map_entry(item: ItemView) -> MapEntry:
     return {**entry, "stale": True} if item["source_gone"] else entry
 
 
-def _holds_always(rule: ItemView) -> bool:
+def holds_always(rule: ItemView) -> bool:
     """A rule with anchors comes up with its files, and one for a kind of task with that task."""
     return not rule["related_files"] and "task" not in rule["applies_when"]
 

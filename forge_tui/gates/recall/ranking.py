@@ -102,7 +102,7 @@ def recall(
     left_out.update((match.row.number, f"past the limit of {limit}") for match in passed[limit:])
     hits = [_hit(catalog, m, explain, around.staleness) for m in passed[:limit]]
     warnings = [
-        *_unconfirmed_warnings(unconfirmed),
+        *unconfirmed_warnings(unconfirmed),
         *_other_warnings(catalog, hits, [match.row for match in passed[limit:]], question.scope),
         *fallbacks,
     ]
@@ -122,20 +122,7 @@ def recall(
     return Recalled(answer, warnings)
 
 
-def only_rules(recalled: Recalled) -> Recalled:
-    """Of a recall that explains itself: the constraints that are anchored to the files, or to what those import."""
-    rules = [
-        hit
-        for hit in recalled.found["hits"]
-        if hit["role"] == "constraint" and any(signal["kind"] in ("anchor", "import") for signal in hit["signals"])
-    ]
-    about_rules = (NoticeKind.UNCONFIRMED, NoticeKind.RULES_CUT)
-    return Recalled(
-        {"hits": rules, "leads": []}, [warning for warning in recalled.warnings if warning.kind in about_rules]
-    )
-
-
-def _unconfirmed_warnings(rules: list[Row]) -> Iterator[Notice]:
+def unconfirmed_warnings(rules: list[Row]) -> Iterator[Notice]:
     ids = [rule.id for rule in rules]
     if len(rules) == 1:
         sentence = f"{ids[0]} is a rule that may apply here, but {_WITHHELD[rules[0].withheld]}."

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from forge_tui.core.model.views.recall_views import SignalKind
@@ -44,6 +44,16 @@ def exact_signals(catalog: Searchable, query: Query, imported: dict[int, Signal]
     return by_item
 
 
+def anchored_to(catalog: Searchable, files: Sequence[str]) -> dict[int, float]:
+    """The items whose anchors cover one of the files, each with its best score."""
+    found = _on_paths(catalog, dict.fromkeys(files, True), files)
+    return {number: score for score, number in sorted((s.score, number) for number, s in found if s.clears)}
+
+
+def triggered_by(catalog: Searchable, text: str) -> list[int]:
+    return [number for number, _ in _triggers_in(catalog, text)]
+
+
 def shared(keyed: Iterable[tuple[str, int]]) -> Iterator[tuple[str, list[int], float]]:
     """Each written value, the items that have it, and its rarity: 1 if only one has."""
     items = defaultdict(list)
@@ -74,6 +84,11 @@ def _tails(catalog: Searchable, paths: list[str]) -> Iterator[str]:
 
 def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
     paths = dict.fromkeys(_tails(catalog, query.paths_in_text), False) | dict.fromkeys(query.question.files, True)
+    return _on_paths(catalog, paths, query.question.files)
+
+
+def _on_paths(catalog: Searchable, paths: dict[str, bool], files: Sequence[str]) -> Iterator[tuple[int, Signal]]:
+    """`paths` says of each whether it was given as a file, and not picked out of some text."""
     by_key = defaultdict(list)
     for path in paths:
         for key in keys_for(path):
@@ -95,7 +110,7 @@ def _anchors(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
                 if number not in exceptions or any(applies([anchor, *exceptions[number]], path) for path in covered):
                     is_crowded = len(topics.get(anchor, ())) > _FEW_TOPICS and number in topics[anchor]
                     yield number, Signal("anchor", detail, 0 if is_crowded else score, not is_crowded)
-    for folder in (path for path in query.question.files if "." not in path.rpartition("/")[2][1:]):
+    for folder in (path for path in files if "." not in path.rpartition("/")[2][1:]):
         for anchor, numbers, rarity in shared(catalog.keyed_under("anchor", folder)):
             signal = Signal("anchor", f"anchored to {anchor}, inside {folder}", 0.8 * rarity, True)
             yield from ((number, signal) for number in numbers)
@@ -117,7 +132,10 @@ def _symbols(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
 
 
 def _triggers(catalog: Searchable, query: Query) -> Iterator[tuple[int, Signal]]:
-    text = query.question.text
+    return _triggers_in(catalog, query.question.text)
+
+
+def _triggers_in(catalog: Searchable, text: str) -> Iterator[tuple[int, Signal]]:
     keyed = catalog.keyed("trigger", {"", *terms(text)}) if text else []
     said = _flat(text) if keyed else ""
     for trigger, numbers, rarity in shared(keyed):

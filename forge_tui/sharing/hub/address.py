@@ -6,11 +6,15 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.format.text import one_line
 from forge_tui.core.user import SETTINGS, User
 
 VARIABLE = "FORGE_HUB_URL"
 _FORM = "Write postgresql://USER@HOST:PORT/DATABASE, with any of @ : / ? # in a password percent-encoded."
-_OPTIONS = ("host", "sslmode", "sslrootcert")
+_OPTIONS = ("host", "sslmode", "sslrootcert", "channel_binding", "connect_timeout")
+_BINDINGS = ("disable", "prefer", "require")
+_SYSTEM = "system"
+"""As `sslrootcert`, the system's own authorities."""
 _SSL_MODES = ("disable", "prefer", "require", "verify-ca", "verify-full")
 _TIMEOUT = 3
 
@@ -26,6 +30,8 @@ class Address:
     sslmode: str
     sslrootcert: str | None
     timeout: float
+    channel_binding: str = "prefer"
+    connect_timeout: float | None = None
 
     def __str__(self) -> str:
         return f"{self.host}:{self.port}/{self.database}"
@@ -33,10 +39,11 @@ class Address:
     @property
     def tls(self) -> ssl.SSLContext | bool | None:
         """The mode as the driver spells it."""
-        if not self.sslmode.startswith("verify"):
+        # As in libpq, `require` checks the certificate once there is an authority to check it by.
+        if not self.sslmode.startswith("verify") and not (self.sslmode == "require" and self.sslrootcert):
             return {"disable": False, "prefer": None, "require": True}[self.sslmode]
         try:
-            context = ssl.create_default_context(cafile=self.sslrootcert)
+            context = ssl.create_default_context(cafile=None if self.sslrootcert == _SYSTEM else self.sslrootcert)
         except OSError:
             raise ForgeError("hub_address", f"{self.sslrootcert} holds no certificate.", "Check sslrootcert.") from None
         context.check_hostname = self.sslmode == "verify-full"
@@ -67,14 +74,26 @@ def _parsed(url: str, password: str | None, timeout: float) -> Address:
     options = dict(parse_qsl(parts.query))
     host = options.get("host") or unquote(parts.hostname or "")
     is_local = host.startswith("/") or host in ("localhost", "127.0.0.1", "::1")
-    sslmode = options.get("sslmode", "prefer" if is_local else "verify-full")
+    authority, binding = options.get("sslrootcert"), options.get("channel_binding", "prefer")
+    sslmode = options.get("sslmode", "prefer" if is_local and authority != _SYSTEM else "verify-full")
+    if authority == _SYSTEM and sslmode != "verify-full":  # Anybody can get a certificate from those.
+        raise ForgeError(
+            "hub_address",
+            f"sslrootcert=system is too weak with sslmode={one_line(sslmode, 20)}.",
+            "Use sslmode=verify-full.",
+        )
     # An @ after the host means that a part of the password was taken for something that messages show.
     misread = "@" in parts.path + parts.query or parts.fragment or not unquote(url).isprintable()
     if parts.scheme not in ("postgresql", "postgres") or not host or misread:
         raise ValueError
-    if sslmode not in _SSL_MODES or options.keys() - set(_OPTIONS):
+    if sslmode not in _SSL_MODES or binding not in _BINDINGS or options.keys() - set(_OPTIONS):
         raise ValueError
     name = unquote(parts.username or "") or getpass.getuser()
     database = unquote(parts.path.lstrip("/")) or name
     password = unquote(parts.password or "") or password
-    return Address(host, parts.port or 5432, database, name, password, sslmode, options.get("sslrootcert"), timeout)
+    patience = int(options.get("connect_timeout", _TIMEOUT))  # From 0 down, libpq waits for ever.
+    connecting = min(patience, 3600) if patience > 0 else 3600
+    return Address(
+        host, parts.port or 5432, database, name, password, sslmode, authority, timeout, binding,
+        connecting if "connect_timeout" in options else None,
+    )  # fmt: skip

@@ -18,6 +18,8 @@ except ImportError:
 LAYOUT = 1
 """Raise this when the tables or the terms change."""
 _WRITE_SECONDS = 120
+_SASL_OFFER = 10
+_SASL_STEPS = (_SASL_OFFER, 11, 12)
 _NOT_SET_UP = ("hub_not_set_up", "Ask its owner to run `forge-memory hub init`.")
 # By the start of PostgreSQL's error code.
 _REFUSALS = {
@@ -81,14 +83,41 @@ def transaction(address: Address, writes: bool = False, is_set_up: bool = True) 
                 connection.close()
 
 
+class _Connection(native.Connection):  # type: ignore[misc]
+    """The driver binds the channel where it can, and has no way to insist on that or to decline it."""
+
+    def __init__(self, binding: str, user: str, **settings: Any) -> None:
+        self._binding, self._may_bind, self._is_bound = binding, False, False
+        super().__init__(user, **settings)
+
+    def handle_AUTHENTICATION_REQUEST(self, data: bytes, context: object) -> None:
+        step = int.from_bytes(data[:4])
+        if self._binding == "disable":
+            self.channel_binding = None
+        if step == _SASL_OFFER:
+            self._may_bind = b"SCRAM-SHA-256-PLUS\0" in data and self.channel_binding is not None
+        is_part_of_it = self._is_bound or (step in _SASL_STEPS and self._may_bind)
+        if self._binding == "require" and not is_part_of_it:  # Before any password is sent.
+            fix = "The server must have TLS, and SCRAM-SHA-256 for this user. Or leave channel_binding out."
+            raise ForgeError("hub_denied", "The hub did not offer channel binding, which its address requires.", fix)
+        super().handle_AUTHENTICATION_REQUEST(data, context)
+        self._is_bound = self._is_bound or step == _SASL_STEPS[-1]
+
+    def wait_at_most(self, seconds: float) -> None:
+        self._usock.settimeout(seconds)
+
+
 def _connect(address: Address, seconds: float) -> Any:
     is_socket = address.host.startswith("/")
     place = {"unix_sock": f"{address.host}/.s.PGSQL.{address.port}"} if is_socket else {"host": address.host}
     try:
-        return native.Connection(
-            address.user, **place, port=address.port, database=address.database, password=address.password or "",
-            ssl_context=False if is_socket else address.tls, timeout=seconds, application_name="forge-memory",
+        connection = _Connection(
+            address.channel_binding, address.user, **place, port=address.port, database=address.database,
+            password=address.password or "", ssl_context=False if is_socket else address.tls,
+            timeout=address.connect_timeout or seconds, application_name="forge-memory",
         )  # fmt: skip
+        connection.wait_at_most(seconds)
+        return connection
     except (native.Error, ForgeError, OSError):
         raise
     except Exception as error:  # The driver fails in any manner on a peer that speaks something else.

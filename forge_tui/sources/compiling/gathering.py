@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from forge_tui.core.errors import ForgeError
+from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import one_line, plural, printable
 from forge_tui.core.layout import STORE, Location
@@ -16,12 +16,13 @@ from forge_tui.sources.batch_reader import Batch
 from forge_tui.sources.compiling.conversation_lessons import transcript_passages
 from forge_tui.sources.compiling.filing import Compiled
 from forge_tui.sources.compiling.long_documents import document_passages, is_long
+from forge_tui.sources.compiling.memory_notes import note_passages
 from forge_tui.sources.compiling.passages import capped, distinct, left_out_warning
 from forge_tui.sources.compiling.polishing import Polisher
 from forge_tui.sources.compiling.transcripts import Scrubber, read_transcript
 from forge_tui.sources.draft import DOCUMENTS
 from forge_tui.sources.ledger import Ledger
-from forge_tui.sources.page import DOCUMENT_SUFFIXES, UnusableSource
+from forge_tui.sources.page import DOCUMENT_SUFFIXES, UnusableSource, page_in
 from forge_tui.sources.repository_tree import RepositoryTree
 
 if TYPE_CHECKING:
@@ -64,6 +65,17 @@ def add_transcript(batch: Batch, location: Location, file: Path, tree: Repositor
         why = f"{name}: passed over {plural(len(broken), 'line')} of broken JSON, from line {broken[0]}."
         batch.warnings.append(Notice(NoticeKind.UNREADABLE, why))
     return None
+
+
+def add_memory_note(batch: Batch, location: Location, file: Path) -> None:
+    name = one_line(printable(mask_secrets(f"memory {file.name}")))
+    try:
+        batch.passages += note_passages(page_in(file, name), Scrubber([str(location.root)], [file.as_posix()]))
+        batch.quiet[name] = "it holds nothing new of its own"
+    except UnusableSource as error:
+        batch.skip(name, str(error))
+    except BadFile as error:
+        batch.skip(name, error.problem.why)
 
 
 def cut_long_documents(store: Snapshot, batch: Batch) -> None:

@@ -1,4 +1,4 @@
-"""Reading the JSONL transcripts of Claude Code and Codex into turns, with no secret and no path of this machine."""
+"""Reading coding agents' JSONL transcripts into turns, with no secret and no path of this machine."""
 
 import json
 import re
@@ -17,7 +17,8 @@ MAX_BYTES = 64 * 1024 * 1024
 USER, AGENT, OUTPUT, EDIT = "user", "assistant", "output", "edit"
 _MAX_TEXT = 8_000
 _INJECTED = re.compile(
-    r"(?s)<((?:system|command|local|ide|bash|task|user|environment|permissions|turn)[-_ ][\w -]{1,30})>.*?(?:</\1>|\Z)"
+    r"(?s)<((?:system|command|local|ide|bash|task|user|environment|permissions|turn|session|hook|state)"
+    r"[-_ ][\w -]{1,30})(?: [^<>]{0,300})?>.*?(?:</\1>|\Z)"
 )
 _NOT_SAID = ("# AGENTS.md instructions", "[Request interrupted", "Caveat: The messages below", "API Error")
 _PATCHED = re.compile(r"\*\*\* (?:Update|Add) File: ([^\n\"]{1,400}?)(?=\\n|\n|\Z)")
@@ -61,15 +62,16 @@ def parse_transcript(data: bytes) -> Transcript:
             found.broken.append(number)
             continue
         inner = _object(record.get("payload") or record.get("item"))
-        if isinstance(folder := record.get("cwd") or inner.get("cwd"), str) and folder not in found.folders[:20]:
+        folder = record.get("cwd") or inner.get("cwd") or _object(_object(record.get("data")).get("context")).get("cwd")
+        if isinstance(folder, str) and folder not in found.folders[:20]:
             found.folders.append(folder)
         if not any(record.get(mark) is True for mark in ("isMeta", "isSidechain", "isCompactSummary")):
             date = str(record.get("timestamp"))[:10]
-            for speaker, said in _said(inner or _object(record.get("message")) or record, _kind(record)):
+            for speaker, said in _said_in(record, inner):
                 _add(found.turns, Turn(number, speaker, said, date if re.fullmatch(r"\d{4}-\d\d-\d\d", date) else ""))
     if not any(turn.speaker in (USER, AGENT) for turn in found.turns):
         cause = f"line {found.broken[0]} is not JSON" if found.broken else "it has no user or assistant message"
-        raise UnusableSource(f"it is not a transcript of Claude Code or Codex: {cause}")
+        raise UnusableSource(f"it is not a transcript of Claude Code, Codex, Gemini CLI or Copilot CLI: {cause}")
     return found
 
 
@@ -79,6 +81,32 @@ def _object(value: Any) -> Json:
 
 def _kind(record: Json, key: str = "type") -> str:
     return str(record.get(key) or "").lower()
+
+
+def _said_in(record: Json, inner: Json) -> Iterator[tuple[str, str]]:
+    if isinstance(record.get("data"), dict):
+        return _said_to_copilot(record["data"], _kind(record)) if not record.get("agentId") else iter(())
+    if _kind(record) == "gemini":
+        return _said_by_gemini(record)
+    return _said(inner or _object(record.get("message")) or record, _kind(record))
+
+
+def _said_to_copilot(data: Json, kind: str) -> Iterator[tuple[str, str]]:
+    if kind in ("user.message", "assistant.message") and not (kind == "user.message" and data.get("source")):
+        yield kind.partition(".")[0], _text(data.get("content"))
+    elif kind == "tool.execution_complete":
+        yield OUTPUT, _text(_object(data.get("result")).get("content") or _object(data.get("error")).get("message"))
+    elif kind == "tool.execution_start" and _kind(data, "toolName") in ("edit", "create"):
+        yield EDIT, _text(_object(data.get("arguments")).get("path"))
+
+
+def _said_by_gemini(message: Json) -> Iterator[tuple[str, str]]:
+    """It writes a message again as each of its calls gets further."""
+    yield AGENT, _text(message.get("content"))
+    for call in map(_object, listed(message.get("toolCalls"))):
+        if _kind(call, "status") == "success" and _kind(call, "name") in ("replace", "write_file"):
+            yield EDIT, _text(_object(call.get("args")).get("file_path"))
+        yield OUTPUT, _text(call.get("resultDisplay"))
 
 
 def _said(message: Json, outer: str) -> Iterator[tuple[str, str]]:
@@ -99,7 +127,9 @@ def _said(message: Json, outer: str) -> Iterator[tuple[str, str]]:
 
 
 def _text(content: Any) -> str:
-    parts = (part.get("text") if _kind(_object(part)).endswith("text") else part for part in listed(content))
+    """Gemini's parts have no type."""
+    blocks = (part if isinstance(part, dict) else {"text": part} for part in listed(content))
+    parts = (block.get("text") for block in blocks if (_kind(block) or "text").endswith("text"))
     return "\n\n".join(part for part in parts if isinstance(part, str))
 
 

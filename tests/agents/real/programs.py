@@ -147,7 +147,9 @@ class CopilotCli(Program):
         return ToolCall(f"forge-memory-{name}", arguments)
 
     def delegate(self, task):
-        return ToolCall("task", {"name": "help", "description": "Help", "prompt": task, "agent_type": "general-purpose"})
+        return ToolCall(
+            "task", {"name": "help", "description": "Help", "prompt": task, "agent_type": "general-purpose"}
+        )
 
 
 class OpenCode(Program):
@@ -155,7 +157,11 @@ class OpenCode(Program):
         provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{url}/v1"}, "models": {"one": {}}}
         settings = {"provider": {"scripted": provider}, "model": "scripted/one", "permission": "allow"}
         self.put(".config/opencode/opencode.json", json.dumps(settings))
-        offline = {"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_DISABLE_AUTOUPDATE": "1", "npm_config_offline": "true"}
+        offline = {
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "OPENCODE_DISABLE_AUTOUPDATE": "1",
+            "npm_config_offline": "true",
+        }
         return [self.modules / ".bin/opencode", "run", prompt], offline
 
     def read(self, path):

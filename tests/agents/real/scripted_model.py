@@ -78,7 +78,8 @@ def scripted_model(turns, on_turn):
             path = self.path.partition("?")[0]
             events = next((events for ending, events in _PROTOCOLS.items() if path.endswith(ending)), None)
             if not events:
-                return self.send_error(404)
+                self.send_error(404)
+                return
             turn = "An aside."
             if json.loads(request).get("tools") or '"additional_tools"' in request:
                 turn = next(remaining, "The script is over.")

@@ -77,4 +77,4 @@ def _inside(agent, root, prompt, steps, first, modules):
 
 
 if __name__ == "__main__":
-    print(json.dumps(_inside(**json.load(sys.stdin))))
+    json.dump(_inside(**json.load(sys.stdin)), sys.stdout)

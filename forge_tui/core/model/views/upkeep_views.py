@@ -47,7 +47,19 @@ class StatusPart(TypedDict):
     """Why the count may be too low, if so."""
 
 
+class AgentState(TypedDict):
+    agent: str
+    set_up: bool
+    outdated: list[str]
+    """The files that `setup` would change."""
+    hooks_heard: str | None
+    server_heard: str | None
+    """When, in this clone."""
+    steps: list[str]
+
+
 class StatusReport(TypedDict):
+    agents: list[AgentState]
     behind: list[BehindDocument]
     fault: str
     parts: list[StatusPart]

@@ -1,6 +1,6 @@
 """What a write answers, and what an editor is given."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Written(TypedDict):
@@ -43,6 +43,13 @@ class SetupResult(TypedDict):
     agent: str
     changed: list[str]
     dry_run: bool
+    steps: NotRequired[list[str]]
+    """What a person must do before the agent uses these files."""
+
+
+class ExportedRules(TypedDict):
+    agents: list[str]
+    changed: list[str]
 
 
 class MergeResult(TypedDict):

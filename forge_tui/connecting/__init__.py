@@ -1,0 +1,1 @@
+"""Connecting coding agents: their own files, and whether they have been heard from."""
