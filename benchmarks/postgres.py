@@ -52,8 +52,8 @@ def free_port() -> int:
 
 
 @contextmanager
-def running_cluster() -> Iterator[Cluster]:
-    """With the role `OWNER`, which is no superuser."""
+def running_cluster(certificate: Path | None = None) -> Iterator[Cluster]:
+    """With the role `OWNER`, which is no superuser. A `certificate`, with its key in the same file, turns TLS on."""
     if not (binaries := programs()):
         raise Failed("PostgreSQL is not installed: there is no initdb on PATH.")
     user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # It refuses to run as root.
@@ -73,6 +73,12 @@ def running_cluster() -> Iterator[Cluster]:
         run("initdb", "-U", "postgres", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "-N")
         with Path(folder, "data", "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses = '127.0.0.1'\nport = {cluster.port}\nunix_socket_directories = ''\n")
+            settings.write("ssl = on\nssl_key_file = 'server.crt'\n" if certificate else "")
+        if certificate:
+            copy = shutil.copy(certificate, Path(folder, "data", "server.crt"))
+            os.chmod(copy, 0o600)
+            if user:
+                shutil.chown(copy, user)
         run("pg_ctl", "--wait", "--log", "log", "start")
         try:
             cluster.add_role(OWNER)

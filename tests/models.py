@@ -16,7 +16,7 @@ def endpoint(*script):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             requests.append(
-                {"key": self.headers["Authorization"]}
+                {"key": self.headers["Authorization"], "path": self.path}
                 | json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             )
             step = script[min(len(requests), len(script)) - 1]

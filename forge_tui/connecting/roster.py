@@ -54,8 +54,8 @@ HOOKS: dict[str, dict[str, Json]] = {
         PreToolUse="apply_patch|Bash", PostToolUse="Bash|mcp__forge.memory__.*",
     ),
     "copilot": _entries(
-        "copilot", _SECONDS, SessionStart="", UserPromptSubmit="", PreToolUse="", PostToolUse="",
-        PostToolUseFailure="", PreCompact="",
+        "copilot", _SECONDS, SessionStart="", SubagentStart="", UserPromptSubmit="", PreToolUse="",
+        PostToolUse="", PostToolUseFailure="", PreCompact="",
     ),
     "gemini": _entries(
         "gemini", _SECONDS * 1000, SessionStart="", BeforeAgent="",

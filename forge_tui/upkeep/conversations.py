@@ -112,7 +112,8 @@ def outcomes(location: Location) -> list[Outcome]:
         lines = [line.rpartition("\t")[2] for line in _lines_of(file)]
         kinds = [line.partition(" ")[::2] for line in lines]
         tokens = sum(int(text) for kind, text in kinds if kind == "tokens" and text.isdecimal())
-        given, held = (any(kind == wanted for kind, _ in kinds) for wanted in ("said", "held"))
+        given = any(kind == "said" and text != "scopes" for kind, text in kinds)
+        held = any(kind == "held" for kind, _ in kinds)
         found.append(Outcome(tokens, given, held, "opened" in lines, "helped" in lines))
     return found
 

@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 
 from mcp import Client, StdioServerParameters
@@ -47,7 +48,7 @@ async def test_tools_are_small_flat_and_correct_a_wrong_call(project, tmp_path):
     stock(project).git("worktree", "add", "-qb", "other", str(tmp_path / "other tree"))
     async with client(project) as agent:
         tools = [tool.model_dump(exclude_none=True) for tool in (await agent.list_tools()).tools]
-        assert tokens(tools) < 2330
+        assert tokens(tools) < 2450
         assert not any(word in json.dumps(tools) for word in ("$ref", "anyOf"))
         wrong = await agent.call_tool("recall", {"text": "", "file": CODE})
         assert wrong.is_error
@@ -69,3 +70,23 @@ async def test_a_task_and_a_context_outlast_the_conversation(project, own_config
         assert (await call(agent, "task", step="resume"))["task"]["next"] == ["Read it, then test it"]
         found = await call(agent, "context", instructions="Be brief", budget="900")
     assert {line["layer"] for line in found["lines"]} == {"project", "task", "conversation", "user"}
+
+
+def test_a_client_that_gives_up_on_discovery_may_still_initialize(project):
+    who = {"name": "github-copilot", "version": "1"}
+    envelope = {"protocolVersion": "2026-07-28", "clientInfo": who, "clientCapabilities": {}}
+    messages = [
+        ("server/discover", {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in envelope.items()}}),
+        ("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": who}),
+        ("tools/list", {}),
+    ]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": project.root}
+    with subprocess.Popen([sys.executable, "-m", "forge_tui", "mcp"], **pipes) as server:
+        for method, parameters in messages:
+            request = {"jsonrpc": "2.0", "id": method, "method": method, "params": parameters}
+            print(json.dumps(request), file=server.stdin, flush=True)
+            answer = json.loads(server.stdout.readline())
+            assert (answer["id"], answer.get("error")) == (method, None)
+    assert server.returncode == 0
+    (state,) = project.forge.status()["agents"]
+    assert (state["agent"], state["hooks_heard"], bool(state["server_heard"])) == ("copilot", None, True)

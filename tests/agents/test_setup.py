@@ -1,8 +1,11 @@
+import json
+import subprocess
+
 import frontmatter
 import pytest
 
 from forge_tui.connecting import jsonc
-from forge_tui.connecting.roster import AGENTS
+from forge_tui.connecting.roster import AGENTS, HOOKS
 from forge_tui.connecting.setup import setup
 from forge_tui.core.errors import BadFile
 
@@ -121,3 +124,32 @@ def test_codexs_table_is_written_as_released_and_leaves_without_the_comments_aro
     file.write_text(file.read_text() + after)
     setup(project.forge.location, "codex", removing=True)
     assert file.read_text() == before + after
+
+
+@pytest.mark.parametrize(
+    ("agent", "events"),
+    [("claude", ["PreToolUse", "Stop"]), ("gemini", ["AfterTool", "AfterAgent"]), ("cursor", ["postToolUse", "stop"])],
+)
+def test_status_asks_for_an_upgrade_that_leaves_no_bare_hook(project, agent, events):
+    def entry(command):
+        return {"command": command} if agent == "cursor" else {"hooks": [{"type": "command", "command": command}]}
+
+    def waiting():
+        return next(part["next"] for part in project.forge.status()["parts"] if part["name"] == "agents")
+
+    hooks = {event: [entry("forge-memory hook"), entry("make lint")] for event in events}
+    file = project.write(AGENTS[agent].hook_file, json.dumps({"hooks": hooks}))
+    assert waiting() == f"forge-memory setup {agent}"
+    assert "Each person then does this once" in project.run("setup", agent).stderr
+    assert (file.read_text().count('"forge-memory hook"'), file.read_text().count("make lint")) == (0, 2)
+    assert waiting() is None
+
+
+@pytest.mark.parametrize("program", [None, "exit 2", "echo Traceback >&2; exit 1", "kill -9 $$"])
+def test_a_missing_or_broken_program_answers_with_nothing(tmp_path, program):
+    if program:
+        (tmp_path / "forge-memory").write_text(f"#!/bin/sh\n{program}\n")
+        (tmp_path / "forge-memory").chmod(0o755)
+    for command in {entry.get("hooks", [entry])[0]["command"] for hooks in HOOKS.values() for entry in hooks.values()}:
+        done = subprocess.run(["/bin/sh", "-c", command], env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+        assert (done.returncode, done.stdout) == (0, "{}\n")

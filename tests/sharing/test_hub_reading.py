@@ -7,6 +7,7 @@ import pytest
 from benchmarks.postgres import OWNER, free_port
 from benchmarks.questions import by_title
 from benchmarks.store import generate, write_store
+from forge_tui.agents.tools import TOOLS, checked_arguments
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.user import User
 from forge_tui.sharing.hub.address import address_of
@@ -161,3 +162,11 @@ def test_a_remote_hub_is_verified_unless_the_user_says_otherwise():
     assert remote.password == "tangerine"
     assert "tangerine" not in f"{remote} {remote!r}"
     assert address("postgresql://me@db.example/hub?sslmode=disable").tls is False
+
+
+def test_an_agents_tools_reach_the_hub(hub, project):
+    hub.billing()
+    agent = hub.forge(project, "shop_ci")
+    (hit,) = TOOLS["recall"].run(agent, checked_arguments("recall", {"text": RETRY, "hub": "billing"}))["hits"]
+    shown = TOOLS["show"].run(agent, {"id": hit["id"]})
+    assert (shown["hub"]["project"], RETRY in shown["body"]) == ("billing", True)

@@ -64,7 +64,8 @@ def read_event(data: bytes, folder: Path, named: str, env: Mapping[str, str]) ->
     def first(*keys: str) -> str:
         return next((str(payload[key]) for key in keys if payload.get(key)), "")
 
-    name = first("hook_event_name", "hookEventName")
+    # Copilot's command line leaves the name of this one event out.
+    name = first("hook_event_name", "hookEventName") or ("SubagentStart" if "agentName" in payload else "")
     if name.lower() not in _MOMENTS:
         return None
     # Copilot gives a subagent a session of its own, and Claude Code gives it its parent's.
@@ -78,7 +79,7 @@ def _sender(name: str, payload: Json, env: Mapping[str, str]) -> str:
     """Cursor and Copilot also run the hooks in Claude Code's settings."""
     if name[0].islower() or "cursor_version" in payload:
         return "cursor"
-    if "hookEventName" in payload or "COPILOT_HOOK_DIR" in env:
+    if "hookEventName" in payload or "COPILOT_PROJECT_DIR" in env:
         return "copilot"
     return "gemini" if name in _GEMINIS else ""
 

@@ -34,6 +34,8 @@ class _Simple(NamedTuple):
     redirections: list[tuple[str, str]]
     given: str | None
     """Its input, if the command spells that out."""
+    ending: str
+    """The operator that follows it."""
 
     @property
     def operands(self) -> list[str]:
@@ -47,7 +49,7 @@ class _Simple(NamedTuple):
 
 
 def touches_of_command(line: str, folder: Path, depth: int = 0) -> Touches:
-    found = Touches([], [])
+    found, outer = Touches([], []), list[Path]()
     for command in _simple_commands(line[:_LONGEST]):
         program = os.path.basename(command.words[0]) if command.words else ""
         if program in ("cd", "pushd") and command.operands:
@@ -63,6 +65,10 @@ def touches_of_command(line: str, folder: Path, depth: int = 0) -> Touches:
                 found.edits.extend(_written(folder, target, command.printed, appends=operator.endswith(">>")))
         named = [*command.operands, *(target for operator, target in command.redirections if operator == "<")]
         found.reads.extend(folder / word for word in named[:_MOST_FILES] if os.path.isfile(folder / word))
+        if command.ending == "(":
+            outer.append(folder)
+        elif command.ending == ")" and outer:
+            folder = outer.pop()
     return found
 
 
@@ -81,7 +87,8 @@ def _simple_commands(line: str) -> Iterator[_Simple]:
             pending = "" if ">&" in operator else operator
         elif operator:
             given = next((text for kind, text in redirections if kind == "<<<"), piped)
-            command = _Simple(words[len([*takewhile(_BEFORE_A_PROGRAM.fullmatch, words)]) :], redirections, given)
+            start = len([*takewhile(_BEFORE_A_PROGRAM.fullmatch, words)])
+            command = _Simple(words[start:], redirections, given, operator)
             yield command
             words, redirections, piped = [], [], command.printed if operator == "|" else None
 

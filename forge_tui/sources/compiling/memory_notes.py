@@ -50,9 +50,10 @@ def note_passages(page: Page, scrub: Scrubber) -> list[Passage]:
     topics = whole if described else [(topic.part or "note", topic.title, topic.text) for topic in topics_of(page)]
     passages = []
     for part, heading, written in topics:
-        text = scrub(re.sub(r"(?m)^#+ (.+)", r"**\1**", _POINTER.sub("", written))).strip()
-        if not (blocks := [plain(paragraph) for paragraph in paragraphs(text)]):
+        own = scrub(_POINTER.sub("", written))
+        if not (blocks := [plain(paragraph) for paragraph in paragraphs(own)]):
             continue
+        text = re.sub(r"(?m)^#+ (.+)", r"**\1**", own).strip()
         summary = one_line(scrub(described) or blocks[0], LIMIT)
         title = one_line(scrub(heading.replace("_", " ")), 90) or one_line(summary, 90)
         role = _ROLES["feedback"] if kind == "feedback" else role_of(title, text, _ROLES.get(kind, "model"))

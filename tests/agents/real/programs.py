@@ -102,7 +102,7 @@ class GeminiCli(Program):
     def start(self, url, prompt):
         settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}}
         self.put(".gemini/settings.json", json.dumps({**settings, "privacy": {"usageStatisticsEnabled": False}}))
-        self.put(".gemini/trustedFolders.json", json.dumps({str(self.root): "TRUST_FOLDER"}))
+        self.put(".gemini/trustedFolders.json", json.dumps({"/": "TRUST_FOLDER"}))
         words = [self.modules / ".bin/gemini", "--model", "gemini-2.5-pro", "--yolo", "--prompt", prompt]
         return words, {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "none"}
 

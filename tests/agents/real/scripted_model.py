@@ -7,6 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from uuid import uuid4
 
+ASIDE = "<state_snapshot>So far, nothing.</state_snapshot>"
+"""The reply when an agent asks for a title or a summary."""
+
 
 class ToolCall(NamedTuple):
     name: str
@@ -64,6 +67,7 @@ _PROTOCOLS = {
     "/responses": _responses_events,
     "/chat/completions": _chat_events,
     ":streamGenerateContent": _gemini_events,
+    ":generateContent": _gemini_events,
 }
 
 
@@ -80,16 +84,17 @@ def scripted_model(turns, on_turn):
             if not events:
                 self.send_error(404)
                 return
-            turn = "An aside."
+            turn = ASIDE
             if json.loads(request).get("tools") or '"additional_tools"' in request:
                 turn = next(remaining, "The script is over.")
                 on_turn(request)
             self.send_response(200)
-            self.send_header("Content-Type", "text/event-stream")
+            is_stream = not path.endswith(":generateContent")
+            self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
             self.end_headers()
             for event in events(turn):
                 name = f"event: {event['type']}\n" if "type" in event else ""
-                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+                self.wfile.write((f"{name}data: {json.dumps(event)}\n\n" if is_stream else json.dumps(event)).encode())
 
         def log_message(self, *args):
             pass

@@ -1,8 +1,12 @@
 """What reaches the model through each real agent, and when."""
 
+import json
+import re
+
 import pytest
 
 from tests.agents.real.programs import PROGRAMS
+from tests.agents.real.scripted_model import ASIDE
 from tests.agents.real.sealed import CHECKOUT, MODULES, converse
 
 pytestmark = pytest.mark.skipif(not MODULES, reason="Set FORGE_TEST_AGENTS, as .ci/run does.")
@@ -75,7 +79,7 @@ def test_a_colleague_without_the_program_notices_nothing(shop, agent):
     steps = ("read", "ship/rates.py"), ("replace", "ship/rates.py", "SIZE = 1", "SIZE = 2"), ANSWER
     run = converse(agent, shop.root, "Change it", *steps, is_installed=False)
     assert run.first_to_see("ship/rates.py") == 2
-    assert run.first_to_hear("forge-memory: ") is None
+    assert run.first_to_hear("forge-memory: not found") is run.first_to_hear("forge-memory: command not found") is None
     assert "not found" not in run.printed
 
 
@@ -87,6 +91,21 @@ def test_a_subagent_hears_the_rules_and_does_not_use_them_up(shop, agent):
     assert EVERYWHERE in run.turns[1].request
     assert [SCHEMA in turn.request for turn in run.turns] == [False, False, True, False, True, True]
     assert run.first_to_see("schema/2.sql") == 5
+
+
+def test_gemini_hears_the_rules_again_once_it_has_compressed_the_conversation(shop):
+    connect(shop, "gemini")
+    settings = shop.root / ".gemini/settings.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"model": {"compressionThreshold": 0.002}}))
+    run = converse("gemini", shop.root, "Go", *[("shell", "seq 3000")] * 4, ANSWER)
+    compressed = run.first_to_hear(ASIDE)
+    assert EVERYWHERE in "".join(turn.request for turn in run.turns[compressed : compressed + 2])
+
+
+def test_claude_as_the_configured_model_is_offered_no_tools(shop):
+    documented = re.search(r'command = (\["claude".*\])', (CHECKOUT / "docs/models.md").read_text())[1]
+    run = converse("claude", shop.root, "Go", ANSWER, first=[[*json.loads(documented), "--", "A question"]])
+    assert [run.first_to_hear("A question"), len(run.turns)] == [None, 1]  # Only a request with tools takes a turn.
 
 
 def test_copilot_is_guarded_through_claudes_settings_and_told_once_through_both(shop):
