@@ -8,7 +8,7 @@ from forge_tui.core.model.record_numbers import typed_number
 from forge_tui.index.catalog import Row
 from forge_tui.index.languages import LANGUAGES, is_filler, word_terms_in
 from forge_tui.index.searchable import Searchable
-from forge_tui.index.terms import is_cjk, word_terms, words
+from forge_tui.index.terms import is_cjk, terms, word_terms, words
 from forge_tui.index.text_query import Term, TextQuery
 
 
@@ -29,8 +29,8 @@ def search(catalog: Searchable, text: str, limit: int) -> list[Row]:
     for query in (every_word, any_word) if groups and not rows else ():
         hits = [hit for live in (True, False) for hit in catalog.ranked(query, limit * 4, live)]
         found = catalog.rows_numbered(number for number, _ in hits)
-        # The two tables' scores do not compare, so words in the title come first.
-        hits.sort(key=lambda hit: (-_in_title(found[hit[0]], typed), -hit[1]))
+        # The two tables' scores do not compare, so words in the title come first, and then those in the summary.
+        hits.sort(key=lambda hit: (*_said_by(found[hit[0]], typed), hit[1]), reverse=True)
         if rows := [found[number] for number, _ in hits if found[number].area in (KNOWLEDGE, INBOX)]:
             break
     return rows[:limit]
@@ -59,8 +59,8 @@ def _parts(word: str) -> tuple[str, ...]:
     return found[:-1] if len(found) > 2 and word.isascii() else found
 
 
-def _in_title(row: Row, typed: list[str]) -> int:
-    return len({term for word in words(row.title) for term in word_terms(word)}.intersection(typed))
+def _said_by(row: Row, typed: list[str]) -> list[int]:
+    return [len(set(terms(text)).intersection(typed)) for text in (row.title, f"{row.title} {row.summary}")]
 
 
 def _spellings(term: str, vocabulary: list[str]) -> list[Term]:

@@ -14,6 +14,7 @@ from forge_tui.sources.statuses import date_of, status_of, unclear_date
 
 _SERIES = "rfc|rfd|pep|kep|jep|dep|eip|bip"
 _LOOSELY_A_DECISION = re.compile(r"solu|propos|propuesta|losung")
+_EMBLEM = re.compile("^(?:[\\u2600-\\u27bf\\ufe0f\\u200d\\U0001f000-\\U0001faff] ?)+")
 _ANY_NUMBER = re.compile(r"\[?[A-Za-z]{1,8}[ _#-]{0,2}(\d{1,5})(?:\]\s*[:：]?|\s*[:：]|\.\s|\s[–—-]\s|\s?[–—])")
 _NUMBER = re.compile(
     r"(?i)^(?:\[?(?:adr|architecture decision record|decision(?: record)?)[ _#-]*\d[\d-]*\]?\s*[:：.–—-]?"
@@ -53,6 +54,7 @@ def title_of(page: Page) -> str:
 
 def _bare_title(page: Page, title: str) -> str:
     """Without the record's number. In "UTF-8: everywhere" the number is another."""
+    title = _EMBLEM.sub("", title)
     own, found = record_number(page.path, page.part), _ANY_NUMBER.match(title)
     if own and found and int(found[1]) == own.number:
         return title[found.end() :].strip()

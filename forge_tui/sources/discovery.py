@@ -3,16 +3,14 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import STORE, Location
 from forge_tui.core.model.document_kinds import Kind, kind_of, reading_of
 from forge_tui.core.model.source_groups import is_rule_file
 from forge_tui.index.graph.folders import above
-from forge_tui.sources.decision_records import looks_like_proposal, looks_like_record, read_record
+from forge_tui.sources.decision_records import looks_like_proposal, read_record
 from forge_tui.sources.documents import read_document
 from forge_tui.sources.draft import DOCUMENTS, HOW_TOS, RECORDS, RULES, Draft, SourceFile
 from forge_tui.sources.how_tos import RUNNERS, read_tasks
@@ -20,7 +18,8 @@ from forge_tui.sources.okf.bundles import bundle_outside, concept_entry, declare
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, UnusableSource, read_page
 from forge_tui.sources.readers import READERS
 from forge_tui.sources.rule_files import read_rules
-from forge_tui.sources.shelves import NUMBERED, Shelves, is_among_templates, is_template, series_of
+from forge_tui.sources.series import Series, is_numbered
+from forge_tui.sources.shelves import NUMBERED, Shelves, is_among_templates, is_index, is_template
 from forge_tui.sources.statuses import status_of
 
 _NOT_OURS = re.compile(
@@ -29,7 +28,6 @@ _NOT_OURS = re.compile(
 )
 # A rule file under tests/ is about the tests. A decision record there is their input.
 _TEST_INPUT = re.compile(r"(?i)(?:^|/)(?:(?:[\w]+[_-])?tests?|__tests__|e2e)/")
-_SAMPLE = 3
 
 
 class Finder:
@@ -38,7 +36,7 @@ class Finder:
         self._ours = [path for path in files if not _NOT_OURS.search(path)]
         self._shelves = Shelves(location, self._ours)
         self._declared: dict[str, bool] = {}
-        self._is_series: dict[str, bool] = {}
+        self._series = Series(location, self._ours)
 
     def everything(self) -> list[SourceFile]:
         concepts = {path: bundle for path in self._ours if (bundle := self._bundle_of(path))}
@@ -48,6 +46,10 @@ class Finder:
         taken = {entry.path for entry in entries}
         entries += filter(None, (self._offered(path) for path in self._ours if path not in taken))
         return [self._checked(entry) for entry in entries if os.path.lexists(self._location.root / entry.path)]
+
+    def samples_for(self, paths: Iterable[str]) -> set[str]:
+        """The other documents that are read to tell what these are."""
+        return {other for path in paths for other in self._series.samples_for(path)}
 
     def named(self, paths: Sequence[str]) -> list[SourceFile]:
         entries: dict[str, SourceFile] = {}
@@ -144,34 +146,18 @@ class Finder:
                 yield self._record(path)
 
     def _series_around(self, path: str) -> str | None:
-        """Numbered documents in a folder of any other name are records if most of a sample reads so."""
-        places = [series_of(path), *(series_of(f"{folder}/README.md") for folder in above(path))]
-        for folder in (place for place in places if place is not None and reading_of(path) != "whole"):
-            if folder not in self._is_series:
-                paths = self._numbered.get(folder, [])
-                sample = paths[:: max(1, len(paths) // _SAMPLE)][:_SAMPLE]
-                reading_so = sum(self._reads_as_record(other, strictly=True) for other in sample)
-                self._is_series[folder] = reading_so * 2 > len(sample)
-            if self._is_series[folder] and (folder == places[0] or self._shelves.is_attachment(path, folder or ".")):
-                return folder
-        return None
+        """Deeper in a series lie only attachments, or what is none of its business."""
+        folder = self._series.around(path)
+        is_member = folder in (posixpath.dirname(path) or ".", None) or (is_index(path) and is_numbered(path))
+        return folder if is_member or self._shelves.is_attachment(path, folder or ".") else None
 
-    @cached_property
-    def _numbered(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in filter(_is_document, self._ours):
-            if (folder := series_of(path)) is not None and not is_among_templates(path) and not is_rule_file(path):
-                found[folder].append(path)
-        return found
-
-    def _reads_as_record(self, path: str, strictly: bool = False) -> bool:
+    def _reads_as_record(self, path: str) -> bool:
         try:
             page = read_page(self._location, path)
         except (UnusableSource, BadFile):
             return False
         decides = any(section.name == "Decision" for section in page.sections)
-        is_one = looks_like_record(page) or looks_like_proposal(page)
-        return is_one or (not strictly and (decides or status_of(page)[0] is not None))
+        return decides or looks_like_proposal(page) or status_of(page)[0] is not None
 
     def _offered(self, path: str) -> SourceFile | None:
         """A document of a kind other than records and rules, if it has something to give."""
@@ -182,8 +168,11 @@ class Finder:
             return None
         else:
             entry = _of_kind(path, kind)
-        is_index = entry.kind == DOCUMENTS and posixpath.basename(path).lower().startswith(("readme.", "index."))
-        if is_index and series_of(path) is None:
+        if (
+            entry.kind == DOCUMENTS
+            and is_index(path)
+            and not NUMBERED.match(posixpath.basename(posixpath.dirname(path)))
+        ):
             return None
         return entry if entry.kind == DOCUMENTS or self._gives_something(path, entry.read) else None
 

@@ -19,7 +19,8 @@ _TEMPLATE = re.compile(
     r"(?:template|vorlage|plantilla|テンプレート|模板)(?:[\W_]\w+)?|(?:adr|rfc|[a-z]ep)-(?:x+|n+)\b.*"
 )
 # A project's prefix and the number nought, as in SHOP-ADR-0000-template.
-_NUMBERED_TEMPLATE = re.compile(r"(?i)(?:[a-z]+[\W_]){1,3}(?:0+|x{2,}|n{3,})[\W_](?:\w+[\W_]){0,3}template")
+_NUMBERED_TEMPLATE = re.compile(r"(?i)(?:[a-z]+[\W_]){0,3}(?:0+|x{2,}|n{3,})[\W_](?:\w+[\W_]){0,3}template")
+_TEMPLATES = re.compile(r"(?i)(?:[a-z]+[_-])?templates?")
 _INDEXES = ("readme", "index", "_index")
 _ABOUT = (*_INDEXES, "toc", "summary", "contents", "_sidebar", "changelog", "contributing", "process", "license")
 
@@ -27,7 +28,7 @@ _ABOUT = (*_INDEXES, "toc", "summary", "contents", "_sidebar", "changelog", "con
 class Shelves:
     def __init__(self, location: Location, files: Collection[str]) -> None:
         self._configured = {folder for path in files for folder in _configured(location, path)}
-        self._indexed = {posixpath.dirname(path) for path in files if _stem(path).lower() in _INDEXES}
+        self._indexed = {posixpath.dirname(path) for path in files if is_index(path)}
         self._pages = {posixpath.splitext(path)[0] for path in files if path.lower().endswith(DOCUMENT_SUFFIXES)}
 
     def folder_of(self, path: str) -> str | None:
@@ -48,7 +49,7 @@ class Shelves:
 
     def is_attachment(self, path: str, shelf: str) -> bool:
         """Whether it lies in the folder of a record, whose own page is that folder's index or has its name."""
-        own = posixpath.dirname(path) if _stem(path).lower() in _INDEXES else None
+        own = posixpath.dirname(path) if is_index(path) else None
         folders = (folder for folder in above(path) if _is_one_record(folder, shelf))
         return any(folder in self._pages or (folder in self._indexed and folder != own) for folder in folders)
 
@@ -60,18 +61,13 @@ def _is_one_record(folder: str, shelf: str) -> bool:
     return is_within and bool(NUMBERED.match(name)) and not re.fullmatch(r"(?:19|20)\d\d", name)
 
 
-def series_of(path: str) -> str | None:
-    """The folder that a numbered document is one of: a file, or the index of a numbered folder."""
-    place = posixpath.dirname(path) if _stem(path).lower() in _INDEXES else path
-    return posixpath.dirname(place) if NUMBERED.match(posixpath.basename(place)) else None
+def is_index(path: str) -> bool:
+    return _stem(path).lower() in _INDEXES
 
 
 def is_among_templates(path: str) -> bool:
-    folder = posixpath.basename(posixpath.dirname(path))
-    is_index = _stem(path).lower() in _INDEXES
-    return (
-        is_template(path) or folder.lower() in ("template", "templates") or (is_index and is_template(f"{folder}.md"))
-    )
+    folders = path.split("/")[-3 if is_index(path) else -2 : -1]
+    return is_template(path) or any(_TEMPLATES.fullmatch(name) or is_template(f"{name}.md") for name in folders)
 
 
 def is_template(path: str) -> bool:

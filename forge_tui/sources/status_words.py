@@ -26,11 +26,11 @@ _ENGLISH: dict[Status, str] = {
     "archived": r"rejected|declined|reverted|withdrawn|abandoned|cancell?ed|dropped|archived|retracted|revoked"
     r"|not (?:accepted|approved|adopted)|won'?t ?(?:do|fix)",
     "expired": r"deprecated|obsolete|outdated|retired|expired|removed|inactive|no longer \w+",
-    "proposed": r"proposed|proposal|draft|pending|(?:in|under|active|awaiting|for) (?:review|discussion)|review|open"
+    "proposed": r"proposed|proposal|draft|pending|(?:in|under|active|for) (?:review|discussion)|review|open"
     r"|wip|rfc|undecided|not yet (?:accepted|approved|decided)|provisional|deferred|postponed|on hold|dormant"
-    r"|stagnant|last call",
+    r"|stagnant|last call|returned for revision|awaiting \w+|not submitted",
     "active": r"accepted|implement(?:ed|able)|merged|approved|adopted|active|agreed|decided|done|completed?|final"
-    r"|amended",
+    r"|amended|resolved",
 }
 _GERMAN: dict[Status, str] = {
     "archived": r"abgelehnt|verworfen|zuruckgezogen|archiviert|nicht (?:akzeptiert|angenommen|genehmigt)",

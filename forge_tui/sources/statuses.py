@@ -77,9 +77,9 @@ def _status_places(page: Page) -> Iterator[str]:
             is_sure = "status" in section.title.lower() and not re.search("(?i)current", section.title)
             if is_sure or section.start < _header_end(page) or _opens_with_status(text, page):
                 yield text
-        elif found := re.match(rf"(?i)\W*(?:{label})\s*[:：]\s*(.+)", section.title):
-            if "current" not in section.title.lower() or _opens_with_status(found[1], page):
-                yield found[1]
+        found = re.match(rf"(?i)\W*(?:{label})\s*[:：]\s*(.+)", section.title)
+        if found and ("current" not in section.title.lower() or _opens_with_status(found[1], page)):
+            yield found[1]
     for line in _header(page):
         if badge := re.search(r"shields\.io/badge/status-([^-)]+)", line):
             yield re.sub(r"_|%20", " ", badge[1])

@@ -165,3 +165,17 @@ def test_export_takes_one_format(project, tmp_path):
     assert project.run("export").returncode == project.run("export", "--html", "a", "--okf", "b").returncode == 2
     assert json.loads(project.run("export", "--okf", "../bundle", "--json").stdout)["items"] == 1
     assert (tmp_path / "bundle/index.md").exists()
+
+
+def test_the_item_that_decides_on_a_word_comes_before_one_that_dwells_on_it(project, page, tmp_path):
+    project.add(
+        "D1", "Fields may be left out", "## Problem\n\nAvro, Avro.\n\n## Decision\n\nAvro.\n", title="Avro-free"
+    )
+    project.add(
+        "D2", "Send Avro", "## Problem\n\n" + "Much was weighed. " * 99 + "\n\n## Decision\n\nSo.\n", title="Format"
+    )
+    project.add("D3", "Fields are optional", "## Problem\n\nAvro, Avro.\n\n## Decision\n\nAvro, Avro, Avro.\n")
+    project.forge.export_html(tmp_path / "site")
+    page.goto((tmp_path / "site/index.html").as_uri() + "?q=avro")
+    assert page.locator("#results .card > a").all_text_contents() == ["Avro-free", "Format", "Fields are optional"]
+    assert [item["id"] for item in project.forge.search("avro")["items"]] == ["D1", "D2", "D3"]

@@ -17,6 +17,28 @@ def test_a_proposal_is_one_rationale_however_long(project, path):
     assert "on first use" in item["summary"]
 
 
+def test_records_with_no_number_are_found_in_a_folder_of_any_name(project):
+    files = {f"site/{name}.md": adr(f"📬 {name}", "Rejected") for name in ("Fax", "Mail")} | {"site/Why not.md": NOTE}
+    assert [(item["title"], item["status"]) for item in imported(project, files)] == [
+        ("Fax", "archived"),
+        ("Mail", "archived"),
+    ]
+
+
+@pytest.mark.parametrize("path", ["rfc-templates/0001-a.md", "rfcs/0000-shop-template.md", "jep-template/0/README.md"])
+def test_a_template_of_proposals_stays_out(project, path):
+    assert imported(project, {path: RFC}) == []
+
+
+def test_a_new_proposal_is_followed_and_its_attachment_is_not(project):
+    write(project, {f"text/000{number}-a.md": f"{RFC}{number}" for number in (1, 2, 3)})
+    project.commit()
+    imported(project, {})
+    write(project, {"text/0004-b.md": "# Eager\n\nLoad all at once.\n", "text/0004-b/more.md": RFC})
+    project.commit()
+    assert project.forge.status()["behind"] == [{"path": "text/0004-b.md", "why": "new"}]
+
+
 def test_a_header_block_gives_title_and_successor(project):
     pep = "PEP: {}\nTitle: {}\nStatus: {}\n\nOn PEP 9\n========\n\nEach upload is signed.\n\nUse\n===\n\nAll.\n"
     files = {"peps/pep-0001.rst": pep.format(1, "Keys", "Superseded\nSuperseded-By: 2")}

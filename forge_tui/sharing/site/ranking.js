@@ -68,7 +68,7 @@ function named(query) {
   return SEARCH.items.filter((item) => item.id.toLowerCase() === query.trim().toLowerCase() || (number && hasNumber(item)));
 }
 
-// The items with all of the words, or else with any. Words in the title come first.
+// The items with all of the words, or else with any. Words in the title come first, and then those in the summary.
 function rank(query, isWanted) {
   const exact = named(query).filter(isWanted);
   if (exact.length) return { found: exact, hasAll: true, marks: [] };
@@ -79,10 +79,11 @@ function rank(query, isWanted) {
       item,
       words: scores.filter((found) => found.has(number)).length,
       inTitle: words.filter(({ own }) => own.some((term) => item.title.includes(term))).length,
+      inSummary: words.filter(({ own }) => own.some((term) => item.summary.includes(term))).length,
       score: scores.reduce((sum, found) => sum + (found.get(number) || 0), 0),
     }))
     .filter((hit) => hit.words && isWanted(hit.item))
-    .sort((one, other) => other.inTitle - one.inTitle || other.score - one.score);
+    .sort((one, other) => other.inTitle - one.inTitle || other.inSummary - one.inSummary || other.score - one.score);
   const whole = hits.filter((hit) => hit.words === words.length);
   const rarestFirst = words.map((word, at) => ({ ...word, size: scores[at].size })).sort((a, b) => a.size - b.size);
   const marks = rarestFirst.flatMap(({ word, own }) => [word, ...own]);

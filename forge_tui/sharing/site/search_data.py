@@ -23,7 +23,8 @@ def search_script(views: list[SiteItem]) -> str:
         for term, count in Counter(head * _HEAD_WEIGHT + indexed.body).items():
             counts[term] += [number, count]
         own = {"page": view["page"], "id": view["id"], "number": view["number"], "text": text}
-        items.append(own | {"title": indexed.fields["title"], "length": len(head) + len(indexed.body)})
+        foremost = {"title": indexed.fields["title"], "summary": indexed.fields["title"] + indexed.fields["summary"]}
+        items.append({**own, **foremost, "length": len(head) + len(indexed.body)})
         languages.update(filter(None, [indexed.language]))
         said.update(words(" ".join([view["title"], view["summary"], *view["concepts"], *view["scope"], text])))
     stop = sorted(STOP_WORDS.union(*map(fillers, languages)))

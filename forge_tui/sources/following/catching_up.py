@@ -68,7 +68,8 @@ def _read(git: Git, ledger: Ledger, suspects: Suspects) -> Batch:
             rules | {path for (path, _), item in ledger.accepted.items() if rules & _files_of(item)} & blobs.keys()
         )
     sides = {side for path in wanted for side in possible_side_files(path)} & blobs.keys()
-    paths = sorted(wanted | sides | {path for path in blobs if path.endswith(_SHELF_SETTINGS)})
+    samples = Finder(git.location, sorted(blobs)).samples_for(wanted)
+    paths = sorted(wanted | sides | samples | {path for path in blobs if path.endswith(_SHELF_SETTINGS)})
     with tempfile.TemporaryDirectory(prefix="forge-followed-") as folder:
         location = Location(Path(folder).resolve(), git.location.git_dir)
         texts = dict(zip(paths, git.blobs(blobs[path] for path in paths), strict=True))

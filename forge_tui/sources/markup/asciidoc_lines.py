@@ -39,7 +39,7 @@ def _converted(found: re.Match[str], attributes: dict[str, str]) -> str:
     name = found.lastgroup or ""
     if name not in forms:
         return found[0]
-    return forms[name].format(found[name] if name == "literal" else inline(found[name], attributes))
+    return forms[name].format(found[name] if name in ("literal", "newline") else inline(found[name], attributes))
 
 
 def _reference(target: str) -> str:
