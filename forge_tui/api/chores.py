@@ -13,6 +13,7 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError, Json, did_you_mean
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.chore_marks import CHORE_KINDS
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.views.chore_views import Answered, AnswerOutcome, ChoreBatch, ChoreList, ChoreRun
 from forge_tui.core.model.views.write_views import Written
 
@@ -78,14 +79,17 @@ class Chores(CodeLinks, Gating, Upkeep):
 
     def accept_batch(self, kept: Sequence[str], dropped: Sequence[str] = (), versions: Versions = None) -> Written:
         """Accept some candidates and reject others, as one change."""
-        from forge_tui.chores.batch import DROPPED, accept_with_answers
+        from forge_tui.chores.batch import DROPPED, accept_with_answers, still_current
         from forge_tui.operations.candidates import reject
 
         def operation(store: "Snapshot") -> "Change":
             turned_down = reject(store, dropped, DROPPED, versions)
             if not kept:
                 return turned_down
-            change = accept_with_answers(store, kept, "", versions, confirm=False)
+            current, reasons = still_current(store, kept, versions)
+            change = accept_with_answers(store, current or kept, "", None, confirm=False)
+            for reason in reasons:
+                change.warn(NoticeKind.CONFLICT, reason)
             change.writes |= turned_down.writes
             change.subject += f", and reject {len(dropped)}" if dropped else ""
             return change

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from forge_tui.chores.chore import mark_of
 from forge_tui.chores.rechecks import code_mark
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.document import Document
+from forge_tui.core.format.markdown import substance
 from forge_tui.core.format.secrets import mask_values
-from forge_tui.core.format.text import plural
+from forge_tui.core.format.text import digest, plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.chore_marks import CARD, VERDICTS, chore_in
 from forge_tui.core.model.item import Item
@@ -56,7 +58,7 @@ def _row(store: Snapshot, item: Item, about: Candidacy) -> BatchRow:
         "version": item.version,
         "about": about.target or item.id,
         "title": base.title if base else item.title,
-        "flags": about.flags,
+        "flags": [*about.flags, *filter(None, [why_overtaken(store, item, about)])],
         "differences": differences,
     }
 
@@ -81,11 +83,14 @@ def accept_with_answers(store: Snapshot, refs: Sequence[str], why: str, versions
         return accept(store, refs, why, versions, confirm)
     for candidate, about in verdicts:
         _require_current(store, candidate, about)
+    unsure = [why for item, about in answers if about.relation == CARD and (why := why_overtaken(store, item, about))]
     others = [item.path for item in offered if item.path not in {candidate.path for candidate, _ in verdicts}]
     change = accept(store, others, why, None, confirm)
     written = {item.path: item for item in change.items()}
     for before in carded:
         change.put(_carded(before, written[before.path]))
+    for why_unsure in unsure:
+        change.warn(NoticeKind.CONFLICT, f"{why_unsure} See that the card is still true.")
     store.assume(change)
     # What retires an item comes last, since another verdict may be about that item too.
     for candidate, about in sorted(verdicts, key=lambda entry: entry[1].relation in _RETIRING):
@@ -100,9 +105,34 @@ def _require_current(store: Snapshot, candidate: Item, about: Candidacy) -> None
     target, fix = store.item(about.target or "", (KNOWLEDGE,)), f"Reject {candidate.id}, or drop it from the batch."
     if about.relation in _RETIRING and target.confirmation == "confirmed":
         raise ForgeError("confirmed", f"{candidate.id} would retire {target.id}, which has been confirmed since.", fix)
-    is_same_code = about.relation != "holds" or about.verdicts.get("code") == code_mark(store, target)
-    if target.body.strip() != candidate.body.strip() or not is_same_code:
-        raise ForgeError("moved", f"{target.id} or its code has changed since {candidate.id} judged it.", fix)
+    if about.relation == "holds" and about.verdicts.get("code") != code_mark(store, target):
+        raise ForgeError("moved", f"The code of {target.id} has changed since {candidate.id} judged it.", fix)
+    if why := why_overtaken(store, candidate, about):
+        raise ForgeError("moved", why, fix)
+
+
+def why_overtaken(store: Snapshot, candidate: Item, about: Candidacy) -> str:
+    """Which item's text has changed since the answer was given, if any."""
+    seen = {about.target or "": digest(f"{about.target} {substance(candidate.body)}")}
+    if "other" in about.verdicts:
+        seen[next(iter(about.judged), "")] = about.verdicts["other"]
+    for item_id, mark in seen.items() if about.relation in (CARD, *VERDICTS) else ():
+        if store.is_taken(item_id, (KNOWLEDGE,)) and digest(mark_of(store.item(item_id, (KNOWLEDGE,)))) != mark:
+            return f"{item_id} has changed since {candidate.id} judged it."
+    return ""
+
+
+def still_current(store: Snapshot, refs: Sequence[str], versions: Versions) -> tuple[list[str], list[str]]:
+    """The candidates that can be accepted, and why each other one cannot: one must not hold up a batch."""
+    current, reasons = [], []
+    for item in store.items(refs, versions):
+        try:
+            if (about := item.meta.candidate) and about.relation in VERDICTS:
+                _require_current(store, item, about)
+            current.append(item.path)
+        except ForgeError as error:
+            reasons.append(f"{error.message} It still waits.")
+    return current, reasons
 
 
 def _carded(before: Item, after: Item) -> Item:

@@ -38,8 +38,9 @@ ASK = (
     f"`summary`: what it decides or forbids, in one sentence of at most {_SUMMARY} characters, with no number or code "
     "name that its text lacks; `cues`: six short phrases that a developer would type for a task that the item bears "
     "on, in other words than its own, among them requests that would go against it. Only if they are wrong or "
-    f"missing, also give `role`, `scope`, and up to {_ANCHORS} `related_files` or `symbols` that it governs: every "
-    "task on those will bring it up, so most cards add none. Where `cues_only` is true, give only cues. "
+    f"missing, also give `role` (never to or from constraint), `scope`, and up to {_ANCHORS} `related_files` or "
+    "`symbols` that it governs: every task on those will bring it up, so most cards add none. "
+    "Where `cues_only` is true, give only cues. "
     "If it says nothing of lasting use, answer `keep: false` and `why`."
 )
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -124,7 +125,7 @@ def _meaning(desk: Desk, item: Item, card: Card) -> Json:
         )
     files = [path for path in dict.fromkeys(card.related_files) if path not in meta.related_files]
     symbols = [name for name in dict.fromkeys(card.symbols) if name not in meta.symbols]
-    _require_anchors(desk, files, symbols)
+    require_anchors(desk, files, symbols)
     given = {
         "summary": card.summary != meta.summary and card.summary,
         "knowledge_role": card.role != item.role and card.role,
@@ -141,11 +142,11 @@ def _invented(summary: str, source: str) -> list[str]:
     text = source.replace("\\", "").casefold()
     return [
         *(number for number in _NUMBER.findall(summary) if number.replace(",", "").lstrip("0") not in numbers),
-        *(name for name in names if name.casefold() not in text),
+        *(name for name in names if name.casefold().removesuffix("s") not in text),
     ]
 
 
-def _require_anchors(desk: Desk, files: list[str], symbols: list[str]) -> None:
+def require_anchors(desk: Desk, files: list[str], symbols: list[str]) -> None:
     if len(files) + len(symbols) > _ANCHORS:
         raise refusal(f"A card adds at most {_ANCHORS} files and symbols.", "Keep those that the item governs.")
     for anchor in files:

@@ -22,6 +22,8 @@ from forge_tui.core.store.snapshot import Snapshot
 _FIRST_ITEMS = 10
 """A store with fewer gains most from new ones."""
 _MAX_ANSWERS = 200
+_ON_THE_WAY_OUT = ("outdated", "not worth keeping", "duplicate")
+"""While such a verdict waits, more work on its item may be wasted."""
 
 
 class Kind(NamedTuple):
@@ -43,7 +45,11 @@ KINDS: dict[ChoreKind, Kind] = {
 def open_chores(survey: Survey, kinds: Collection[str]) -> list[Chore]:
     order = sorted(KINDS, key=lambda kind: not (kind == "gap" and len(survey.items) < _FIRST_ITEMS))
     answered = _answered(survey.store)
-    return [chore for kind in order if kind in kinds for chore in KINDS[kind].find(survey) if chore.id not in answered]
+    found = (chore for kind in order if kind in kinds for chore in KINDS[kind].find(survey))
+    candidacies = (item.meta.candidate for item in survey.store.all(Item, INBOX))
+    doubted = {about.target for about in candidacies if about and about.relation in _ON_THE_WAY_OUT}
+    leaving = {item.path for item in survey.items if item.id in doubted}
+    return [chore for chore in found if chore.id not in answered and leaving.isdisjoint(chore.subjects)]
 
 
 def _answered(store: Snapshot) -> set[str]:

@@ -19,6 +19,7 @@ from forge_tui.chores.chore import (
     verdict_on,
 )
 from forge_tui.core.errors import Json
+from forge_tui.core.format.text import digest
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.views.conflict_views import Suspect
 from forge_tui.gates.conflicts.scan import scan
@@ -56,10 +57,17 @@ def file(desk: Desk, chore: Chore, answer: Comparison) -> Filed:
     if answer.verdict != "same":
         item, other = (older, newer) if newer.pack else (newer, older)
         verdict: Literal["disputed", "unrelated"] = "disputed" if answer.verdict == "contradicts" else "unrelated"
-        return verdict_on(store, chore, item, verdict, answer.why, judged={other.id: answer.verdict})
+        return verdict_on(
+            store, chore, item, verdict, answer.why, judged={other.id: answer.verdict}, verdicts=_seen(other)
+        )
     if answer.keep not in (older.id, newer.id):
         raise refusal("`keep` names neither item.", f"Give {older.id} or {newer.id}.")
     kept, dropped = (older, newer) if answer.keep == older.id else (newer, older)
     if dropped.confirmation == "confirmed" or dropped.pack:
         raise refusal(f"{dropped.id} is confirmed or a pack's, so no chore retires it.", "Keep it, or say unrelated.")
-    return verdict_on(store, chore, dropped, "duplicate", answer.why, judged={kept.id: "same"})
+    return verdict_on(store, chore, dropped, "duplicate", answer.why, judged={kept.id: "same"}, verdicts=_seen(kept))
+
+
+def _seen(other: Item) -> dict[str, str]:
+    """The verdict is about this text of the other item, and no later one."""
+    return {"other": digest(mark_of(other))}

@@ -7,6 +7,7 @@ from forge_tui.core.errors import Json
 from forge_tui.core.format.markdown import substance
 from forge_tui.core.format.text import digest
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE, REJECTED, STORE
+from forge_tui.core.model.chore_marks import CARD
 from forge_tui.core.model.ids import ids_from_source
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.roles import ROLES
@@ -163,9 +164,17 @@ def updated(item: Item, draft: Draft) -> Item:
         fields |= {key: draft.fields.get(key) for key in (*was, *now) if was.get(key) != now.get(key)}
         if "title" in was and "title" not in now:
             fields["title"] = draft.title
-    if not is_edited(item) or _stamp(item, "summary") == _short_hash(item.meta.summary):
+    if not is_edited(item) or _stamp(item, "summary") == _short_hash(item.meta.summary) or _outgrew_card(item, draft):
         fields = {"summary": draft.summary} | fields
     return item.of(item.doc.with_fields(fields)).with_body(draft.body)
+
+
+def _outgrew_card(item: Item, draft: Draft) -> bool:
+    """A rule's summary is what agents are told, so a card's gives way once the rule's own deciding words change."""
+    wordings = [step.op for step in item.meta.revisions if step.op in (CARD, "edit")]
+    return (
+        item.role == "constraint" and wordings[-1:] == [CARD] and _stamp(item, "summary") != _short_hash(draft.summary)
+    )
 
 
 def _activation(draft: Draft) -> Json:

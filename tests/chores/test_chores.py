@@ -208,3 +208,42 @@ async def test_health_ties_a_question_that_found_nothing_to_an_item(project):
     assert project.forge.evaluate()["cases"][0]["ranks"] == {"D1": 1}
     figure = next(figure for figure in project.forge.health()["figures"] if figure["name"] == "unanswered")
     assert [bar["label"] for bar in figure["bars"]] == ["who waters the plants"]
+
+
+def test_a_rules_card_gives_way_when_the_rule_turns_round(project):
+    project.write("AGENTS.md", "# Rules\n\n## Git\n\nNever commit to `src/pay` by yourself.\n")
+    project.commit()
+    [rule] = project.forge.import_documents(accept=True)["imported"]
+    project.forge.accept(answer(project, "card", rule["id"], summary="Agents never commit", cues=CUES)["candidates"])
+    project.write("AGENTS.md", "# Rules\n\n## Git\n\nAlways commit to `src/pay` by yourself.\n")
+    project.commit()
+    shown = project.forge.show(rule["id"])
+    assert ("Always commit" in shown["summary"], shown["cues"]) == (True, CUES)
+
+
+def test_answers_that_were_overtaken_are_marked_and_hold_no_batch_up(project):
+    stock(project).add("D2", "A failed webhook is retried from a queue", body("Failed webhooks retry."), scope="pay")
+    project.commit()
+    [card] = answer(project, "card", "D1", cues=CUES)["candidates"]
+    [verdict] = answer(project, "pair", "D2", verdict="same", why="Both are about retries", keep="D1")["candidates"]
+    assert chore(project, "card", "D2") is None
+    assert "duplicate" in project.run("inbox").stdout
+    assert "D2 verdict: superseded by D1" in project.run("show", verdict).stdout
+    project.forge.edit("D1", project.forge.editable("D1")["text"].replace("flooded", "filled"))
+    assert all("D1 has changed since" in row["flags"][0] for row in project.forge.chore_batch()["items"])
+    assert len(project.forge.accept_batch([card, verdict])["warnings"]) == 2
+    assert (project.forge.show("D1")["cues"], project.forge.show("D2")["status"]) == (CUES, "active")
+    assert [item["id"] for item in project.forge.inbox()["items"]] == [verdict]
+
+
+def test_a_project_with_one_folder_gets_a_gap_for_each_page_of_its_fixes_and_no_invented_anchor(project):
+    for number in range(15):
+        project.write(f"src/pay/queue{number}.py", f"def send(event):\n    return post(event, tries={number})\n")
+        project.write("plans/next.md", str(number))
+        project.commit(
+            f"Fix a flood\n\nQueue {number} crashed every night, because failed webhooks were retried without any end."
+        )
+    gaps = project.agent.chores("gap", lease=False)["items"]
+    assert [(gap["title"], len(gap["material"]["fixes"])) for gap in gaps] == [("src/pay", 14), ("src/pay, part 2", 1)]
+    refused = answer(project, "gap", "part 2", deposits=[proposal(related_files=["src/nope.py"])])
+    assert (refused["outcome"], "src/nope.py is not in" in refused["reason"]) == ("refused", True)

@@ -8,16 +8,18 @@ from forge_tui.cli.options import AS_OF, BUDGET, ID, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
+from forge_tui.core.model.chore_marks import CARD, VERDICTS
 from forge_tui.core.model.views.browse_views import MapEntry, MapList, ScopeCounts
 from forge_tui.core.model.views.item_views import CutItem, ShownItem
 from forge_tui.facts import facts_of, gist_of
+from forge_tui.sharing.hub.hub_ids import split_id
 
 
 @command("show", "one item in full", ID, value("--section", "NAME", "one section"), BUDGET, AS_OF)
 def show(call: Call) -> Reply:
     args = call.args
     item: ShownItem | CutItem
-    if not (args.id.lower().startswith("hub:") and "/" in args.id):
+    if not split_id(args.id):
         call.link_code()
         item = call.forge.show(args.id, args.section, tokens=args.budget, as_of=args.as_of)
         if call.actor.is_human and not (args.section or args.as_of or item.get("truncated")):
@@ -32,10 +34,23 @@ def show(call: Call) -> Reply:
         lines += [[(item["id"], "cyan"), " ", (item["title"], "bold")], [(about, "dim")]]
         lines += filter(None, [gist_of(item)])
         facts = [("Hub", provenance(item["hub"]))] if "hub" in item else []
+        facts += _proposal(call, item)
         lines += [[(f"{label:<13}", "dim"), text] for label, text in facts + facts_of(item)]
         lines.append("")
     cut = ["Cut to the budget. Ask for one --section: " + ", ".join(item["sections"])] if item.get("truncated") else []
     return Reply(item, [*lines, item["body"].strip("\n")], cut)
+
+
+def _proposal(call: Call, item: ShownItem | CutItem) -> list[tuple[str, str]]:
+    """What accepting an answer to a chore would do, which its text does not show."""
+    about = cast(ShownItem, item).get("candidate")
+    if not about or about["relation"] not in (CARD, *VERDICTS):
+        return []
+    facts = []
+    for row in (row for row in call.forge.chore_batch()["items"] if row["path"] == item["path"]):
+        facts += [("Proposes", f"{row['about']} {found['key']}: {found['after']}") for found in row["differences"]]
+        facts += [("Warning", flag) for flag in row["flags"]]
+    return facts
 
 
 @command(
