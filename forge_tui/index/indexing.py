@@ -136,6 +136,8 @@ class ItemText(NamedTuple):
     language: str | None
     fields: dict[_Field, list[str]]
     body: list[str]
+    counts: dict[str, float]
+    """How much it dwells on each term."""
     cues: list[list[str]]
 
 
@@ -146,12 +148,6 @@ def text_of(view: ItemView, body: str) -> ItemText:
         fields["summary"] = []
     fields["scope"] = terms(" ".join(scope for scope in view["scope"] if scope != "project"))
     body_terms = terms_in(language, body) + terms(" ".join([*evident_anchors(view), *view["applies_when"].values()]))
-    return ItemText(language, fields, body_terms, [terms_in(language, cue) for cue in view["cues"][:_CUES]])
-
-
-def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
-    body = mask_values(record.body)
-    language, fields, body_terms, cues = text_of(view, body)
     density = density_of(len(body_terms))
     counts = {term: count * density for term, count in Counter(body_terms).items()}
     weighted = [(found, _FIELD_WEIGHTS[name]) for name, found in fields.items()]
@@ -163,6 +159,12 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     for found, weight in weighted:
         for term in found:
             counts[term] = counts.get(term, 0) + weight
+    return ItemText(language, fields, body_terms, counts, [terms_in(language, cue) for cue in view["cues"][:_CUES]])
+
+
+def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
+    body = mask_values(record.body)
+    language, fields, body_terms, counts, cues = text_of(view, body)
     head, text = " ".join(term for found in fields.values() for term in found), " ".join(body_terms)
     named = fields["title"], fields["summary"], fields["concepts"]
     profile = Profile(counts, len(body_terms), *named, f" {head} | {text} ", passage_of(view["role"], body), cues)
@@ -186,7 +188,7 @@ def _item_entry(record: Item, view: ItemView) -> Indexed[ItemView]:
     columns = columns_of(view)
     if record.area == KNOWLEDGE and _is_empty_skeleton(view, body):
         columns["origin"] = EMPTY_SKELETON
-    return Indexed(view, columns, keys, head, text, profile, _gist(view, lines), is_live)
+    return Indexed(view, columns, keys, head, text, profile, _gist(view, body.split("\n")), is_live)
 
 
 def _gist(view: ItemView, lines: list[str]) -> str:

@@ -1,5 +1,7 @@
 """Search for people: every status, and forgiving of typos and half-typed words."""
 
+import math
+
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -10,6 +12,10 @@ from forge_tui.index.languages import LANGUAGES, is_filler, word_terms_in
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.terms import is_cjk, terms, word_terms, words
 from forge_tui.index.text_query import Term, TextQuery
+
+_WEIGHED = 50
+"""Further down, the text index's own order stands."""
+_HALF_SAID, _UNSEEN_ITEMS = 8, 3
 
 
 def search(catalog: Searchable, text: str, limit: int) -> list[Row]:
@@ -29,8 +35,10 @@ def search(catalog: Searchable, text: str, limit: int) -> list[Row]:
     for query in (every_word, any_word) if groups and not rows else ():
         hits = [hit for live in (True, False) for hit in catalog.ranked(query, limit * 4, live)]
         found = catalog.rows_numbered(number for number, _ in hits)
-        # The two tables' scores do not compare, so words in the title come first, and then those in the summary.
-        hits.sort(key=lambda hit: (*_said_by(found[hit[0]], typed), hit[1]), reverse=True)
+        # The two tables' scores do not compare, so words in the title come first.
+        hits.sort(key=lambda hit: (-_in_title(found[hit[0]], typed), -hit[1]))
+        scores = _scores(catalog, [number for number, _ in hits[:_WEIGHED]], groups)
+        hits.sort(key=lambda hit: (-_in_title(found[hit[0]], typed), -scores.get(hit[0], 0)))
         if rows := [found[number] for number, _ in hits if found[number].area in (KNOWLEDGE, INBOX)]:
             break
     return rows[:limit]
@@ -59,8 +67,23 @@ def _parts(word: str) -> tuple[str, ...]:
     return found[:-1] if len(found) > 2 and word.isascii() else found
 
 
-def _said_by(row: Row, typed: list[str]) -> list[int]:
-    return [len(set(terms(text)).intersection(typed)) for text in (row.title, f"{row.title} {row.summary}")]
+def _in_title(row: Row, typed: list[str]) -> int:
+    return len(set(terms(row.title)).intersection(typed))
+
+
+def _scores(catalog: Searchable, numbers: list[int], groups: list[list[Term]]) -> dict[int, float]:
+    """Each word by its rarity and by how much an item dwells on it, as recall has it. The site does the same."""
+    profiles, size = catalog.profiles(numbers), catalog.live_count() + _UNSEEN_ITEMS
+    scores = dict.fromkeys(profiles, 0.0)
+    known = {term for profile in profiles.values() for term in profile.counts}
+    for group in groups:
+        whole, starts = {term.text for term in group}, tuple(term.text for term in group if term.is_prefix)
+        meant = {term for term in known if term in whole or term.startswith(starts)}
+        rarity = math.log(size / max(catalog.frequencies(meant).values(), default=1))
+        for number, profile in profiles.items():
+            count = sum(profile.counts[term] for term in meant & profile.counts.keys())
+            scores[number] += rarity * count / (count + _HALF_SAID)
+    return scores
 
 
 def _spellings(term: str, vocabulary: list[str]) -> list[Term]:

@@ -167,15 +167,12 @@ def test_export_takes_one_format(project, tmp_path):
     assert (tmp_path / "bundle/index.md").exists()
 
 
-def test_the_item_that_decides_on_a_word_comes_before_one_that_dwells_on_it(project, page, tmp_path):
+def test_an_item_that_dwells_on_a_word_comes_before_one_whose_summary_names_it(project, page, tmp_path):
     project.add(
-        "D1", "Fields may be left out", "## Problem\n\nAvro, Avro.\n\n## Decision\n\nAvro.\n", title="Avro-free"
+        "D1", "Avro fields default to Avro nulls", "## Problem\n\nGaps.\n\n## Decision\n\nNull.\n", title="Gaps"
     )
-    project.add(
-        "D2", "Send Avro", "## Problem\n\n" + "Much was weighed. " * 99 + "\n\n## Decision\n\nSo.\n", title="Format"
-    )
-    project.add("D3", "Fields are optional", "## Problem\n\nAvro, Avro.\n\n## Decision\n\nAvro, Avro, Avro.\n")
+    project.add("D2", "Send bytes", "## Problem\n\nAvro or not?\n\n## Decision\n\nAvro, Avro.\n", title="Format")
     project.forge.export_html(tmp_path / "site")
     page.goto((tmp_path / "site/index.html").as_uri() + "?q=avro")
-    assert page.locator("#results .card > a").all_text_contents() == ["Avro-free", "Format", "Fields are optional"]
-    assert [item["id"] for item in project.forge.search("avro")["items"]] == ["D1", "D2", "D3"]
+    assert page.locator("#results .card > a").all_text_contents() == ["Format", "Gaps"]
+    assert [item["id"] for item in project.forge.search("avro")["items"]] == ["D2", "D1"]

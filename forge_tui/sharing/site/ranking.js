@@ -5,11 +5,10 @@ const COUNTS = new Map(Object.entries(SEARCH.counts)); // Of each term: an item'
 const STEMS = new Map(Object.entries(SEARCH.stems));
 const FILLERS = new Set(SEARCH.fillers);
 const VOCABULARY = [...COUNTS.keys()];
-const USUAL_LENGTH = SEARCH.items.reduce((sum, item) => sum + item.length, 0) / SEARCH.items.length;
 const CJK = /[\u2e81-\uffff]/;
 const WORDS = /(?:(?=[\u2e81-\uffff])[\p{L}\p{N}])+|(?:(?![\u2e81-\uffff])[\p{L}\p{N}])+(?:\+\+|#)?/gu;
 const MAX_WORDS = 32;
-const [K1, B] = [1.2, 0.75]; // BM25, as SQLite has it.
+const [HALF_SAID, UNSEEN_ITEMS] = [8, 3];
 
 const fold = (text) => text.replace(/[\u00c0-\u024f]/g, (letter) => letter.normalize("NFD")[0]).toLowerCase();
 
@@ -56,9 +55,9 @@ function scoresOf(terms) {
   for (const entries of terms.map((term) => COUNTS.get(term))) {
     for (let at = 0; at < entries.length; at += 2) counts.set(entries[at], (counts.get(entries[at]) || 0) + entries[at + 1]);
   }
-  const rarity = Math.max(1e-6, Math.log((SEARCH.items.length - counts.size + 0.5) / (counts.size + 0.5)));
-  const room = (number) => K1 * (1 - B + (B * SEARCH.items[number].length) / USUAL_LENGTH);
-  return new Map([...counts].map(([number, count]) => [number, (rarity * count * (K1 + 1)) / (count + room(number))]));
+  const frequency = terms.reduce((most, term) => Math.max(most, COUNTS.get(term).length / 2), 1);
+  const rarity = Math.log((SEARCH.items.length + UNSEEN_ITEMS) / frequency);
+  return new Map([...counts].map(([number, count]) => [number, (rarity * count) / (count + HALF_SAID)]));
 }
 
 // By its id, or by a record's number: "ADR-3", "adr 0003" or "3".
@@ -68,7 +67,7 @@ function named(query) {
   return SEARCH.items.filter((item) => item.id.toLowerCase() === query.trim().toLowerCase() || (number && hasNumber(item)));
 }
 
-// The items with all of the words, or else with any. Words in the title come first, and then those in the summary.
+// The items with all of the words, or else with any. Words in the title come first.
 function rank(query, isWanted) {
   const exact = named(query).filter(isWanted);
   if (exact.length) return { found: exact, hasAll: true, marks: [] };
@@ -79,11 +78,10 @@ function rank(query, isWanted) {
       item,
       words: scores.filter((found) => found.has(number)).length,
       inTitle: words.filter(({ own }) => own.some((term) => item.title.includes(term))).length,
-      inSummary: words.filter(({ own }) => own.some((term) => item.summary.includes(term))).length,
       score: scores.reduce((sum, found) => sum + (found.get(number) || 0), 0),
     }))
     .filter((hit) => hit.words && isWanted(hit.item))
-    .sort((one, other) => other.inTitle - one.inTitle || other.inSummary - one.inSummary || other.score - one.score);
+    .sort((one, other) => other.inTitle - one.inTitle || other.score - one.score);
   const whole = hits.filter((hit) => hit.words === words.length);
   const rarestFirst = words.map((word, at) => ({ ...word, size: scores[at].size })).sort((a, b) => a.size - b.size);
   const marks = rarestFirst.flatMap(({ word, own }) => [word, ...own]);

@@ -1,7 +1,7 @@
 """What the site's search reads. The terms are the index's own, so that it ranks as `search` does."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from forge_tui.core.format.text import without_accents
 from forge_tui.index.indexing import text_of
@@ -10,21 +10,18 @@ from forge_tui.index.terms import STOP_WORDS, is_cjk, parts_of_name, word_terms,
 from forge_tui.sharing.site.safe_html import plain_text
 from forge_tui.sharing.site.site_items import SiteItem
 
-_HEAD_WEIGHT = 4
-
 
 def search_script(views: list[SiteItem]) -> str:
     """A script, because a page that was opened as a file may not fetch data."""
     items, languages, said = [], set[str](), set[str]()
-    counts: dict[str, list[int]] = defaultdict(list)
+    counts: dict[str, list[float]] = defaultdict(list)
     for number, view in enumerate(views):
         indexed, text = text_of(view, view["body"]), plain_text(view)
-        head = [term for terms in (*indexed.fields.values(), *indexed.cues) for term in terms]
-        for term, count in Counter(head * _HEAD_WEIGHT + indexed.body).items():
-            counts[term] += [number, count]
+        cued = {term: 0.0 for cue in indexed.cues for term in cue}
+        for term, count in (cued | indexed.counts).items():
+            counts[term] += [number, round(count, 1)]
         own = {"page": view["page"], "id": view["id"], "number": view["number"], "text": text}
-        foremost = {"title": indexed.fields["title"], "summary": indexed.fields["title"] + indexed.fields["summary"]}
-        items.append({**own, **foremost, "length": len(head) + len(indexed.body)})
+        items.append({**own, "title": indexed.fields["title"]})
         languages.update(filter(None, [indexed.language]))
         said.update(words(" ".join([view["title"], view["summary"], *view["concepts"], *view["scope"], text])))
     stop = sorted(STOP_WORDS.union(*map(fillers, languages)))
@@ -32,7 +29,7 @@ def search_script(views: list[SiteItem]) -> str:
     return f"const SEARCH = {json.dumps(data, separators=(',', ':'))};\n"
 
 
-def _stems(said: set[str], languages: list[str], counts: dict[str, list[int]]) -> dict[str, list[str]]:
+def _stems(said: set[str], languages: list[str], counts: dict[str, list[float]]) -> dict[str, list[str]]:
     """The browser has no stemmer, so it gets the terms of each word that the items have."""
     stems: dict[str, set[str]] = defaultdict(set)
     for word in sorted(said.union(*(parts_of_name(word) for word in said if word.isascii()))):
