@@ -18,9 +18,10 @@ from benchmarks.upkeep import ITEMS, Upkeep, measure_upkeep
 from forge_tui.core.errors import Json
 from forge_tui.core.layout import Location
 
-BARE, RECALL, HOOK = "python -c pass", "recall", "hook"
+BARE, RECALL, HOOK, QUIET_HOOK = "python -c pass", "recall", "hook", "quiet hook"
 WATCHED_QUESTIONS = 300
 _BUILDS = 3
+_READ_EVENT = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": "free.py"}})
 
 
 class Figures(NamedTuple):
@@ -39,6 +40,7 @@ def measure(folder: Path, size: int, seed: int, rounds: int, peers: Sequence[str
     _tell(size, "generating")
     items, ours = generate(size, seed), Sandbox(folder / "forge")
     write_store(ours.work, items)
+    (ours.work / "free.py").write_text("import json\n", encoding="utf-8")
     ours.run(PROGRAM, "recall", "compile the modules")
 
     _tell(size, "building the index")
@@ -48,6 +50,7 @@ def measure(folder: Path, size: int, seed: int, rounds: int, peers: Sequence[str
         BARE: lambda _: ours.run(sys.executable, "-c", "pass"),
         RECALL: lambda question: ours.run(PROGRAM, "recall", question.text),
         HOOK: lambda question: ours.run(PROGRAM, "hook", stdin=_prompt_event(question.text)),
+        QUIET_HOOK: lambda _: ours.run(PROGRAM, "hook", "--agent", "claude", stdin=_READ_EVENT),
     }
     questions, notes = by_title(items, rounds, seed), {}
     for name in peers:

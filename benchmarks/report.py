@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from benchmarks.measure import BARE, HOOK, RECALL, WATCHED_QUESTIONS, Figures
+from benchmarks.measure import BARE, HOOK, QUIET_HOOK, RECALL, WATCHED_QUESTIONS, Figures
 from benchmarks.peers import PEERS
 from benchmarks.upkeep import COMMANDS, FILES, TARGET_SECONDS
 
 # Below this, a search was quick at something other than finding.
 _FOUND_SHARE = 0.9
+_STARTS = {RECALL: {1_000: 4, 10_000: 7}, QUIET_HOOK: {1_000: 3}}
+"""The targets, in starts of a bare interpreter."""
 
 
 class Cell(NamedTuple):
@@ -43,7 +45,7 @@ def _time(name: str, figures: Figures) -> Cell:
 
 def _against_bare(name: str, figures: Figures) -> Cell:
     ratio = figures.timings[name].seconds / figures.timings[BARE].seconds
-    return limited(ratio, ".1f", {1_000: 6, 10_000: 12}.get(figures.size), "x")
+    return limited(ratio, ".1f", _STARTS.get(name, {}).get(figures.size), "x")
 
 
 def _against_peer(name: str, figures: Figures) -> Cell:
@@ -68,6 +70,7 @@ def rows(results: Sequence[Figures]) -> dict[str, list[Cell]]:
         "`recall` / bare interpreter": partial(_against_bare, RECALL),
         "`hook` on a prompt, whole process": partial(_time, HOOK),
         "`hook` / bare interpreter": partial(_against_bare, HOOK),
+        "`hook` on a file that nothing governs / bare interpreter": partial(_against_bare, QUIET_HOOK),
     }
     for name in PEERS:
         version = next((f" {figures.peers[name]}" for figures in results if name in figures.timings), "")

@@ -19,6 +19,7 @@ from forge_tui.core.model.item import Item
 from forge_tui.forge import Forge
 
 ITEMS, FILES, TARGET_SECONDS = 1_000, 20_000, 2
+RENAMED_SIZES, TARGET_GROWTH = (300, 3_000), 10
 COMMANDS = ("due", "check")
 _EDIT_ONE_IN = 20
 # The caches do not trust a file that was written a moment ago.
@@ -39,10 +40,30 @@ def measure_upkeep(folder: Path, seed: int, rounds: int, size: int = ITEMS, file
         raise Failed("`due` did not give exactly the items whose code was edited.")
     seconds: dict[str, list[float]] = {command: [] for command in COMMANDS}
     for command in COMMANDS * (rounds + 1):
-        start = time.perf_counter()
-        ours.run(PROGRAM, command)
-        seconds[command].append(time.perf_counter() - start)
+        seconds[command].append(_timed(ours, command))
     return Upkeep({command: median(taken[1:]) for command, taken in seconds.items()}, verified, len(expected))
+
+
+def growth_after_renaming(folder: Path, seed: int, rounds: int) -> float:
+    """How many times longer `due` takes with ten times the items, once every anchor has moved."""
+    seconds = []
+    for size in RENAMED_SIZES:
+        ours = Sandbox(folder / str(size))
+        prepare(ours, seed, size, 0)
+        for old, new in (("src", "source"), ("tests", "checks")):
+            ours.run("git", "mv", "-k", old, new)
+        _commit(ours, "Move all the code")
+        time.sleep(_SETTLING_SECONDS)
+        if len(json.loads(ours.run(PROGRAM, "due", "--reason", "moved", "--json"))["items"]) != size:
+            raise Failed("`due` did not see every anchor move.")
+        seconds.append(median(_timed(ours, "due") for _ in range(rounds)))
+    return seconds[1] / seconds[0]
+
+
+def _timed(ours: Sandbox, command: str) -> float:
+    start = time.perf_counter()
+    ours.run(PROGRAM, command)
+    return time.perf_counter() - start
 
 
 def prepare(ours: Sandbox, seed: int, size: int, files: int) -> tuple[int, set[str]]:
@@ -92,10 +113,12 @@ def main() -> int:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="forge-benchmark-") as folder:
         result = measure_upkeep(Path(folder).resolve(), args.seed, max(1, args.rounds))
+        growth = growth_after_renaming(Path(folder).resolve(), args.seed, max(1, args.rounds))
     print(f"{result.verified:,} verified items, {result.due} of them due, and {FILES:,} files of code")
     for command, seconds in result.seconds.items():
         print(f"{command}: {seconds:.2f} s ({'target' if seconds < TARGET_SECONDS else 'missed:'} {TARGET_SECONDS} s)")
-    return int(max(result.seconds.values()) >= TARGET_SECONDS)
+    print(f"due after every anchor moved, 3,000 items against 300: {growth:.1f}x (target {TARGET_GROWTH}x)")
+    return int(max(result.seconds.values()) >= TARGET_SECONDS or growth > TARGET_GROWTH)
 
 
 if __name__ == "__main__":

@@ -119,6 +119,7 @@ _OF_A_DEPOSIT = ("body", "evidence", "recurs", "standalone")
 """What all but a later judgement must give."""
 _OF_ITS_ANSWER = ("outcome", "reason", "id", "target", "flags", "near", "warnings")
 _ROOT = {"root": _text("Worktree")}
+_OTHER_NAMES = {"task": ("task_id", "text"), "task_id": ("task", "id")}
 _SENTENCES = ("done", "next", "blockers", "instructions", "triggers", "cues")
 """Lists whose entries may hold commas."""
 _SECTIONS = "; ".join(f"{role.name}: {', '.join(role.required)}" for role in ROLES.values())
@@ -209,12 +210,16 @@ def checked_arguments(name: str, arguments: Json) -> Json:
     if name not in TOOLS:
         raise ForgeError("usage", f'There is no tool "{name}".', did_you_mean(name, TOOLS))
     properties = TOOLS[name].schema["properties"]
-    given = {key: value for key, value in arguments.items() if value is not None}
+    given = {_as_documented(key, properties): value for key, value in arguments.items() if value is not None}
     if (unknown := next((key for key in given if key not in properties), None)) is not None:
         raise ForgeError("usage", f'{name} has no argument "{unknown}".', did_you_mean(unknown, properties))
     if missing := [key for key in TOOLS[name].required if key not in given]:
         raise ForgeError("usage", f"{name} needs {', '.join(missing)}.", "Call it again with that.")
     return {key: _as_declared(key, value, properties[key]["type"]) for key, value in given.items()}
+
+
+def _as_documented(key: str, properties: Json) -> str:
+    return key if key in properties else next((name for name in _OTHER_NAMES.get(key, ()) if name in properties), key)
 
 
 def _as_declared(key: str, value: Any, kind: str) -> Any:

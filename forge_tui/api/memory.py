@@ -14,7 +14,6 @@ from forge_tui.core.model.views.memory_views import (
     ResumedTask,
     SavedTask,
     SecondOpinion,
-    TaskList,
 )
 from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.model.views.write_views import Written
@@ -44,10 +43,6 @@ class Memory(Gating, Upkeep, ReadGate):
 
         queue = self.due()["items"] if due is None else due
         return self._read(lambda catalog: digest(self._snapshot(), catalog, queue, days))
-
-    def tasks(self, everything: bool = False) -> TaskList:
-        """The open tasks, latest first."""
-        return self._read(lambda catalog: notes_and_tasks.task_list(catalog, everything))
 
     def start_task(
         self, goal: str, done: Sequence[str] = (), following: Sequence[str] = (), blockers: Sequence[str] = ()

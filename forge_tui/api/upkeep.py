@@ -56,12 +56,6 @@ class Upkeep(Reviewing):
         with self._fingerprints() as prints:
             return index.read(lambda c: reasons_for(c, prints, c.view(c.find(ref, ITEM_AREAS).number), today, quotes))
 
-    def worktree_mark(self) -> str:
-        from forge_tui.core.git.repository import Git
-        from forge_tui.core.git.worktree import worktree_mark
-
-        return worktree_mark(Git(self.location))
-
     def drift(self, item: DueItem) -> list[Drift]:
         """For an item that `due` gave: its code then and now, and the commits between."""
         from forge_tui.upkeep.drift import drift

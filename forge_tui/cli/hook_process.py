@@ -1,12 +1,13 @@
 """`hook` as a process. An exit code of 2, or a long wait, would block the agent, so neither can happen here."""
 
+import json
 import os
 import sys
 import threading
 from itertools import pairwise
 from pathlib import Path
 
-from forge_tui.cli.terminal import emit_json, tell
+from forge_tui.cli.terminal import tell
 
 _MAX_EVENT_BYTES = 16 * 1024 * 1024
 _PATIENCE_SECONDS = 8
@@ -25,7 +26,8 @@ def answer_hook(words: list[str]) -> int:
         response = respond(sys.stdin.buffer.read(_MAX_EVENT_BYTES), folder, options.get("--agent", ""), os.environ)
         deadline.cancel()
         if response:
-            emit_json(response)
+            sys.stdout.write(json.dumps(response) + "\n")
+            sys.stdout.flush()
     except Exception as error:
         tell(f"forge-memory hook did nothing ({type(error).__name__}). `forge-memory check` may say why.")
     finally:

@@ -9,11 +9,18 @@ from typing import NoReturn
 
 from forge_tui import __version__
 from forge_tui.cli.call import Call, Command, Reply
-from forge_tui.cli.commands import COMMANDS, GROUPS, load_command
+from forge_tui.cli.commands import COMMANDS, EVERYDAY, GROUPS, load_command
 from forge_tui.cli.terminal import emit, emit_json, tell
 from forge_tui.core.errors import ForgeError, did_you_mean
 
 PROGRAM = "forge-memory"
+_OTHER_NAMES = {
+    "--task-id": ("--task",),
+    "--task": ("text",),
+    "--reason": ("--why",),
+    "--files": ("--file",),
+    "--from": ("file",),
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -69,15 +76,34 @@ def _around_command(words: list[str]) -> tuple[list[str], str, list[str]]:
 def _run(before: list[str], name: str, after: list[str]) -> Reply:
     for word in before:
         if word in ("-h", "--help"):
-            return Reply({"commands": {name: load_command(name).help for name in COMMANDS}}, [overview()])
+            return _help(everything="--all" in before)
         if word == "--version":
             return Reply({"version": __version__}, [f"{PROGRAM} {__version__}"])
+    if name == "help":
+        topic = next((word for word in after if not word.startswith("-")), "")
+        return _run([], topic, ["--help"]) if topic not in ("", "help") else _help(everything=True)
     if name and name not in COMMANDS:
         raise ForgeError("usage", f'"{name}" is not a command.', did_you_mean(name, COMMANDS))
     command = load_command(name)
-    parser, rest = parser_for(command), before + after
-    args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    parser, rest = parser_for(command), _as_documented(command, before + after)
+    args, left_over = parser.parse_known_args(rest)
+    if left_over:  # Words may stand between the options. That way of parsing is slow to start.
+        args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
     return command.run(Call(name, args))
+
+
+def _as_documented(command: Command, words: list[str]) -> list[str]:
+    """An option that the command lacks is taken for the one that it has under another name."""
+    own, end = {option.name for option in command.options}, words.index("--") if "--" in words else len(words)
+    known = []
+    for word in words[:end]:
+        typed, sign, value = word.partition("=")
+        meant = next((name for name in _OTHER_NAMES.get(typed, ()) if name in own and typed not in own), "")
+        if meant.startswith("-"):
+            known.append(meant + sign + value)
+        elif not meant or sign:  # Before an argument that needs no name, the name is dropped.
+            known.append(value if meant else word)
+    return known + words[end:]
 
 
 def parser_for(command: Command) -> argparse.ArgumentParser:
@@ -95,15 +121,20 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     return parser
 
 
-def overview() -> str:
+def _help(everything: bool) -> Reply:
+    purposes = {name: load_command(name).help for name in COMMANDS}
     lines = [
         f"usage: {PROGRAM} [-C PATH] [COMMAND] [--json]",
         "",
-        "What code cannot say, kept in your Git repository. With no command, it opens the workbench.",
+        "What code cannot say, kept in your Git repository.",
+        "With no command, it opens the workbench, where you browse and decide.",
     ]
-    for title, names in GROUPS.items():
-        lines += ["", title, *(f"  {name:<10} {load_command(name).help}" for name in names)]
-    return "\n".join([*lines, "", f"`{PROGRAM} COMMAND --help` has the options."])
+    for title, names in (GROUPS if everything else EVERYDAY).items():
+        lines += ["", title, *(f"  {name:<10} {purposes[name]}" for name in names)]
+    lines += ["", f"`{PROGRAM} COMMAND --help` has a command's options."]
+    if not everything:
+        lines.append(f"`{PROGRAM} help` lists all {len(COMMANDS)} commands, by job.")
+    return Reply({"commands": purposes}, lines)
 
 
 def _show(reply: Reply, as_json: bool) -> int:

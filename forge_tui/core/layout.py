@@ -4,7 +4,7 @@ import os
 import stat
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -268,18 +268,29 @@ class Location:
 
     def walk(self, area: str) -> Iterator[tuple[str, "os.DirEntry[str]"]]:
         """Each record of an area, and each link, which reading will then report."""
+        return ((f"{folder}/{entry.name}", entry) for folder, entries in self.folders_of(area) for entry in entries)
+
+    def folders_of(self, area: str) -> Iterator[tuple[str, "list[os.DirEntry[str]]"]]:
+        """The same by folder. An entry can be asked for its status until the next folder is reached."""
         folders = [f"{STORE}/{area}"]
         self.stored(folders[0])
         while folders:
             folder = folders.pop()
-            try:
-                entries = list(os.scandir(self.root / folder))
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError as error:
-                raise BadFile(folder, 1, f"Cannot list it: {error.strerror}.", "Check its permissions.") from None
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(f"{folder}/{entry.name}")
-                elif is_record(entry.name) or (entry.is_symlink() and entry.name[0] != "."):
-                    yield f"{folder}/{entry.name}", entry
+            with ExitStack() as opened:
+                try:
+                    place: str | int = os.path.join(self.root, folder)
+                    if os.scandir in os.supports_fd:  # Then the system need not follow the whole path for each file.
+                        place = os.open(str(place), os.O_RDONLY | os.O_DIRECTORY)
+                        opened.callback(os.close, place)
+                    entries = list(os.scandir(place))
+                except (FileNotFoundError, NotADirectoryError):
+                    continue
+                except OSError as error:
+                    raise BadFile(folder, 1, f"Cannot list it: {error.strerror}.", "Check its permissions.") from None
+                records = []
+                for entry in entries:
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(f"{folder}/{entry.name}")
+                    elif is_record(entry.name) or (entry.is_symlink() and entry.name[0] != "."):
+                        records.append(entry)
+                yield folder, records

@@ -38,6 +38,18 @@ def is_settled(stamp: Stamp, now: int) -> bool:
     return abs(now - stamp[0]) > tick and abs(now - stamp[1]) > tick
 
 
+def _stamps(folder: str, entries: "list[os.DirEntry[str]]") -> dict[str, Stamp]:
+    """Every read does this for every file, so nothing is called that need not be."""
+    found = {}
+    for entry in entries:
+        try:
+            status = entry.stat(follow_symlinks=False)
+        except OSError:
+            continue
+        found[f"{folder}/{entry.name}"] = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return found
+
+
 Follow = Callable[[dict[str, Stamp], Config], Followed]
 """Given the store's files, the items whose documents have moved on."""
 LookElsewhere = Callable[[Collection[str]], Waiting]
@@ -71,18 +83,16 @@ class WorktreeFiles:
 
     def _on_disk(self) -> dict[str, Stamp]:
         """An item's stamp also moves with the folder of its steps."""
-        found, steps = {}, {}
+        found, steps = dict[str, Stamp](), {}
         with suppress(OSError), os.scandir(self.location.root / STORE / HISTORY) as folders:
             steps = {folder.name: folder.stat().st_ctime_ns for folder in folders}
         for area in AREAS:
-            for path, entry in self.location.walk(area):
-                try:
-                    found[path] = stamp_of(entry.stat(follow_symlinks=False))
-                except OSError:
-                    continue
-                if steps and area == KNOWLEDGE and (times := [steps[n] for n in possible_ids(path) if n in steps]):
-                    modified, changed, size, inode = found[path]
-                    found[path] = modified, max(changed, *times), size, inode + sum(times)
+            for folder, entries in self.location.folders_of(area):
+                found |= _stamps(folder, entries)
+        for path in found if steps else ():
+            if (times := [steps[name] for name in possible_ids(path) if name in steps]) and area_of(path) == KNOWLEDGE:
+                modified, changed, size, inode = found[path]
+                found[path] = modified, max(changed, *times), size, inode + sum(times)
         return found
 
     def read(self, path: str) -> bytes | None:

@@ -21,7 +21,7 @@ from forge_tui.gates.budget import fitted
 from forge_tui.gates.conflicts.rules import live_rules
 from forge_tui.memory.clashes import ContextLine, clashes
 from forge_tui.memory.preferences import PREFERENCES, preferences
-from forge_tui.memory.tasks import find_task, open_here
+from forge_tui.memory.tasks import find_task, named_by_goal, open_here
 
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 _COMPARED = 60
@@ -48,7 +48,10 @@ def context(
     budget: int,
 ) -> ContextAnswer:
     everywhere = [rule["id"] for rule in knowledge.overview["constraints"]]
-    here = [find_task(store, task_ref)] if task_ref else open_here(store)
+    if task_ref and " " in task_ref.strip() and not named_by_goal(store, task_ref):  # It is no id, so it is the text.
+        text, here = f"{text} {task_ref}".strip(), []
+    else:
+        here = [find_task(store, task_ref)] if task_ref else open_here(store)
     task = here[0] if len(here) == 1 else None
     answer = knowledge.for_task(text or (task.meta.goal if task else ""))
     hits = {hit["id"]: hit for hit in answer.found["hits"]}

@@ -56,11 +56,19 @@ def open_here(store: Snapshot) -> list[Task]:
     return [t for t in store.all(Task, TASKS) if t.meta.status == "open" and t.meta.branch == store.location.branch]
 
 
+def named_by_goal(store: Snapshot, words: str) -> list[Task]:
+    """The open tasks whose goal has those words, unless they start an id."""
+    wanted = one_line(words).casefold()
+    if any(task_id.casefold().startswith(wanted) for task_id in store.ids(TASKS).values()):
+        return []
+    return [task for task in open_here(store) if wanted in task.meta.goal.casefold()]
+
+
 def find_task(store: Snapshot, ref: str | None) -> Task:
     """With no id, the one that is open on this branch. Another branch's is a colleague's, and is never guessed."""
-    if ref:
+    found = named_by_goal(store, ref) if ref else open_here(store)
+    if ref and not found:
         return store.find(Task, ref, TASKS)
-    found = open_here(store)
     if len(found) == 1:
         return found[0]
     if not found:

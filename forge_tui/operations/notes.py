@@ -3,8 +3,8 @@
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.dates import timestamp
 from forge_tui.core.format.secrets import refuse_secrets
-from forge_tui.core.layout import LOG, STORE
-from forge_tui.core.model.records import Note
+from forge_tui.core.layout import LOG, STORE, TASKS
+from forge_tui.core.model.records import Note, Task
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
 
@@ -20,5 +20,7 @@ def note(store: Snapshot, text: str, task: str = "", failure: bool = False) -> C
     if not text.strip():
         raise ForgeError("empty", "The note is empty.", "Give its text.")
     refuse_secrets(text, "The note")
+    if task and store.is_taken(task, (TASKS,)):
+        task = store.find(Task, task, TASKS).meta.goal
     entry = new_note(store, text, task=task, kind="failure" if failure else "")
     return Change("note", f"note {entry.meta.id} in {entry.path}", [entry.meta.id]).put(entry)

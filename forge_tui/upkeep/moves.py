@@ -1,12 +1,14 @@
 """Where a file that is gone has moved to."""
 
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from forge_tui.core.git.history import renames
 from forge_tui.core.git.repository import Git
 from forge_tui.index.anchors import anchor_key, without_extension
 from forge_tui.index.fingerprints import Fingerprints
+from forge_tui.index.graph.folders import above
 from forge_tui.upkeep.reasons import FILE_SET
 from forge_tui.upkeep.verification import marks, read_sketch
 
@@ -22,14 +24,35 @@ class Moves:
     def _renames(self) -> list[tuple[str, str]]:
         return renames(self.git, _COMMITS)
 
-    def of(self, anchor: str, recorded: dict[str, str]) -> str | None:
-        """The new name of a file or a folder."""
-        place = anchor
-        for old, new in self._renames:
+    @cached_property
+    def _renames_by_place(self) -> dict[str, list[int]]:
+        """Which renames concern each file or folder, in their order."""
+        found = defaultdict(list)
+        for at, (old, _) in enumerate(self._renames):
+            for place in {old, without_extension(old), *above(old)}:
+                found[place].append(at)
+        return found
+
+    def _by_git(self, place: str) -> str:
+        start = 0
+        while (step := bisect_left(concerning := self._renames_by_place.get(place, []), start)) < len(concerning):
+            (old, new), start = self._renames[concerning[step]], concerning[step] + 1
             if place in (old, without_extension(old)):
                 place = new if place == old else without_extension(new)
-            elif old.startswith(f"{place}/") and new.endswith(rest := old[len(place) :]):
+            elif new.endswith(rest := old[len(place) :]):
                 place = new.removesuffix(rest)
+        return place
+
+    @cached_property
+    def _files_by_ending(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.prints.all_files:
+            found[path.rpartition(".")[2]].append(path)
+        return found
+
+    def of(self, anchor: str, recorded: dict[str, str]) -> str | None:
+        """The new name of a file or a folder."""
+        place = self._by_git(anchor)
         sketches = [
             value for key, value in recorded.items() if anchor_key(key) == anchor and value.startswith(FILE_SET)
         ]
@@ -44,6 +67,9 @@ class Moves:
 
     def _by_names(self, folder: str, sample: set[str], by_git: str) -> str | None:
         """The folder that has most of the sampled files, under the same names."""
+        kept = [path for path in self.prints.under(by_git) if sample & {*marks([folder + path[len(by_git) :]])}]
+        if len(kept) * 2 > len(sample):
+            return by_git
         having = Counter(
             path[:at]
             for path in self.prints.all_files
@@ -51,8 +77,6 @@ class Moves:
             if path[at] == "/" and not sample.isdisjoint(marks([folder + path[at:]]))
         )
         fitting = [name for name, count in having.items() if count * 2 > len(sample)]
-        if by_git in fitting:
-            return by_git
         # One name alone, such as `__init__.py`, proves nothing without Git's word.
         return fitting[0] if len(fitting) == 1 and len(sample) > 1 else None
 
@@ -68,7 +92,7 @@ class Moves:
         if not own:
             return None
         was = next(iter(own)).partition("::")[0]
-        alike = [path for path in self.prints.all_files if path.rpartition(".")[2] == was.rpartition(".")[2]]
+        alike = self._files_by_ending.get(was.rpartition(".")[2], [])
         nearest = (path for path, *_ in process.extract(was, alike, scorer=fuzz.ratio, limit=_COMPARED))
         same = [
             p for p in nearest if all(self.prints.of(p, key.partition("::")[2]) == value for key, value in own.items())

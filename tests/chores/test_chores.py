@@ -245,5 +245,7 @@ def test_a_project_with_one_folder_gets_a_gap_for_each_page_of_its_fixes_and_no_
         )
     gaps = project.agent.chores("gap", lease=False)["items"]
     assert [(gap["title"], len(gap["material"]["fixes"])) for gap in gaps] == [("src/pay", 14), ("src/pay, part 2", 1)]
-    refused = answer(project, "gap", "part 2", deposits=[proposal(related_files=["src/nope.py"], evidence=["src/pay/queue1.py"])])
+    refused = answer(
+        project, "gap", "part 2", deposits=[proposal(related_files=["src/nope.py"], evidence=["src/pay/queue1.py"])]
+    )
     assert (refused["outcome"], "src/nope.py is not in" in refused["reason"]) == ("refused", True)

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from tests.core.helpers import TEXT, TOKEN, hook, status
 
 def test_every_command_has_help(capsys):
     assert main(["--help"]) == 0
+    assert capsys.readouterr().out.count("\n  ") == 12
+    assert main(["help"]) == 0
     overview = capsys.readouterr().out
     for name in COMMANDS:
         with pytest.raises(SystemExit) as stopped:
@@ -19,6 +22,26 @@ def test_every_command_has_help(capsys):
         assert stopped.value.code == 0
         assert "--json" in capsys.readouterr().out
         assert f"\n  {name} " in overview
+
+
+def test_a_task_is_named_by_its_id_or_in_words_and_options_go_by_their_other_names(project):
+    def answer(*words):
+        return json.loads(project.run(*words, "--json").stdout)
+
+    task = project.forge.start_task("Move the mail queue")["task"]["id"]
+    project.forge.start_task("Tidy the logs")
+    contexts = [
+        answer("context", *named) for named in (["--task", task], ["--task", "mail queue"], [f"--task-id={task}"])
+    ]
+    assert contexts[0] == contexts[1] == contexts[2]
+    assert "Move the mail queue" in json.dumps(contexts[0])
+    assert "Move the mail queue" not in json.dumps(answer("context", "--task", "something else"))
+    assert (
+        project.forge.log_entry(answer("note", "It is slow", "--task", task)["ids"][0])["task"] == "Move the mail queue"
+    )
+    project.add("D1", "Mail goes through a queue")
+    assert answer("recall", "--task", "mail queue")["hits"][0]["id"] == "D1"
+    assert answer("archive", "D1", "--reason", "Gone")["ids"] == ["D1"]
 
 
 def test_a_refusal_is_1_and_misuse_is_2_in_text_and_json(cli):

@@ -9,12 +9,12 @@ from pathlib import Path
 from forge_tui.agents.hooks.edits import Edit
 from forge_tui.agents.hooks.scene import Scene
 from forge_tui.agents.hooks.wording import LEAD, key_of, line_of
+from forge_tui.api.listening import Listening
 from forge_tui.core.errors import BadFile
 from forge_tui.core.format.secrets import mask_secrets
 from forge_tui.core.format.text import one_line, unix_lines
 from forge_tui.core.layout import read_limited
 from forge_tui.core.model.views.hook_views import Told
-from forge_tui.forge import Forge
 
 _HELD = (
     "Not done yet: confirmed rules of this project cover {files}. They are shown only this once. "
@@ -66,7 +66,7 @@ def _hold(scene: Scene, files: list[str], rules: list[Told]) -> str | None:
     return "\n".join([_HELD.format(files=one_line(", ".join(files), 300)), LEAD, *scene.telling.lines])
 
 
-def _breaches(scene: Scene, forge: Forge, names: dict[Path, str], edits: list[Edit]) -> Iterator[str]:
+def _breaches(scene: Scene, forge: Listening, names: dict[Path, str], edits: list[Edit]) -> Iterator[str]:
     for file, name in names.items():
         known = [edit for edit in edits if edit.file == file and (edit.content is not None or edit.replacements)]
         checks = [rule for rule in forge.knowledge_on([name])["rules"] if rule["enforce"]] if known else []

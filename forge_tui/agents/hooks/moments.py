@@ -95,7 +95,7 @@ def on_tool(scene: Scene, call: ToolCall) -> None:
     edited = [edit.file for edit in touches.edits]
     for forge, names in scene.by_store([*touches.reads, *edited]).items():
         read = [name for file, name in names.items() if file not in edited]
-        found = forge.knowledge_on([*names.values()], with_decisions=True)
+        found = forge.knowledge_on([*names.values()], in_full=True)
         is_reading = bool(read) and not call.is_command
         scene.telling.items(scene.not_loaded(forge, [*found["rules"], *found["reached"]], is_reading))
         scene.telling.warnings(found["warnings"])

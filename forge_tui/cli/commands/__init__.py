@@ -86,7 +86,13 @@ GROUPS = {
         "web": "serve",
     },
 }
-"""Each command's file, in the order of `--help`."""
+"""Each command's file, in the order of `help`."""
+EVERYDAY = {
+    "Start": ("demo", "init", "import", "setup"),
+    "Ask": ("recall", "search", "show", "why"),
+    "Keep current": ("status", "new", "chores", "check"),
+}
+"""What `--help` shows."""
 COMMANDS = {name: file for group in GROUPS.values() for name, file in group.items()}
 
 

@@ -16,7 +16,7 @@ _TOKENS = 2000
     "project knowledge, task progress, instructions and preferences, with sources",
     TASK,
     FILES,
-    value("--task", "ID", "the id of the task whose progress to add, if several are open"),
+    value("--task", "TASK", "the task whose progress to add, in words or as its id"),
     many("--instruction", "TEXT", "something the user has said in this conversation"),
     BUDGET,
 )

@@ -14,7 +14,7 @@ _SHOWN = 15
     "note",
     "append to the daily log",
     value("text", "TEXT", "the note (- for stdin)", nargs="+"),
-    value("--task", "TEXT", "what you were doing, as free text; it is not a task's id", default=""),
+    value("--task", "TASK", "what you were doing, in words or as a task's id", default=""),
     switch("--failure", "it is something that went wrong, which may become a diagnosis"),
 )
 def note(call: Call) -> Reply:

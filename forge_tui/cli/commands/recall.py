@@ -33,7 +33,7 @@ def recall(call: Call) -> Reply:
         if args.hub:
             fix += " Put the task before --hub."
         raise ForgeError("usage", "recall needs something to go on.", fix)
-    ask = partial(call.forge.hub_recall, hub_projects(args.hub)) if args.hub else call.forge.recall
+    ask = partial(call.forge.hub_recall, hub_projects(args.hub)) if args.hub else call.read_gate.recall
     answer = ask(
         text, args.file, args.symbol, args.scope, args.limit,
         explain=args.explain, diff=args.diff, tokens=args.budget, as_of=args.as_of,

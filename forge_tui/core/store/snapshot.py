@@ -169,7 +169,7 @@ class Snapshot:
         """The id in each file of an area, broken files too. A glance is enough for most, so few are parsed."""
         if area not in self._ids:
             found = (
-                (path, self._id_on_disk(path, entry.path, entry.is_file(follow_symlinks=False)))
+                (path, self._id_on_disk(path, entry.is_file(follow_symlinks=False)))
                 for path, entry in self.location.walk(area)
             )
             self._ids[area] = {path: record_id for path, record_id in found if record_id}
@@ -182,11 +182,11 @@ class Snapshot:
                     self._ids[area][path] = record_id
         return self._ids[area]
 
-    def _id_on_disk(self, path: str, file: str, is_regular: bool) -> str | None:
+    def _id_on_disk(self, path: str, is_regular: bool) -> str | None:
         if not is_regular:
             return None
         try:
-            with open(file, "rb", buffering=0) as stream:
+            with open(f"{self.location.root}/{path}", "rb", buffering=0) as stream:
                 head = stream.read(_GLANCE)
             return _id_at_a_glance(head) or _id_in(path, self.location.read_stored(path) or b"")
         except (OSError, BadFile):
@@ -222,7 +222,7 @@ class Snapshot:
         if path in self.overlay.files:
             return _id_in(path, self.overlay.files[path] or b"")
         file = self.location.root / path
-        return self._id_on_disk(path, str(file), file.is_file() and not file.is_symlink())
+        return self._id_on_disk(path, file.is_file() and not file.is_symlink())
 
     def revised(self, item: Item, op: str, why: str = "", /, **fields: Any) -> Item:
         """The item with some fields set, and that step added to its history."""

@@ -33,7 +33,7 @@ class Run(NamedTuple):
         return next((number for number, turn in enumerate(self.turns) if path in turn.changed), None)
 
 
-def converse(agent, root, prompt, *steps, is_installed=True, first=()):
+def converse(agent, root, prompt, *steps, is_installed=True, first=(), options=()):
     """A step is the model's text, or a method of `Program` with its arguments. `first` are commands to run before."""
     place = root.parent
     for name in ("home", "bin", "tmp"):
@@ -48,6 +48,7 @@ def converse(agent, root, prompt, *steps, is_installed=True, first=()):
     as_root = ["--map-root-user"] if os.geteuid() else []
     sealed = ["unshare", *as_root, "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
     job = {"agent": agent, "root": str(root), "prompt": prompt, "steps": steps, "first": first, "modules": MODULES}
+    job["options"] = options
     done = subprocess.run(
         [*sealed, sys.executable, "-m", __name__],
         input=json.dumps(job), env=env, cwd=CHECKOUT, capture_output=True, text=True, timeout=400,
@@ -57,7 +58,7 @@ def converse(agent, root, prompt, *steps, is_installed=True, first=()):
     return Run([Turn(*turn) for turn in turns], printed)
 
 
-def _inside(agent, root, prompt, steps, first, modules):
+def _inside(agent, root, prompt, steps, first, options, modules):
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     program, turns = PROGRAMS[agent](Path(modules), Path(root), Path.home()), []
     script = [step if isinstance(step, str) else getattr(program, step[0])(*step[1:]) for step in steps]
@@ -68,7 +69,7 @@ def _inside(agent, root, prompt, steps, first, modules):
 
     with scripted_model(script, on_turn) as url:
         words, env = program.start(url, prompt)
-        for command in (*first, words):
+        for command in (*first, [*words, *options]):
             done = subprocess.run(
                 command, cwd=root, env=os.environ | env, stdin=subprocess.DEVNULL, capture_output=True, text=True
             )

@@ -97,9 +97,9 @@ def test_gemini_hears_the_rules_again_once_it_has_compressed_the_conversation(sh
     connect(shop, "gemini")
     settings = shop.root / ".gemini/settings.json"
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"model": {"compressionThreshold": 0.002}}))
-    run = converse("gemini", shop.root, "Go", *[("shell", "seq 3000")] * 4, ANSWER)
-    compressed = run.first_to_hear(ASIDE)
-    assert EVERYWHERE in "".join(turn.request for turn in run.turns[compressed : compressed + 2])
+    converse("gemini", shop.root, "Go", ("read", "schema/1.sql"), ("shell", "seq 5000"), ANSWER)
+    run = converse("gemini", shop.root, "Go on", ("read", "schema/1.sql"), ANSWER, options=["--resume", "latest"])
+    assert (run.first_to_hear(ASIDE), run.first_to_hear(SCHEMA), EVERYWHERE in run.turns[1].request) == (0, 1, True)
 
 
 def test_claude_as_the_configured_model_is_offered_no_tools(shop):
