@@ -65,7 +65,7 @@ def _with_headings(page: Page, text: str) -> str:
         name = page.section_name(label[1])
         return f"\n###### {label[1]}\n\n" if name in _PARTS else f"\n{label[0]}"
 
-    title, _, rest = text.partition("\n")
+    title, _, rest = re.sub(r"[^\S\n]", " ", text).partition("\n")
     return f"# {title.lstrip('# ')}\n{_LABELLED.sub(heading, rest)}"
 
 

@@ -21,6 +21,7 @@ _FILLER = re.compile(
 _POINTER = re.compile(r"(?i)\b(?:as follows|the following|following \w+|(?:described|outlined|listed|see) below)\b")
 _BULLET = re.compile(r"(?m)^[ \t>]*(?:[-*+]|#\.|\d+[.)])[ \t]+(.+)")
 _MYST_ROLE = re.compile(r"\{[a-z:]{1,20}\}`~?([^`<]{1,200}?)(?: ?<[^`>]{1,200}>)?`")
+_FOOTNOTE_MARK = re.compile(r" ?\[\^[\w-]{1,40}\](?!:)")
 _DANGLES = re.compile(r"(?i)\b(?:should|will|shall|must|to|that|be|is|are|by|like|for|of|with|we|are going)$")
 _COMMAND = re.compile(
     r"(?:\$ )?((?:[A-Z_]+=\S+ )*(?:\./[\w./-]+|make|just|task|npm|npx|pnpm|yarn|bun|deno|go|cargo|uvx?|pip3?"
@@ -41,7 +42,7 @@ def split_sentences(paragraph: str) -> list[str]:
 def sentences(text: str) -> Iterator[str]:
     """The sentences that say something. One that opens a list takes the first entries along."""
     text = text[:20_000]  # A summary comes from the opening, and a huge section must not stall the batch.
-    text = _MYST_ROLE.sub(r"`\1`", text)
+    text = _FOOTNOTE_MARK.sub("", _MYST_ROLE.sub(r"`\1`", text))
     blocks = [plain(paragraph)[:2000] for paragraph in paragraphs(text)]
     bullets = {plain(entry)[:12] for entry in _BULLET.findall(text)}
     for at, block in enumerate(blocks):

@@ -69,7 +69,7 @@ def test_a_log_gives_an_item_an_entry(project, log):
 
 
 def test_a_log_is_followed_entry_by_entry(project):
-    entry = "## D-{}: {}\n\n- Status: {}\n- Decision: We will {}.\n\n"
+    entry = "## D-{}: {}\n\n- Status: {}\n- Decision:\u00a0We will {}.\n\n"
     first = entry.format(1, "Hosting", "Accepted", "host in the cupboard")
     project.write("DECISIONS.md", first)
     project.commit()

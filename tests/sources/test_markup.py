@@ -1,5 +1,6 @@
 import pytest
 
+from forge_tui.core.errors import TooLarge
 from forge_tui.sources.markup.converting import as_markdown
 
 
@@ -27,6 +28,12 @@ from forge_tui.sources.markup.converting import as_markdown
 )
 def test_restructured_text_keeps_its_meaning(written, markdown):
     assert as_markdown(written, "peps/pep-0001.rst").strip() == markdown
+
+
+@pytest.mark.parametrize("mark", [".. _a:\n\n", "*a\n\n"])
+def test_restructured_text_that_would_stall_docutils_is_refused(mark):
+    with pytest.raises(TooLarge, match="split it"):
+        as_markdown(mark * 3001, "a.rst")
 
 
 def test_restructured_text_reads_no_other_file_and_passes_nothing_raw(tmp_path, monkeypatch):

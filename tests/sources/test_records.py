@@ -68,6 +68,7 @@ def test_an_unknown_status_is_reported_and_arrives_as_proposed(project):
         ("We will send every mail from a queue. It is cheap.", "Send every mail from a queue"),
         ('Chosen option: "Postfix", because comes out best (see below).', "Mail: Postfix"),
         ("We decided on the following:\n\n- Retry twice\n- Then give up", "Mail: Retry twice; Then give up"),
+        ("We will queue every mail [^1] twice.\n\n[^1]: To be sure.", "Queue every mail twice"),
         ("TBD", "Mail. Context: It came up twice"),
         ("We should\n\n- queue all **mail**\n- retry twice", "We should queue all mail; retry twice"),
         ("We will not use cron. We will send mail from a queue.", "Send mail from a queue"),

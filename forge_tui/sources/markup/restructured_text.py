@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from copy import copy
 from functools import cache
+from itertools import count
 from textwrap import dedent
 from typing import Any
 
@@ -11,11 +12,13 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 from docutils.transforms import references
 
+from forge_tui.core.errors import TooLarge
 from forge_tui.sources.markup.blocks import fenced
 from forge_tui.sources.markup.doctree import MarkdownWriter
 
 _LONGEST_LINE = 10_000
 """A longer line is data, and docutils is slow on it."""
+_MAX_MARKS = 3_000
 _NEVER = 5
 """Above the gravest level of docutils' messages."""
 _DIRECTIVE = re.compile(r"(?s)\s*\.\. +([\w:.+-]+?) ?::(?: +([^\n]*))?(?:\n(.*))?")
@@ -38,12 +41,27 @@ def from_rst(text: str, path: str) -> str:
     if any(len(line) > _LONGEST_LINE for line in text.split("\n")):
         text = "\n".join(map(_set_apart, text.split("\n")))
     document = utils.new_document(path, copy(_settings()))
+    _bound_the_work(text, document)
     Parser().parse(text, document)
     _read_refused_blocks(document, document)
     for transform in _TRANSFORMS:
         with suppress(KeyError, ValueError, AssertionError):  # docutils trips over some circular references.
             transform(document).apply()
     return MarkdownWriter(document, path).text()
+
+
+def _bound_the_work(text: str, document: nodes.document) -> None:
+    """docutils' time grows with the square of the targets and of its own messages."""
+    why = f"it has more than {_MAX_MARKS} directives, targets or pieces of markup that docutils does not know: split it"
+    refusal, messages = TooLarge(document["source"], 1, why, ""), count(1)
+    if len(re.findall(r"(?m)^[ \t]*+(?:\.\.|__) ", text)) > _MAX_MARKS:
+        raise refusal
+
+    def observe(message: nodes.system_message) -> None:
+        if message["level"] > 1 and next(messages) > _MAX_MARKS:
+            raise refusal
+
+    document.reporter.attach_observer(observe)
 
 
 def _set_apart(line: str) -> str:
