@@ -139,3 +139,8 @@ def test_a_hook_that_is_kept_waiting_gives_up_with_no_answer(project):
     script = "from forge_tui.cli import hook_process as h; h._PATIENCE_SECONDS = 0.1; h.answer_hook([]); exit(3)"
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, cwd=project.root.parent) as hook:
         assert hook.wait() == 0
+
+
+def test_a_persons_task_is_told_in_their_words(project):
+    project.forge.start_task("Sign payloads", following=["Test it"])
+    assert "Sign payloads. Next: Test it" in Listener(project.root).told("SessionStart")

@@ -23,7 +23,7 @@ def test_a_new_conversation_carries_on_and_is_told_what_changed(project):
     assert found["since"]["files"] == [CODE]
     assert found["since"]["commits"][0]["subject"] == "Simplify send"
     start = json.dumps({"hook_event_name": "SessionStart", "session_id": "s"}).encode()
-    assert f"task resume {task}`): Sign payloads. Next: Test it" in json.dumps(respond(start, project.root))
+    assert f"task resume {task}`): an agent's notes" in json.dumps(respond(start, project.root))
     assert respond(start, project.root) is None
 
 
