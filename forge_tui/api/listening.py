@@ -1,19 +1,16 @@
 """What an agent's hook asks."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from forge_tui.api.linking import CodeLinks
 from forge_tui.api.read_gate import ReadGate
 from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.notices import NoticeKind, sentences_of
 from forge_tui.core.model.views.hook_views import Breach, Briefing, FileKnowledge, Told, ToTell
+from forge_tui.core.model.views.record_views import TaskList
 from forge_tui.gates.recall import governing
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.linked_files import linked_to
-
-if TYPE_CHECKING:
-    from forge_tui.core.model.views.memory_views import TaskList
 
 
 class Listening(CodeLinks, ReadGate):
@@ -60,7 +57,7 @@ class Listening(CodeLinks, ReadGate):
                 lambda c: [governing.told(c, row, self._staleness(c, prints, today)) for row in choose(c)]
             )
 
-    def tasks(self, everything: bool = False) -> "TaskList":
+    def tasks(self, everything: bool = False) -> TaskList:
         """The open tasks, latest first."""
         from forge_tui.memory.notes_and_tasks import task_list
 

@@ -1,8 +1,8 @@
 """Notes and tasks as the index has them. A hook asks for these, so no file is parsed."""
 
 from forge_tui.core.layout import LOG, TASKS
-from forge_tui.core.model.views.memory_views import LogEntry, TaskList
-from forge_tui.core.model.views.record_views import NoteView, TaskView
+from forge_tui.core.model.views.memory_views import LogEntry
+from forge_tui.core.model.views.record_views import NoteView, TaskList, TaskView
 from forge_tui.index.catalog import Catalog
 
 

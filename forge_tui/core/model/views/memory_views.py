@@ -36,10 +36,6 @@ class Digest(TypedDict):
     due_earlier: int
 
 
-class TaskList(TypedDict):
-    items: list[TaskView]
-
-
 class TaskReport(TypedDict):
     task: TaskView
 

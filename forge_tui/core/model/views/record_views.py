@@ -52,6 +52,10 @@ class TaskView(RecordView, StampView):
     blockers: list[str]
 
 
+class TaskList(TypedDict):
+    items: list[TaskView]
+
+
 class SideView(TypedDict):
     id: str
     layer: str
