@@ -1,14 +1,17 @@
 """What a person finds their way by."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from forge_tui.api.foundation import Foundation
-from forge_tui.core.errors import Problem
+from forge_tui.core.errors import ForgeError, Problem
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS
-from forge_tui.core.model.views.browse_views import CodePlaces, ItemLinks, ItemVersions
+from forge_tui.core.model.views.browse_views import CodePlaces, ItemLink, ItemLinks, ItemVersions
+from forge_tui.core.model.views.item_views import ShownItem
 from forge_tui.core.model.views.memory_views import TourView
 from forge_tui.index.catalog import Catalog, Row
+from forge_tui.index.store_files import checksum_of
 
 _LISTED = (KNOWLEDGE, INBOX, CONFLICTS, RULES, LOG, TASKS)
 
@@ -31,6 +34,19 @@ class Browsing(Foundation):
     def last_listing(self) -> Listing | None:
         """The same as the index last saw it, if there is one. No file is looked at."""
         return self._index.glance(lambda catalog: _listing(catalog, _LISTED))
+
+    def last_shown(self, path: str) -> tuple[ShownItem, list[ItemLink]] | None:
+        """An item and its links as the index last saw them, if its own file is still the same."""
+        from forge_tui.gates.browse.item_links import links
+        from forge_tui.gates.browse.listing import show
+
+        def look(catalog: Catalog) -> tuple[ShownItem, list[ItemLink]] | None:
+            with suppress(ForgeError):
+                if catalog.checksum(path) == checksum_of(self._files.read(path) or b""):
+                    return show(catalog, self._files, path, None), links(catalog, path)["items"]
+            return None
+
+        return self._index.glance(look)
 
     def links(self, ref: str) -> ItemLinks:
         """What an item points at, and what points at it."""

@@ -126,6 +126,10 @@ class Catalog:
         query = f"SELECT number FROM files WHERE area = ? AND status {_AMONG}"
         return [number for (number,) in self.db.execute(query, (area, json.dumps([*statuses])))]
 
+    def checksum(self, path: str) -> str | None:
+        query = "SELECT checksum FROM files WHERE name = ?"
+        return next((found for (found,) in self.db.execute(query, (path.encode("utf-8", "surrogatepass"),))), None)
+
     def rows_numbered(self, numbers: Iterable[int]) -> dict[int, Row]:
         return {row.number: row for row in self._rows(f"number {_AMONG}", json.dumps(list(numbers)))}
 

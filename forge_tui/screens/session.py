@@ -74,7 +74,9 @@ class Session:
         self._revision: int | None = None
         self._turns = ThreadPoolExecutor(1)
         """Writes and polls, in order. What is queued here is carried out even if the screen goes away."""
-        self._is_polling = False
+        self._is_polling = self._is_sitting = False
+        self.has_polled = False
+        """Until then the reader goes by the index as it was left, and does not wait for a look at every file."""
 
     @property
     def is_loaded(self) -> bool:
@@ -124,7 +126,7 @@ class Session:
             try:
                 changed = await asyncio.wrap_future(self._turns.submit(self._load))
             finally:
-                self._is_polling = False
+                self._is_polling, self.has_polled = False, True
             if changed:
                 self.on_change()
             if self.heading != self._linked_at:  # On opening, and on another branch.
@@ -198,6 +200,9 @@ class Session:
 
     def _carry_out(self, operation: Callable[[Forge], W]) -> tuple[W | ForgeError, str]:
         """The outcome, and its line for the status bar."""
+        if not self._is_sitting:  # Not before, as it loads all that a write needs.
+            self._is_sitting = True
+            self.forge.begin_sitting()
         try:
             outcome = operation(self.forge)
             return outcome, self._commit_line(outcome)

@@ -74,6 +74,7 @@ class TabDeck(Screen[None]):
         super().__init__()
         self.session = session
         self._made: list[Tab] = []
+        self._bars_are_due = False
         first: TabLabel = "Inbox" if start_in_inbox and session.rows(INBOX) else "Map"
         self.tab = self._tab(_class_of("Tour" if session.read_only else first))
 
@@ -111,8 +112,14 @@ class TabDeck(Screen[None]):
         self.on_moved()
 
     def on_moved(self, message: Moved | None = None) -> None:
-        for bar in self.query_children(ClickBar):
-            bar.refresh()
+        if not self._bars_are_due:  # A key sends several of these.
+            self._bars_are_due = self.call_later(self._update_bars)
+
+    def _update_bars(self) -> None:
+        self._bars_are_due = False
+        for bar in self.children:
+            if isinstance(bar, ClickBar):
+                bar.update()
 
     async def action_open(self, label: TabLabel) -> None:
         tab = self._tab(_class_of(label))

@@ -30,6 +30,7 @@ def binding_name(key: str) -> str:
 
 class Workbench(TabDeck):
     AUTO_FOCUS = ""
+    BLANK = True
     COMMANDS: ClassVar[set[type[Provider] | Callable[[], type[Provider]]]] = {_palette}
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(binding_name(a.key), f"do({name!r})", priority=True, id=name) for name, a in ACTIONS.items()),
@@ -50,17 +51,18 @@ class Workbench(TabDeck):
         self.session.links.on_progress, self.session.links.on_links = self._show_progress, self._show_links
         self.set_focus(self.tab.list)
         self.show_store()
+        self.tab.first_look()
         self.call_after_refresh(in_background, self, self._start)
 
     async def _start(self) -> None:
         self.session.forge.watch()
-        self.session.forge.begin_sitting()
         self.session.is_painted.set()
         if self.session.is_loaded:
             await self.tab.opened()
             await self.tab.caught_up()
         self.set_interval(_POLL_SECONDS, self._poll)
-        await self.session.poll()
+        if not self.session.lookout.is_slow:  # Until the watcher listens, each read would look at every file again.
+            await self.session.poll()
 
     def _show_progress(self) -> None:
         if self.tab is self.map:
@@ -68,6 +70,7 @@ class Workbench(TabDeck):
         self.on_moved()
 
     def _show_links(self, path: str) -> None:
+        self.map.pager.forget_ahead()
         if self.tab.current and self.tab.current.path == path:
             self.tab.pager.redraw()
             self.on_moved()

@@ -6,6 +6,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
 
 from forge_tui.widgets.clicks import is_repeat
@@ -26,12 +27,21 @@ class ClickBar(Widget):
 
     def __init__(self, parts: Callable[[Look, int], Parts], id: str | None = None) -> None:
         super().__init__(id=id)
-        self._parts = parts
+        self._parts, self._drawn = parts, Text()
 
-    def render(self) -> Text:
-        line = Text.assemble(*(text for text, _ in self._parts(look_of(self.app), self.size.width)), no_wrap=True)
-        line.truncate(self.size.width, overflow="ellipsis")
+    def _line(self) -> Text:
+        line = Text.assemble(*(text for text, _ in self._parts(look_of(self.app), self.size.width)), end="")
+        line.truncate(self.size.width, overflow="ellipsis", pad=True)
         return line
+
+    def update(self) -> None:
+        """Most keys change no bar."""
+        if self._line() != self._drawn:
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        self._drawn = self._line()
+        return Strip(self._drawn.render(self.app.console)).apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         if is_repeat(self, event):

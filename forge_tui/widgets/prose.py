@@ -69,7 +69,9 @@ class _Block(Markdown):
     }
 
     def __init__(self, tokens: list[Token], source: str, look: Look) -> None:
-        super().__init__("", code_theme=look.code_theme)
+        # Not Rich's constructor, which builds a parser of its own for each block.
+        self.code_theme = self.inline_code_theme = look.code_theme
+        self.markup, self.style, self.hyperlinks, self.justify, self.inline_code_lexer = "", "none", True, None, None
         self.parsed, self.source = tokens, source
         for token in tokens:
             token.children = token.children and list(_with_destinations(token.children))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import ClassVar, Generic, TypeVar
 
+from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
@@ -11,9 +12,9 @@ from textual.cache import LRUCache
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
 from forge_tui.widgets.look import Look, look_of
+from forge_tui.widgets.pane import Line, Pane
 
 T = TypeVar("T")
 
@@ -36,7 +37,7 @@ class Chosen(_FromList):
     """Enter was pressed, or an entry was double-clicked."""
 
 
-class RowList(ScrollView, Generic[T], can_focus=True):
+class RowList(Pane, Generic[T], can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(keys, action, show=False, priority=True)
         for keys, action in {
@@ -56,8 +57,10 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self.entries: Sequence[T] = ()
         self.marks: set[str] = set()
         self.position = 0
+        self.on_step: Callable[[], None] = lambda: None
+        """For what must be in the same frame as the cursor, for which `Moved` comes too late."""
         self._last_clicked: int | None = None
-        self._drawn: LRUCache[int, tuple[Look, int, Strip]] = LRUCache(256)
+        self._drawn: LRUCache[int, tuple[Look, int, Line]] = LRUCache(256)
 
     @property
     def current(self) -> T | None:
@@ -103,6 +106,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self._put_cursor(before + step)
         self.refresh_line(before)
         self.refresh_line(self.position)
+        self.on_step()
 
     def action_page(self, direction: int) -> None:
         self.action_step(direction * max(1, self.size.height - 1))
@@ -123,25 +127,23 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         if is_double:
             self.action_choose()
 
-    def render_line(self, y: int) -> Strip:
-        position, width = self.scroll_offset.y + y, self.scrollable_content_region.width
-        if position >= len(self.entries) or width < 2:
-            return Strip.blank(width, self.rich_style)
+    def line_at(self, position: int, width: int) -> Line:
+        if position >= len(self.entries):
+            return ()
         look, entry = look_of(self.app), self.entries[position]
         here, is_marked = position == self.position, self.key(entry) in self.marks
         if not here and not is_marked and (known := self._drawn.get(position)) and known[:2] == (look, width):
             return known[2]
         cursor = Text("▸" if here else " ", look.accent)
         lead = Text("✓", look.good + look.strong) if is_marked else cursor
-        line = Text.assemble(lead, self.draw(entry, look, width - 1), end="")
-        line.truncate(width, overflow="ellipsis", pad=True)
-        strip = Strip(line.render(self.app.console))
+        text = Text.assemble(lead, self.draw(entry, look, width - 1), end="")
+        text.truncate(width, overflow="ellipsis", pad=True)
+        line = tuple(text.render(self.app.console))
         if here:
-            strip = strip.apply_style(look.cursor if self.has_focus else look.resting_cursor)
-        strip = strip.apply_style(self.rich_style)
-        if not here and not is_marked:
-            self._drawn[position] = look, width, strip
-        return strip
+            return tuple(Segment.apply_style(line, look.cursor if self.has_focus else look.resting_cursor))
+        if not is_marked:
+            self._drawn[position] = look, width, line
+        return line
 
     def on_focus(self) -> None:
         self.refresh()

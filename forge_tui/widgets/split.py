@@ -9,15 +9,20 @@ Zoom = Literal["", "reader", "list"]
 _NARROWEST, _LARGEST_SHARE = 20, 0.55
 
 
+class _Side(Vertical):
+    BLANK = True
+
+
 class Split(Horizontal):
     ALLOW_SELECT = False
+    BLANK = True  # The panes cover it, and it would else be drawn under them for each key.
     LEAST_SIDE: ClassVar[int] = 40
     READER_NEEDS: ClassVar[int] = 72
     """The list grows to fit its lines only while this much is left."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self.side = Vertical(classes="side")
+        self.side = _Side(classes="side")
         self.zoom: Zoom = ""
         self._wanted = self._chosen = 0
 

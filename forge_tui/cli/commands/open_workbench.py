@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Callable
@@ -63,6 +64,7 @@ def tour(call: Call) -> Reply:
 
 def _open_workbench(forge: Forge, read_only: bool = False) -> Reply:
     os.environ.setdefault("TEXTUAL_FPS", "240")  # At 60, waiting for the next frame is a third of a key's time.
+    sys.setswitchinterval(0.0005)  # A key would else wait 5 ms, several times, for a thread that reads.
     _ = forge.config  # A store that cannot be read is refused here, in plain text.
     _collect_later()
     with ThreadPoolExecutor() as beside:  # The rows are read while Textual loads.

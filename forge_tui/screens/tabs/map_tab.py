@@ -30,12 +30,13 @@ _STATUS_ORDER = {status: 0 if status in IN_FORCE else place for place, status in
 
 
 class MapTab(Tab):
-    LABEL, AREAS, READS_AHEAD = "Map", (KNOWLEDGE,), 1
+    LABEL, AREAS, READS_AHEAD = "Map", (KNOWLEDGE,), 2
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.scopes = ScopeTree()
         self._columns = ClickBar(lambda look, _: [(self.scopes.heading(look), "")])
+        self.reader.on_next = self.pager.draw_ahead
         self.by_role = True
         self._counted: tuple[int, list[CodeModule]] | None = None
         self._folded: set[str] = set()

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
 from textual.widget import Widget
+from textual.widgets import Input
 
 from forge_tui.core.errors import Problem
 from forge_tui.core.model.views.browse_views import WhyItem
@@ -17,6 +19,8 @@ from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.session import Session
 from forge_tui.widgets.pager import Page
+
+_FRAME_SECONDS = 0.05
 
 
 class Link(NamedTuple):
@@ -93,6 +97,8 @@ class Reader:
         present: Callable[[Detail, bool], None],
     ) -> None:
         self.owner, self.session, self.fetch, self.present = owner, session, fetch, present
+        self.on_next: Callable[[Page], None] = lambda page: None
+        """Told of the next entry's page, once that is fetched."""
         self.shown: _Fetched | None = None
         self._wanted: tuple[ListEntry | None, int] | None = None
         self._ahead: list[_Fetched] = []
@@ -112,6 +118,10 @@ class Reader:
             is_fresh = bool(known and known.edition == self.session.edition)
             in_background(self.owner, partial(self._load, entry, is_fresh, following), replacing="detail")
 
+    def show_at_once(self, entry: ListEntry, detail: Detail) -> None:
+        """Until it has been fetched."""
+        self._show(_Fetched(entry, -1, detail))
+
     async def caught_up(self) -> None:
         await self._ready.wait()
 
@@ -120,14 +130,26 @@ class Reader:
         return _Fetched(entry, edition, await asyncio.to_thread(self.fetch, entry))
 
     async def _load(self, entry: ListEntry | None, is_fresh: bool, following: Sequence[ListEntry]) -> None:
+        is_typing = isinstance(self.owner.app.focused, Input)  # Then the list is what the eye is on.
         await self.session.is_painted.wait()
         if not is_fresh:
+            if is_typing:
+                await self._after_frame()
             self._show(await self._fetched(entry))
         self._ready.set()
         self._ahead = [fetched for fetched in self._ahead if fetched.entry in following]
+        await self._after_frame()  # Threads share one processor, so the frame goes first.
         for later in following:
             if not any(fetched.entry == later for fetched in self._ahead):
                 self._ahead.append(await self._fetched(later))
+            if later is following[0]:
+                self.on_next(next(fetched for fetched in self._ahead if fetched.entry == later).detail.page)
+
+    async def _after_frame(self) -> None:
+        painted = asyncio.Event()
+        if self.owner.call_after_refresh(painted.set):
+            with suppress(TimeoutError):  # Under a dialog, no frame may come.
+                await asyncio.wait_for(painted.wait(), _FRAME_SECONDS)
 
     def _show(self, fetched: _Fetched) -> None:
         before, self.shown = self.shown and self.shown.entry, fetched

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import ClassVar, NamedTuple
 
@@ -10,17 +11,21 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.widgets import Input
 
 from forge_tui.core.errors import ForgeError
-from forge_tui.core.layout import CONFLICTS, area_of
+from forge_tui.core.layout import CONFLICTS, KNOWLEDGE, area_of
+from forge_tui.core.model.views.browse_views import ItemLink
 from forge_tui.core.model.views.conflict_views import Suspect
-from forge_tui.core.model.views.item_views import CodeLink
+from forge_tui.core.model.views.item_views import CodeLink, DueReason, ShownItem
 from forge_tui.index.catalog import Row
 from forge_tui.screens.background import in_background
 from forge_tui.screens.item_pages import item_page, message_page
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Reader, Seen
+from forge_tui.screens.tabs.word_filter import WordFilter
 from forge_tui.screens.trail import TabLabel
 from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
@@ -29,6 +34,10 @@ from forge_tui.widgets.split import Split, Zoom
 
 _SAMPLE, _FITTING_SHARE, _FRAME = 200, 0.9, 4
 _NEXT_ZOOM: dict[Zoom, Zoom] = {"": "reader", "reader": "list", "list": ""}
+
+
+class _Filter(Input):
+    virtual_size = Reactive(Size(0, 0))  # With no layout of the screen for each letter.
 
 
 class _Search(NamedTuple):
@@ -51,15 +60,15 @@ class Tab(Split):
         self.list = RowList[ListEntry](attrgetter("key"), self._draw_entry)
         self.pager, self.aside = Pager(), Pager("aside", fits_page=True)
         self.aside.border_title, self.aside.display = self.ASIDE, False
-        self.filter = Input(placeholder="filter", compact=True, select_on_focus=False, classes="filter")
+        self.filter = _Filter(placeholder="filter", compact=True, select_on_focus=False, classes="filter")
         self.filter.display = self.filter.cursor_blink = False
         self.reader = Reader(self, session, self._detail_or_problem, self.present)
+        self.list.on_step = self._follow_cursor
         self._searched = _Search("", frozenset())
         self.is_loose = False
         """Whether the list has a search's loose matches, since nothing has the filter's words."""
         self._marked_loosely: set[str] = set()
-        self._words: dict[str, str] = {}
-        self._words_edition = self._fitted_edition = -1
+        self._words, self._fitted_edition = WordFilter(self.words_of), -1
 
     def compose(self) -> ComposeResult:
         with self.side:
@@ -85,8 +94,14 @@ class Tab(Split):
 
     def item_detail(self, row: Row, with_reasons: bool = True) -> Detail:
         forge, due = self.session.forge, self.session.due.get(row.path)
-        item, links = forge.show(row.path, with_links=False), forge.links(row.path)["items"]
         reasons = due["reasons"] if due and with_reasons else ()
+        seen = None if self.session.has_polled else self.session.slow.last_shown(row.path)
+        item, links = seen or (forge.show(row.path, with_links=False), forge.links(row.path)["items"])
+        return self.detail_of(row, item, links, reasons)
+
+    def detail_of(
+        self, row: Row, item: ShownItem, links: Sequence[ItemLink], reasons: Sequence[DueReason] = ()
+    ) -> Detail:
         page = item_page(item, self.session.name_of, self.code_links(row), links, reasons)
         related = [Link(link["id"], link["relation"], link["title"]) for link in links]
         return Detail(f"{item['id']} · {', '.join(item['scope'])}", page, item["body"].count("\n"), links=related)
@@ -96,7 +111,7 @@ class Tab(Split):
         return partial(self.session.links.of, row.path)
 
     def rows(self) -> list[Row]:
-        return [row for area in self.AREAS for row in self.session.rows(area)]
+        return list(chain.from_iterable(map(self.session.rows, self.AREAS)))
 
     @property
     def current(self) -> Row | None:
@@ -141,6 +156,12 @@ class Tab(Split):
     def scrolled(self) -> Pager:
         """The pane that scrolls while the cursor stays in the list."""
         return self.pager
+
+    def first_look(self) -> None:
+        """Put the first item's text in the first frame, though no file has been compared with the index yet."""
+        entry = self.list.current
+        if entry and entry.row and entry.row.area == KNOWLEDGE and (seen := self.session.forge.last_shown(entry.key)):
+            self.reader.show_at_once(entry, self.detail_of(entry.row, *seen))
 
     async def opened(self) -> None:
         """Wait for the first list, so that keys typed ahead find it."""
@@ -218,16 +239,8 @@ class Tab(Split):
         return matching or loose
 
     def _matching(self, rows: list[Row]) -> list[Row]:
-        texts = self._texts()
-        for word in self.filter.value.casefold().split():
-            rows = [row for row in rows if word in texts.get(row.path, "")]
-        return rows
-
-    def _texts(self) -> dict[str, str]:
-        if self._words_edition != self.session.edition:
-            self._words_edition = self.session.edition
-            self._words = {row.path: self.words_of(row).casefold() for row in self.rows()}
-        return self._words
+        self._words.prepare(rows, self.session.edition)
+        return self._words.matching(self.filter.value)
 
     def words_of(self, row: Row) -> str:
         """What the filter looks in."""
@@ -238,7 +251,7 @@ class Tab(Split):
             self.set_zoom("")
         self.filter.display = True
         self.screen.set_focus(self.filter)
-        self._texts()
+        self._words.prepare(self.rows(), self.session.edition)
 
     def close_filter(self) -> None:
         self.set_filter("")
@@ -293,7 +306,8 @@ class Tab(Split):
 
     def _follow_cursor(self) -> None:
         after = self.list.position + 1
-        self.reader.want(self.list.current, self.list.entries[after : after + self.READS_AHEAD])
+        ahead = 0 if self.filter.has_focus else self.READS_AHEAD
+        self.reader.want(self.list.current, self.list.entries[after : after + ahead])
 
     def _detail_or_problem(self, entry: ListEntry | None) -> Detail:
         if error := self.session.failure:
