@@ -97,7 +97,8 @@ def on_tool(scene: Scene, call: ToolCall) -> None:
         read = [name for file, name in names.items() if file not in edited]
         found = forge.knowledge_on([*names.values()], in_full=True)
         is_reading = bool(read) and not call.is_command
-        scene.telling.items(scene.not_loaded(forge, [*found["rules"], *found["reached"]], is_reading))
+        scene.telling.items(scene.not_loaded(forge, found["rules"], is_reading))
+        scene.telling.items(scene.not_loaded(forge, found["reached"]), " (This is about code that the file imports.)")
         scene.telling.warnings(found["warnings"])
         scene.telling.decisions(", ".join(dict.fromkeys(names.values())), found["decisions"])
         for name in names.values() if forge is scene.forge else ():

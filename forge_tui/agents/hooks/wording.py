@@ -42,10 +42,10 @@ class Telling:
         self._lines: list[str] = []
         self._cut = 0
 
-    def items(self, items: Iterable[Told]) -> None:
+    def items(self, items: Iterable[Told], more: str = "") -> None:
         for item in items:
             if not self.talk.knows(_said(item)):
-                self.item(item)
+                self.item(item, more)
 
     def item(self, item: Told, more: str = "") -> None:
         line = line_of(item) + more
