@@ -50,6 +50,15 @@ class Moves:
             found[path.rpartition(".")[2]].append(path)
         return found
 
+    @cached_property
+    def _folders_by_tail(self) -> dict[str, list[str]]:
+        """For `/b/c.py`, each folder in which there is a `b/c.py`."""
+        found = defaultdict(list)
+        for path in self.prints.all_files:
+            for folder in filter(None, above(path)):
+                found[path[len(folder) :]].append(folder)
+        return found
+
     def of(self, anchor: str, recorded: dict[str, str]) -> str | None:
         """The new name of a file or a folder."""
         place = self._by_git(anchor)
@@ -67,16 +76,15 @@ class Moves:
 
     def _by_names(self, folder: str, sample: set[str], by_git: str) -> str | None:
         """The folder that has most of the sampled files, under the same names."""
-        kept = [path for path in self.prints.under(by_git) if sample & {*marks([folder + path[len(by_git) :]])}]
-        if len(kept) * 2 > len(sample):
-            return by_git
-        having = Counter(
-            path[:at]
-            for path in self.prints.all_files
-            for at in range(len(path))
-            if path[at] == "/" and not sample.isdisjoint(marks([folder + path[at:]]))
-        )
+        # The sample has only hashes. Where Git does not tell the names behind most of them, every name is tried.
+        renamed = {self._renames[at][0][len(folder) :] for at in self._renames_by_place.get(folder, ())}
+        tails = [tail for tail in renamed if marks([folder + tail]) <= sample]
+        if len(tails) * 2 <= len(sample):
+            tails = [tail for tail in self._folders_by_tail if marks([folder + tail]) <= sample]
+        having = Counter(name for tail in tails for name in self._folders_by_tail.get(tail, ()))
         fitting = [name for name, count in having.items() if count * 2 > len(sample)]
+        if by_git in fitting:
+            return by_git
         # One name alone, such as `__init__.py`, proves nothing without Git's word.
         return fitting[0] if len(fitting) == 1 and len(sample) > 1 else None
 
