@@ -4,6 +4,7 @@ from forge_tui.cli.terminal import Line
 from forge_tui.core.model.chore_marks import CARD, VERDICTS
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION
 from forge_tui.core.model.views.item_views import HubOrigin, ItemView
+from forge_tui.core.model.views.recall_views import Lead
 
 
 def item_line(item: ItemView, id_width: int = 7) -> Line:
@@ -14,6 +15,10 @@ def item_line(item: ItemView, id_width: int = 7) -> Line:
     columns = f"  {item['role']:<10}  {kind}{state:<12}  "
     origin = f"  ({provenance(item['hub'])})" if "hub" in item else ""
     return [(item["id"].ljust(id_width), "cyan"), (columns, "dim"), item["title"], (scope + origin, "dim")]
+
+
+def lead_line(lead: Lead) -> Line:
+    return [("maybe ", "dim"), (lead["id"], "cyan"), " ", lead["title"]]
 
 
 def provenance(origin: HubOrigin) -> str:

@@ -89,6 +89,7 @@ def consult(
         cut = [Notice(NoticeKind.CUT, f"Over the budget, so use `show`: {ids}.")] if dropped else []
         return {
             "effect": effect,
+            "leads": [] if dropped else answer["leads"],
             "deposit": outcome,
             "questions": questions,
             "model": used,

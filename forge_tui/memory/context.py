@@ -80,6 +80,7 @@ def context(
         over = Notice(NoticeKind.RULES_CUT, f"Constraints over the budget: {', '.join(rules)}.", rules)
         return {
             "lines": sorted(views[:count], key=lambda view: LAYERS.index(view["layer"])),
+            "leads": [] if cut else [lead for lead in answer.found["leads"] if lead["id"] not in everywhere],
             "clashes": disputes,
             "omitted": {layer: left for layer in LAYERS if (left := sum(line.layer == layer for line in cut))},
             "warnings": sentences_of([*warnings, over] if rules else warnings),

@@ -81,3 +81,10 @@ def test_however_a_folder_is_written_its_preferences_stay_there(project, own_con
 def test_a_clash_is_called_sure_only_where_the_words_leave_no_doubt(project, own_config, said, preferred, sure):
     own_config("preferences.md", preferred)
     assert [clash["sure"] for clash in project.agent.context(instructions=[said])["clashes"]] == sure
+
+
+def test_a_near_miss_is_a_lead_in_a_context_and_a_consultation(project):
+    project.add("D1", "Retry a failed webhook at most 3 times")
+    asked = "show webhook colours and icons"
+    leads = project.agent.recall(asked)["leads"]
+    assert project.agent.context(asked)["leads"] == project.agent.consult(asked)["leads"] == leads != []

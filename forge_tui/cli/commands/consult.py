@@ -3,6 +3,7 @@
 from textwrap import indent
 
 from forge_tui.cli.call import Call, Reply, command
+from forge_tui.cli.item_lines import lead_line
 from forge_tui.cli.options import BUDGET, FILES, TASK, many, switch, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
@@ -31,6 +32,7 @@ def context(call: Call) -> Reply:
         ]
         for line in found["lines"]
     ]
+    lines += map(lead_line, found["leads"])
     for clash in found["clashes"]:
         lines += [
             "",
@@ -75,6 +77,7 @@ def consult(call: Call) -> Reply:
             lines += [[(f"  {name}", "dim")], indent(text, "    ")]
     if not found["effect"]:
         lines.append("None: nothing in the store bears on this.")
+    lines += map(lead_line, found["leads"])
     lines += ["", [("Deposit", "bold")]]
     if offered := found["deposit"]:
         lines.append(f"{offered['outcome']} {offered['id'] or ''}".strip() + f": {offered['reason']}")

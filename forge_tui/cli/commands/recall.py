@@ -3,7 +3,7 @@
 from functools import partial
 
 from forge_tui.cli.call import Call, Reply, command
-from forge_tui.cli.item_lines import provenance
+from forge_tui.cli.item_lines import lead_line, provenance
 from forge_tui.cli.options import AS_OF, BUDGET, FILES, HUB, LIMIT, SCOPE, SYMBOLS, TASK, hub_projects, switch, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
@@ -47,9 +47,7 @@ def recall(call: Call) -> Reply:
             lines.append(f'  "{passage}"')
         lines += [[(f"  stale: {detail}", "yellow")] for detail in hit["stale_because"]]
         lines += _grounds(hit)
-    lines += [
-        [("maybe ", "dim"), (lead["id"], "cyan"), " ", lead["title"]] for lead in answer["leads"] if not args.explain
-    ]
+    lines += [lead_line(lead) for lead in answer["leads"] if not args.explain]
     if misses := answer.get("near_misses"):
         lines.append([("Left out", "bold")])
         for miss in misses:

@@ -5,6 +5,7 @@ from datetime import datetime
 from forge_tui.cli.call import Call, Reply, command
 from forge_tui.cli.terminal import Line
 from forge_tui.core.format.text import one_line
+from forge_tui.core.model.chore_marks import START_CHORES
 from forge_tui.core.model.views.upkeep_views import AgentState, StatusPart
 
 _TITLE_WIDTH = 70
@@ -19,6 +20,9 @@ def status(call: Call) -> Reply:
         lines = [*unchecked, "Nothing else waits." if unchecked else "Nothing waits."]
     else:
         lines = [*lines, *unchecked] if unchecked else lines[:-1]
+    is_empty = not any(part["count"] for part in answer["parts"]) and not call.forge.map()["items"]
+    if is_empty:
+        lines += ["", f"The store is empty. Run `forge-memory import`. For first items from history, {START_CHORES}."]
     agents = [line for state in answer["agents"] for line in _agent_lines(state)]
     return Reply(answer, [*lines, "", [("Agents in this clone", "bold")], *agents] if agents else lines)
 

@@ -6,6 +6,7 @@ from forge_tui.core.model.lifecycle import Status
 from forge_tui.core.model.roles import RoleName
 from forge_tui.core.model.views.deposit_views import Outcome
 from forge_tui.core.model.views.item_views import PackOriginView
+from forge_tui.core.model.views.recall_views import Lead
 from forge_tui.core.model.views.record_views import NoteView, TaskView
 from forge_tui.core.model.views.write_views import Written
 
@@ -79,6 +80,7 @@ class ClashView(TypedDict):
 
 class ContextAnswer(TypedDict):
     lines: list[ContextLineView]
+    leads: list[Lead]
     clashes: list[ClashView]
     omitted: dict[Layer, int]
     warnings: list[str]
@@ -111,6 +113,7 @@ class DepositOutcome(TypedDict):
 
 class Consultation(TypedDict):
     effect: list[ItemEffect]
+    leads: list[Lead]
     deposit: DepositOutcome | None
     questions: list[str]
     model: str | None
