@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from forge_tui.core.errors import BadFile
+from forge_tui.core.format.text import plural
 from forge_tui.core.layout import Location
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.notices import Notice, NoticeKind
+from forge_tui.core.model.record_numbers import record_number
 from forge_tui.sources.draft import RECORDS, Draft
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, UnusableSource, read_page
 from forge_tui.sources.repository_tree import RepositoryTree
@@ -26,8 +29,7 @@ def give_status(draft: Draft, page: Page) -> None:
         # Whoever retires a record by moving it or by a notice often leaves its status as it was.
         draft.status = hint.status
         if stated == "active":
-            why = f'{page.place}: its status is "{words}", but {hint.said_by} makes it {hint.status}.'
-            draft.warnings.append(Notice(NoticeKind.UNCLEAR, why))
+            _warn(draft, f'{page.place}: its status is "{words}", but {hint.said_by} makes it {hint.status}.')
     elif stated:
         draft.status = stated
     elif words:
@@ -48,10 +50,25 @@ def warn_of_missing_statuses(location: Location, drafts: Sequence[Draft], tree: 
         stating = [draft.states_status for draft in group]
         if silent and len(group) < _SAMPLE:
             stating += _sample(location, folder, tree, {draft.page.path for draft in group})
-        for draft in silent if sum(stating) * 2 > len(stating) - 1 and any(stating) else ():
-            place = ", ".join(filter(None, draft.key))
-            why = f"{place}: it states no status, though most records beside it do, so it counts as active."
-            draft.warnings.append(Notice(NoticeKind.UNCLEAR, f"{why} If it is not, give it a status."))
+        if silent and sum(stating) * 2 >= len(stating):
+            for draft in silent:
+                why = f"{draft.own_page.place}: it states no status, though most records beside it do"
+                _warn(draft, f"{why}, so it counts as active. If it is not, give it a status.")
+        elif silent and _is_proposal(silent[0]):
+            # Some teams merge a proposal when they accept it, and others to keep the discussion.
+            why = (
+                f"{folder or '.'}: no status is given for {plural(len(silent), 'proposal')}, so each counts as active."
+            )
+            _warn(silent[0], f"{why} If merging one does not mean accepting it, use `--status proposed`.")
+
+
+def _warn(draft: Draft, why: str) -> None:
+    draft.warnings.append(Notice(NoticeKind.UNCLEAR, why))
+
+
+def _is_proposal(draft: Draft) -> bool:
+    number = record_number(draft.page.path)
+    return reading_of(draft.page.path) == "proposal" or bool(number and number.series == "RFC")
 
 
 def _folder_of(page: Page) -> str:

@@ -123,6 +123,12 @@ def test_a_team_that_writes_no_statuses_gets_no_warning(project):
     assert project.forge.import_documents()["warnings"] == []
 
 
+def test_proposals_with_no_statuses_get_one_warning(project):
+    write(project, {"rfcs/0001-mail.md": f"# Mail\n{REST}", "rfcs/0002-post.md": f"# Post\n{REST}"})
+    [warning] = project.forge.import_documents()["warnings"]
+    assert "rfcs: no status is given for 2 proposals" in warning
+
+
 def test_a_side_file_gives_title_and_status_and_is_followed(project):
     side = "keps/sig-mail/41-queue/kep.yaml"
     write(project, {side: "title: A queue for mail\nstatus: implementable # or withdrawn\n"})

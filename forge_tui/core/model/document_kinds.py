@@ -102,6 +102,12 @@ def reading_of(path: str) -> Reading | None:
     return kind.reading if kind else None
 
 
+def is_read_as(reading: Reading, path: str) -> bool:
+    """For a recall, which has no time to compile every row."""
+    may_be = any(re.fullmatch(kind.paths, path, re.IGNORECASE) for kind in KINDS if kind.reading == reading)
+    return may_be and reading_of(path) == reading
+
+
 def shelf_of(path: str) -> str | None:
     kind = kind_of(path)
     found = re.fullmatch(kind.paths, path, re.IGNORECASE) if kind else None

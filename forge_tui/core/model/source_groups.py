@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from forge_tui.core.model.chore_marks import chore_in
-from forge_tui.core.model.document_kinds import reading_of
+from forge_tui.core.model.document_kinds import is_read_as
 from forge_tui.core.model.exported_rules import is_exported_rule
 from forge_tui.core.model.views.item_views import CandidacyView, ItemView
 
@@ -25,7 +25,7 @@ CHORES = SourceGroup(-1, "answers to chores")
 
 
 def is_rule_file(path: str) -> bool:
-    return reading_of(path) == "rules" and not is_exported_rule(path)
+    return is_read_as("rules", path) and not is_exported_rule(path)
 
 
 def source_group(item: ItemView) -> SourceGroup | None:
@@ -40,9 +40,9 @@ def source_group(item: ItemView) -> SourceGroup | None:
     # A file that a rule file includes has that rule file among its sources.
     if any(map(is_rule_file, (path, *item["source_also"]))):
         return RULES
-    if item["role"] == "rationale" and (not item["source_part"] or reading_of(path) == "log"):
+    if item["role"] == "rationale" and (not item["source_part"] or is_read_as("log", path)):
         return RECORDS
-    if reading_of(path) == "design":
+    if is_read_as("design", path):
         return DESIGN
     return HOW_TOS if item["role"] == "runbook" else OTHERS
 
