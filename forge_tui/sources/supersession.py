@@ -27,10 +27,11 @@ _CLAIM = re.compile(
 # In running text, only a sentence about the record itself is a claim: many other things get replaced.
 _ABOUT_ITSELF = re.compile(
     r"(?i)(?:^|[.;。] ?|\bthis (?:adr|decision(?: record)?|record|document|proposal|one|rfc|pep|kep)"
-    r"|(?:^|[.;:] )(?:it|this)"
     r"|^status|^note|本(?:决策|文档?))"
     r"(?:\W|\b(?:is|was|has|been|now|also|fully|partly|partially|in part|hereby)\b|已|部分)*$"
 )
+# "It" may be anything, so then the other record must be named at once.
+_PERHAPS_ITSELF = re.compile(r"(?i)(?:^|[.;:] )(?:it|this) $")
 _REFERENCE = re.compile(
     rf"{WIKI_LINK.pattern}|"
     r"\[(?P<words>[^\]]{0,200})\]\((?P<link>[^)\s]+)[^)]*\)"
@@ -75,9 +76,10 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
         claims = list(islice(_CLAIM.finditer(text), _CLAIMS_A_PARAGRAPH))
         for claim, following in zip(claims, [*claims[1:], None], strict=False):
             before = text[max(0, claim.start() - 80) : claim.start()]
-            if text not in stated and not _ABOUT_ITSELF.search(before):
-                continue
             after = _clause(text[claim.end() : following.start() if following else None])
+            is_plain = _PERHAPS_ITSELF.search(before) and (named := _REFERENCE.search(after)) and named.start() < 3
+            if not (text in stated or _ABOUT_ITSELF.search(before) or is_plain):
+                continue
             partly = re.search(rf"(?i){PARTLY}", before[-24:] + claim[0] + after[:16])
             yield claim["passive"] is not None, bool(partly), after
 

@@ -152,6 +152,14 @@ def test_either_record_may_state_a_supersession(project, old, new):
     )
 
 
+@pytest.mark.parametrize(
+    ("said", "status"), [("It supersedes [ADR 1].", "superseded"), ("This replaces the check in ADR 1.", "active")]
+)
+def test_a_loose_sentence_supersedes_only_the_record_that_it_names_at_once(project, said, status):
+    first, _ = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", decision=f"Use the post. {said}")})
+    assert first["status"] == status
+
+
 def test_a_proposed_successor_changes_nothing(project):
     first, _ = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", "Proposed. Supersedes ADR 1")})
     assert (first["status"], first["superseded_by"]) == ("active", [])
