@@ -124,13 +124,12 @@ def _workbench(sandbox: Sandbox, memory: list[float]) -> Iterator[Terminal]:
 
 def measure(sandbox: Sandbox) -> dict[str, Cell]:
     guides, candidates = _build(sandbox)
-    memory, empty, listed, read = list[float](), list[float](), list[float](), list[float]()
+    memory, empty, read = list[float](), list[float](), list[float]()
     for _ in range(STARTS + 1):  # The first compiles the modules.
         bare = Terminal(sandbox, sys.executable, "-c", _EMPTY_APP)
         empty.append(bare.until("ready"))
         bare.close()
         with _workbench(sandbox, memory) as bench:
-            listed.append(bench.until(guides[0].title[:12]))
             read.append(bench.until("Start here"))
     diffs = []
     for _ in range(3):  # From the far end of the inbox, so that it has not been read ahead.
@@ -154,14 +153,12 @@ def measure(sandbox: Sandbox) -> dict[str, Cell]:
         for following in candidates[1:CANDIDATES]:
             accepts.append(bench.press("a").until(following.id))
             bench.until_still(1)
-    ratio = median(listed[1:]) / median(empty[1:])
     return {
         "an empty Textual app": limited(median(empty[1:]) * 1000, ".0f", None, " ms"),
-        "first frame, with the list": limited(median(listed[1:]) * 1000, ".0f", None, " ms"),
-        "first frame / empty app": limited(ratio, ".2f", 1.5, "x"),
-        "the first item's text": limited(median(read[1:]) * 1000, ".0f", None, " ms"),
-        "a cursor move, until the item is drawn, p95": limited(_p95(moves), ".0f", 50, " ms"),
-        "a filter key, until the list is drawn, p95": limited(_p95([key[0] for key in keys]), ".0f", 50, " ms"),
+        "the list, with the first item's text": limited(median(read[1:]) * 1000, ".0f", None, " ms"),
+        "the first item's text / empty app": limited(median(read[1:]) / median(empty[1:]), ".2f", 1.8, "x"),
+        "a cursor move, until the item is drawn, p95": limited(_p95(moves), ".0f", 25, " ms"),
+        "a filter key, until the list is drawn, p95": limited(_p95([key[0] for key in keys]), ".0f", 25, " ms"),
         "the same, with the first match's text": limited(_p95([max(key) for key in keys]), ".0f", None, " ms"),
         "accept, until the next candidate, slowest": limited(max(accepts) * 1000, ".0f", 100, " ms"),
         f"a diff of {DIFF_LINES:,} changed lines": limited(median(diffs) * 1000, ".0f", 300, " ms"),

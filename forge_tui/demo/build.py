@@ -12,6 +12,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import digest
 from forge_tui.core.user import User
 from forge_tui.demo import sample_code, sample_knowledge
+from forge_tui.demo.sample_cards import make_cards
 from forge_tui.demo.sample_deposits import make_deposits
 from forge_tui.demo.sample_journal import make_journal
 from forge_tui.forge import Forge
@@ -58,7 +59,9 @@ def build_demo(folder: Path, clock: Callable[[], datetime] = lambda: datetime.no
     forge.import_documents()
     make_deposits(forge, agent)
     make_journal(agent)
+    make_cards(agent)
     forge.commit()
+    _commit(folder, sample_code.LATEST, "Decide where refunds go")
     forge.close()
     agent.close()
     return folder.resolve()

@@ -85,3 +85,15 @@ LATER = {
     ),
     "AGENTS.md": "# Rules for agents\n\n## Card data\n\nNever log a card number, not even in a test.\n",
 }
+
+# Nobody imports this one. Its folder is followed, so it is recalled all the same.
+LATEST = {
+    "docs/adr/0005-refund-to-the-paying-card.md": _record(
+        "5. Refund only to the card that paid",
+        "2026-02-03",
+        "Accepted",
+        "Thieves paid with stolen cards, and asked for the refund on their own.",
+        "A refund goes to the card that paid, and never to another. `src/payments/money.py` works out how much.",
+        "A customer whose card has expired must ask their bank.",
+    ),
+}

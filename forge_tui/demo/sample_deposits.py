@@ -38,13 +38,25 @@ def make_deposits(maintainer: Forge, agent: Forge) -> None:
     rule = maintainer.propose_rule(settled, "accepted")["ids"][0]
     maintainer.advance_rule("review", rule)
 
-    for deposit in (
+    signing = agent.deposit(
         _decision(
             "Sign each webhook with the merchant's own secret",
             "Merchants could not tell our calls from forged ones.",
             "payments/webhooks",
             f"{_WEBHOOKS}::send",
             "Stop forged payment notices",
+        )
+    )
+    # The agent compares this one with its neighbours, and leaves the next to the maintainer.
+    agent.deposit({"candidate": signing["id"], "judged": {near["id"]: "unrelated" for near in signing["near"]}})
+
+    for deposit in (
+        _decision(
+            "Park a webhook in a dead-letter queue when its retries run out",
+            "Webhooks that used up their retries were lost, and nobody could deliver them again.",
+            "payments/webhooks",
+            f"{_WEBHOOKS}::send",
+            "Resend last week's lost webhooks",
         ),
         _change(
             id_of("paid twice"),

@@ -1,3 +1,4 @@
+from tests.gates.deposits import proposal
 from tests.workbench.driver import story, workbench
 
 
@@ -9,6 +10,21 @@ def test_the_demo_has_candidates_and_conflicts_of_every_kind(shop):
     assert {row.kind for row in shop.forge.listing(["inbox"]).rows} == {"create", "update", "import"}
     kinds = {conflict["kind"] for conflict in shop.forge.conflicts()["items"]}
     assert kinds == {"number", "negation", "choice", "claimed", "doubt", "constraint"}
+
+
+def test_the_demo_has_a_followed_record_a_compared_deposit_and_a_batch_of_cards(shop):
+    assert shop.forge.recall("refund to another card")["hits"][0]["title"] == "Refund only to the card that paid"
+    assert [entry["why"] for entry in shop.forge.status()["behind"]] == ["new"]
+    new = [item["candidate"] for item in shop.forge.inbox()["items"] if item["candidate"]["kind"] == "create"]
+    assert sorted(about["compared_by"] or "" for about in new) == ["", "sample-agent/1.0"]
+    assert len(shop.forge.chore_batch()["items"]) == 3
+
+
+def test_an_answer_to_a_chore_is_no_neighbour(shop):
+    about_search = proposal("Use Postgres full-text search for orders too", "No search cluster.", "It is there.")
+    about_search |= {"scope": "search", "evidence": ["src/search/index.py"], "related_files": ["src/search/index.py"]}
+    near = shop.agent.deposit(about_search, dry_run=True)["near"]
+    assert [item["title"] for item in near].count("Search in Postgres") == 1
 
 
 @story

@@ -49,6 +49,14 @@ async def test_a_double_click_decides_one_candidate_even_if_the_hand_slips(waiti
 
 
 @story
+async def test_deciding_a_group_never_puts_the_cursor_on_the_next_groups_heading(shop):
+    async with workbench(shop.forge) as bench:
+        await bench.press("2", "home", "a")
+        assert "The whole group" not in bench.screen
+        assert "Candidate  " in bench.screen
+
+
+@story
 async def test_a_dialogs_keys_take_clicks(waiting):
     async with workbench(waiting.forge) as bench:
         await bench.press("2", "r")

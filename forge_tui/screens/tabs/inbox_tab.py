@@ -21,7 +21,7 @@ from forge_tui.screens.item_pages import item_line, item_page, message_page, wit
 from forge_tui.screens.session import Session
 from forge_tui.screens.tabs.batch_table import batch_table
 from forge_tui.screens.tabs.inbox_groups import filter_for, group_of, grouped
-from forge_tui.screens.tabs.reader import Detail, Link, ListEntry, Seen, entries_for
+from forge_tui.screens.tabs.reader import Detail, Entries, Link, ListEntry, Seen
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.bar import action_hint
 from forge_tui.widgets.diff import HUNK_CURSOR, Choice, aligned, diff_rows
@@ -47,14 +47,14 @@ class InboxTab(Tab):
         """Of the batch of answers, by path, so that they outlast the arrival of more."""
         self._batch_row = 0
 
-    def entries(self, rows: list[Row]) -> list[ListEntry]:
+    def entries(self, rows: list[Row]) -> Entries:
         self.list.border_title = f"Candidates {len(rows)}"
-        self._groups, entries = grouped(rows), []
+        self._groups, entries = grouped(rows), list[ListEntry | Row]()
         for name, members in self._groups.items():
             entries.append(ListEntry(f"#{name}", label=str(len(members))))
             if name not in self._folded or self.filter.value:
-                entries += entries_for(members)
-        return entries
+                entries += members
+        return Entries(entries)
 
     def words_of(self, row: Row) -> str:
         return f"{super().words_of(row)} {row.kind} {filter_for(group_of(row))} {self.session.places.get(row.path, '')}"
@@ -75,9 +75,9 @@ class InboxTab(Tab):
         return super().selection or self._group
 
     def rebuild(self, go_to: str | None = None) -> None:
-        was_on_candidate = bool(self.current)
+        before = self.list.current
         super().rebuild(go_to)
-        if was_on_candidate and self._group:
+        if before and self._group and self.list.current and self.list.current.key != before.key:
             self._leave_heading()
 
     def _leave_heading(self) -> None:

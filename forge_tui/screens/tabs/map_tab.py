@@ -1,6 +1,8 @@
 """The Map: what the store holds, by scope and role, and where it holds nothing."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from itertools import chain
 
 from rich.text import Text
 from textual import on
@@ -17,7 +19,7 @@ from forge_tui.core.model.views.browse_views import CodeModule
 from forge_tui.index.catalog import EMPTY_SKELETON, Row
 from forge_tui.screens.item_pages import SIGNS, item_line, message_page, with_aside
 from forge_tui.screens.session import Session
-from forge_tui.screens.tabs.reader import Detail, ListEntry, entries_for
+from forge_tui.screens.tabs.reader import Detail, Entries, ListEntry
 from forge_tui.screens.tabs.scope_counts import scope_tree
 from forge_tui.screens.tabs.tab import Tab
 from forge_tui.widgets.bar import ClickBar
@@ -26,6 +28,7 @@ from forge_tui.widgets.pager import Page
 from forge_tui.widgets.row_list import Moved
 from forge_tui.widgets.scope_tree import SPELLED_FROM, ScopeNode, ScopeTree
 
+_ROLE_ORDER: dict[str, int] = {role: place for place, role in enumerate(ROLES)}
 _STATUS_ORDER = {status: 0 if status in IN_FORCE else place for place, status in enumerate(SIGNS)}
 
 
@@ -41,6 +44,8 @@ class MapTab(Tab):
         self._counted: tuple[int, list[CodeModule]] | None = None
         self._folded: set[str] = set()
         self._scope = ""
+        self._sorted: list[Row] = []
+        self._sorted_from: tuple[bool, list[Row]] = True, []
 
     def above_list(self) -> ComposeResult:
         with Vertical(id="scopes") as box:
@@ -62,36 +67,42 @@ class MapTab(Tab):
     def width_of(self, entry: ListEntry) -> int:
         return max(super().width_of(entry) + (len(entry.row.scope[0]) + 1 if entry.row else 0), SPELLED_FROM)
 
+    def _group_of(self, row: Row) -> tuple[int, str]:
+        """Its group's place in the list, and its name."""
+        return (_ROLE_ORDER[row.role], row.role) if self.by_role else (row.scope[0] != "project", row.scope[0])
+
     def rows(self) -> list[Row]:
-        return super().rows() + self.session.rows(EMPTY_SKELETON)
+        """In the order of the list, and sorted only after a change, so that a filter need not group them again."""
+        rows = self.session.rows(KNOWLEDGE) + self.session.rows(EMPTY_SKELETON)
+        if (self.by_role, rows) != self._sorted_from:
+            self._sorted_from, groups = (self.by_role, rows), defaultdict(list)
+            for row in rows:
+                groups[row.role if self.by_role else row.scope[0], _STATUS_ORDER[row.status]].append(row)
+            order = sorted(groups, key=lambda key: (self._group_of(groups[key][0]), key))
+            self._sorted = list(chain.from_iterable(map(groups.__getitem__, order)))
+        return self._sorted
 
     def words_of(self, row: Row) -> str:
         return f"{super().words_of(row)} {row.origin}"
 
-    def entries(self, rows: list[Row]) -> list[ListEntry]:
+    def entries(self, rows: list[Row]) -> Entries:
         self.count_scopes()
         scope = self._scope = self.scopes.scope
-        groups: dict[str, list[Row]] = defaultdict(list)
-        if not self.filter.value.strip():
+        if not self.filter.value.strip() and self.session.rows(EMPTY_SKELETON):
             rows = [row for row in rows if row.origin != EMPTY_SKELETON]
         if scope:
             rows = [row for row in rows if any(is_within(own, scope) for own in row.scope)]
-        for row in rows:
-            groups[row.role if self.by_role else row.scope[0]].append(row)
-        found = f" · {sum(map(len, groups.values()))} found" if self.filter.value.strip() else ""
+        found = f" · {len(rows)} found" if self.filter.value.strip() else ""
         self.list.border_title = text_of(f"{scope or 'all'} · {'by role' if self.by_role else 'by scope'}{found}")
-        order = (
-            [name for name in ROLES if name in groups]
-            if self.by_role
-            else sorted(groups, key=lambda s: (s != "project", s))
-        )
-        entries = []
-        for name in order:
-            entries.append(ListEntry(f"#{name}", label=str(len(groups[name]))))
+        lines, start = list[ListEntry | Row](), 0
+        while start < len(rows):
+            _, name = group = self._group_of(rows[start])
+            end = bisect_right(rows, group, start, key=self._group_of)
+            lines.append(ListEntry(f"#{name}", label=str(end - start)))
             if f"#{name}" not in self._folded or self.filter.value:
-                groups[name].sort(key=lambda row: _STATUS_ORDER[row.status])
-                entries += entries_for(groups[name])
-        return entries
+                lines += rows[start:end]
+            start = end
+        return Entries(lines)
 
     def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
         if entry.row is None:

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import repeat
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from textual.widget import Widget
 from textual.widgets import Input
@@ -46,9 +45,30 @@ class ListEntry(NamedTuple):
         return self.key.removeprefix("#")
 
 
-def entries_for(rows: list[Row]) -> Iterator[ListEntry]:
-    """Skip the constructor, which takes three times as long: a filter remakes 10,000 entries on each key."""
-    return map(tuple.__new__, repeat(ListEntry), [(row.path, row, None, "", 0, 0) for row in rows])
+class Entries(Sequence[ListEntry]):
+    """A row becomes an entry when it is looked at: a filter would else remake 10,000 of them on each key."""
+
+    def __init__(self, lines: Sequence[ListEntry | Row]) -> None:
+        self._lines = lines
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __iter__(self) -> Iterator[ListEntry]:
+        return map(_as_entry, self._lines)
+
+    @overload
+    def __getitem__(self, at: int) -> ListEntry: ...
+
+    @overload
+    def __getitem__(self, at: slice) -> "Entries": ...
+
+    def __getitem__(self, at: int | slice) -> "ListEntry | Entries":
+        return Entries(self._lines[at]) if isinstance(at, slice) else _as_entry(self._lines[at])
+
+
+def _as_entry(line: ListEntry | Row) -> ListEntry:
+    return line if isinstance(line, ListEntry) else ListEntry(line.path, line)
 
 
 class Seen(NamedTuple):
@@ -142,7 +162,7 @@ class Reader:
         for later in following:
             if not any(fetched.entry == later for fetched in self._ahead):
                 self._ahead.append(await self._fetched(later))
-            if later is following[0]:
+            if later == following[0]:
                 self.on_next(next(fetched for fetched in self._ahead if fetched.entry == later).detail.page)
 
     async def _after_frame(self) -> None:

@@ -82,7 +82,7 @@ class Tab(Split):
     def above_list(self) -> ComposeResult:
         return ()
 
-    def entries(self, rows: list[Row]) -> list[ListEntry]:
+    def entries(self, rows: list[Row]) -> Sequence[ListEntry]:
         raise NotImplementedError
 
     def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
@@ -179,7 +179,7 @@ class Tab(Split):
             self.list.marks &= {row.path for row in rows}
         entries = self.entries(self._filtered(rows))
         was_empty = not self.list.entries
-        self.list.fill([*(ListEntry(problem.file, problem=problem) for problem in broken), *entries], go_to)
+        self.list.fill([*(ListEntry(p.file, problem=p) for p in broken), *entries] if broken else entries, go_to)
         if was_empty and not go_to:
             self.to_first_row()
         if self._fitted_edition != self.session.edition:
