@@ -31,7 +31,8 @@ def commands() -> str:
 
 
 def keys() -> str:
-    rows = [f"| `{action.key}` | {action.help} | `{setting_name(name)}` |" for name, action in ACTIONS.items()]
+    shown = {name: action.key.replace("|", "\\|") for name, action in ACTIONS.items()}
+    rows = [f"| `{shown[name]}` | {action.help} | `{setting_name(name)}` |" for name, action in ACTIONS.items()]
     rows += [f"| `{key}` | {help} | |" for key, help in MOVING]
     return "\n".join(["| key | what it does | name |", "|---|---|---|", *rows, ""])
 

@@ -74,7 +74,9 @@ class Session:
         self._revision: int | None = None
         self._turns = ThreadPoolExecutor(1)
         """Writes and polls, in order. What is queued here is carried out even if the screen goes away."""
-        self._is_polling = self._is_sitting = False
+        self._is_polling = False
+        self.starts_sitting = False
+        """Whether the next write begins the sitting. Doing so at the start would load all that a write needs."""
         self.has_polled = False
         """Until then the reader goes by the index as it was left, and does not wait for a look at every file."""
 
@@ -200,8 +202,8 @@ class Session:
 
     def _carry_out(self, operation: Callable[[Forge], W]) -> tuple[W | ForgeError, str]:
         """The outcome, and its line for the status bar."""
-        if not self._is_sitting:  # Not before, as it loads all that a write needs.
-            self._is_sitting = True
+        if self.starts_sitting:
+            self.starts_sitting = False
             self.forge.begin_sitting()
         try:
             outcome = operation(self.forge)

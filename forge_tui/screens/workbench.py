@@ -47,7 +47,7 @@ class Workbench(TabDeck):
         yield ClickBar(partial(footer, self), id="keys")
 
     def on_mount(self) -> None:
-        self.session.on_change = self.show_store
+        self.session.on_change, self.session.starts_sitting = self.show_store, True
         self.session.links.on_progress, self.session.links.on_links = self._show_progress, self._show_links
         self.set_focus(self.tab.list)
         self.show_store()

@@ -24,7 +24,7 @@ class Split(Horizontal):
         super().__init__(id=id)
         self.side = _Side(classes="side")
         self.zoom: Zoom = ""
-        self._wanted = self._chosen = 0
+        self._wanted = self._set_by_hand = 0
 
     @property
     def reader_needs(self) -> int:
@@ -36,7 +36,7 @@ class Split(Horizontal):
         self._place_line()
 
     def widen(self, columns: int) -> None:
-        self._chosen = self._within_bounds(self._side_width + columns)
+        self._set_by_hand = self._within_bounds(self._side_width + columns)
         self.set_zoom("")
 
     def set_zoom(self, zoom: Zoom) -> None:
@@ -52,7 +52,7 @@ class Split(Horizontal):
     def _side_width(self) -> int:
         whole = self.app.size.width
         fitted = min(self._wanted, whole - self.reader_needs, int(whole * _LARGEST_SHARE))
-        return self._within_bounds(self._chosen or max(self.LEAST_SIDE, fitted))
+        return self._within_bounds(self._set_by_hand or max(self.LEAST_SIDE, fitted))
 
     def _place_line(self) -> None:
         self.side.styles.width = self.app.size.width if self.zoom == "list" else self._side_width

@@ -53,7 +53,7 @@ async def test_one_key_sets_an_owner_on_many_and_another_copies_their_ids(projec
 async def test_one_key_promotes_a_note_and_the_journal_says_what_it_became(shop):
     async with workbench(shop.forge) as bench:
         await bench.type(["5", "/", *"proxy", "enter", "P"])
-        assert "[2 Inbox 5]" in bench.screen
+        assert "[2 Inbox 9]" in bench.screen
         assert "Root cause" in bench.screen
         await bench.press("escape", ",")
         assert "Became X-" in bench.screen

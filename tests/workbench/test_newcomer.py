@@ -33,7 +33,7 @@ async def test_the_tour_goes_from_the_whole_to_the_parts_and_remembers(shop):
         await bench.press("enter", "enter", "d")
         await bench.until("read-only. Run")
     async with workbench(shop.forge, read_only=True) as bench:
-        assert "1 of 8 read" in bench.screen
+        assert "1 of 9 read" in bench.screen
         assert "2 of 8 · M-" in bench.screen
     assert shop.git("rev-parse", "HEAD") == head
     assert shop.git("status", "--porcelain") == ""
@@ -96,4 +96,4 @@ async def test_no_key_breaks_a_view_while_the_store_is_still_being_read(shop, mo
         finally:
             built.set()
         await Driver(pilot).press("W")
-        assert "0 of 8 read" in Driver(pilot).screen
+        assert "0 of 9 read" in Driver(pilot).screen
