@@ -38,6 +38,7 @@ _BRIEFLY = {
     "unshared": ("", "to share"),
     "stuck": ("clashing edit", ""),
     "settings": ("setting", "to choose"),
+    "agents": ("agent", "to upgrade"),
     "conflicts": ("conflict", ""),
     "uncommitted": ("file", "to commit"),
 }

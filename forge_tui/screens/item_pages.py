@@ -33,6 +33,7 @@ SIGNS = {
     "archived": ("×", "muted"),
 }
 _CAUTIONS = ("Note", "Lacks", "Caution", "Due", "Replaced by", "In conflict", "Blocked by")
+_BELOW_TEXT = ("Cue", MENTIONS)
 _LINKS_SHOWN = 4
 _WIDE = 70
 _ONLY_NUMBERING = re.compile(r"\W*(?:(?:[a-z]{1,8}\W{0,2})?\d[\W\d]*)?")
@@ -107,8 +108,8 @@ def item_page(
         facts += more[:_LINKS_SHOWN]
         if len(more) > _LINKS_SHOWN:
             facts.append(("", f"and {len(more) - _LINKS_SHOWN} more links"))
-        # Mentions and the weaker links are slight evidence, and must not push its text off the screen.
-        if first := [(label, text) for label, text in facts if label != MENTIONS]:
+        # Cues, mentions and the weaker links are for recall, and must not push its text off the screen.
+        if first := [(label, text) for label, text in facts if label not in _BELOW_TEXT]:
             yield from (Text(), facts_table(first, look))
         linked = code()
         strongest = _strongest_links(linked, look, width)
@@ -118,7 +119,8 @@ def item_page(
         yield from markdown(_without_title(item), look)
         if len(linked) > len(strongest) or any(line.plain.endswith("…") for line in strongest):
             yield from (Text(), Text(LINKED, look.heading), *_code_lines(linked, look, width))
-        if last := [(label, text) for label, text in facts if label == MENTIONS]:
+        below = {name: "; ".join(text for label, text in facts if label == name) for name in _BELOW_TEXT}
+        if last := [(label, text) for label, text in below.items() if text]:
             yield from (Text(), facts_table(last, look))
 
     return page

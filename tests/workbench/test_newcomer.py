@@ -34,7 +34,7 @@ async def test_the_tour_goes_from_the_whole_to_the_parts_and_remembers(shop):
         await bench.until("read-only. Run")
     async with workbench(shop.forge, read_only=True) as bench:
         assert "1 of 9 read" in bench.screen
-        assert "2 of 8 · M-" in bench.screen
+        assert "2 of 9 · M-" in bench.screen
     assert shop.git("rev-parse", "HEAD") == head
     assert shop.git("status", "--porcelain") == ""
     assert " ✓ N-" in shop.run("tour").stdout
