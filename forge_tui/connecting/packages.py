@@ -5,7 +5,7 @@ import json
 from forge_tui import __version__
 from forge_tui.connecting import briefs
 from forge_tui.connecting.file_edits import NAME
-from forge_tui.connecting.roster import HOOKS, SERVER
+from forge_tui.connecting.roster import GEMINIS_SERVER, HOOKS, SERVER
 from forge_tui.core.errors import Json
 
 _ABOUT = "Tells the agent a project's confirmed rules and decisions. It needs the forge-memory program on PATH."
@@ -19,7 +19,7 @@ def package_files() -> dict[str, str]:
     manifests: dict[str, Json] = {
         ".claude-plugin/marketplace.json": {"name": NAME, "owner": maker, "description": _ABOUT, "plugins": [listed]},
         "integrations/claude/.claude-plugin/plugin.json": {**head, "author": maker, "mcpServers": {NAME: SERVER}},
-        "integrations/gemini/gemini-extension.json": {**head, "mcpServers": {NAME: SERVER}},
+        "integrations/gemini/gemini-extension.json": {**head, "mcpServers": {NAME: GEMINIS_SERVER}},
     }
     texts = {}
     for agent in ("claude", "gemini"):

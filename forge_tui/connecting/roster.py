@@ -19,6 +19,8 @@ from forge_tui.connecting.file_edits import (
 from forge_tui.core.errors import Json
 
 SERVER: Json = {"command": NAME, "args": ["mcp"]}
+GEMINIS_SERVER: Json = {**SERVER, "timeout": 60_000}
+"""Headless, it waits ten minutes for a server that does not start."""
 _EDITORS_SERVER: Json = {"type": "stdio", "command": NAME, "args": ["-C", "${workspaceFolder}", "mcp"]}
 _SECONDS = 10
 
@@ -138,7 +140,7 @@ AGENTS = {
         ("GEMINI.md",),
         ".gemini/settings.json",
         {
-            ".gemini/settings.json": [server_entry("mcpServers", SERVER), *_hooks("gemini", "AfterAgent")],
+            ".gemini/settings.json": [server_entry("mcpServers", GEMINIS_SERVER), *_hooks("gemini", "AfterAgent")],
             **_skill(".gemini"),
         },
         ("Start `gemini` here, and trust the folder. In one that is not trusted, `gemini -p` exits with 55.",),
