@@ -9,12 +9,11 @@ from typing import Any
 
 from forge_tui.core.errors import BadFile, Json, TooLarge
 from forge_tui.core.format.encoding import decode
+from forge_tui.core.format.fences import CLOSING, OPENING
 from forge_tui.core.format.text import unix_lines
 from forge_tui.core.format.yaml_repair import as_meant, with_plain_marks
 from forge_tui.core.format.yaml_text import Span, TypedTextHandler
 
-_OPENING = re.compile(r"\ufeff?\s*---[ \t]*(\r\n|\n|\r)")
-_CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\n|\r|\Z)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\n|\r)")
 _FOLLOWS = {"owner": "id", "private": "id", "review_at": "knowledge_role", "expires_at": "knowledge_role"}
 """Where a new key goes, if not last. Git cannot merge two branches that each add a line at one place."""
@@ -39,11 +38,11 @@ class Document:
 
     @classmethod
     def parse(cls, text: str, name: str, encoding: str = "utf-8") -> "Document":
-        opening = _OPENING.match(text)
+        opening = OPENING.match(text)
         if not opening:
             return cls(name, "", "", "", text.lstrip("\ufeff"), "\n", encoding, {}, {})
         first_line = unix_lines(opening[0]).count("\n") + 1
-        closing = _CLOSING.search(text, opening.end())
+        closing = CLOSING.search(text, opening.end())
         if not closing:
             raise BadFile(name, first_line - 1, "The front matter never ends.", "Close it with a line of `---`.")
         front = text[opening.end() : closing.start()]

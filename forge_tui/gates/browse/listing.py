@@ -77,12 +77,13 @@ def holds_always(rule: ItemView) -> bool:
 
 
 def show(catalog: Searchable, files: Files, ref: str, section: str | None = None) -> ShownItem:
-    from forge_tui.core.format.document import Document
+    from forge_tui.core.format.encoding import decode
+    from forge_tui.core.format.fences import body_of
     from forge_tui.core.format.markdown import section_text, sections
     from forge_tui.core.format.secrets import mask_secrets
 
     row = catalog.find(ref, ITEM_AREAS)
-    body = mask_secrets(Document.from_bytes(files.read(row.path) or b"", row.path).body)
+    body = mask_secrets(body_of(decode(files.read(row.path) or b"", row.path)[0]))
     headings = [found.title for found in sections(body) if found.level <= 2]
     text = section_text(body, section) if section else body
     if text is None:
