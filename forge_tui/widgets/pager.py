@@ -122,6 +122,8 @@ class Pager(Pane, can_focus=True):
         self.virtual_size = Size(self._width, height if height > self.size.height else 0)
 
     def line_at(self, position: int, width: int) -> Line:
+        if not self._width and not self.fits_page:  # The first frame comes before the first word of our size.
+            self.redraw()
         if self._rest and position >= len(self._lines):
             self._draw_to(position + self.size.height)
         return self._lines[position] if position < len(self._lines) else ()
