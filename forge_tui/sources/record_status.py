@@ -37,6 +37,15 @@ def give_status(draft: Draft, page: Page) -> None:
         draft.warnings.append(unknown_status(page, words))
     elif names_a_successor(page):
         draft.status, draft.states_status = "superseded", True
+    elif _is_proposal(draft) and _only_discusses(page):
+        draft.status = "proposed"
+
+
+def _only_discusses(page: Page) -> bool:
+    """Some teams keep RFCs as the record of a discussion, and decide elsewhere."""
+    titles = [section.title.lower() for section in page.sections if section.level <= 2]
+    decides = any(section.name == "Decision" for section in page.sections if section.level <= 2)
+    return "discussion" in titles and not decides and not any("design" in title for title in titles)
 
 
 def warn_of_missing_statuses(location: Location, drafts: Sequence[Draft], tree: RepositoryTree) -> None:
@@ -46,7 +55,12 @@ def warn_of_missing_statuses(location: Location, drafts: Sequence[Draft], tree: 
         if draft.kind == RECORDS:
             siblings[draft.page.path if draft.part else _folder_of(draft.page)].append(draft)
     for folder, group in siblings.items():
-        silent = [draft for draft in group if not draft.states_status]
+        if talks := [draft for draft in group if not draft.states_status and draft.status == "proposed"]:
+            why = (
+                f"{folder or '.'}: {plural(len(talks), 'proposal')} with no status and no decision came in as proposed."
+            )
+            _warn(talks[0], f"{why} If they hold, use `--status active`.")
+        silent = [draft for draft in group if not draft.states_status and draft.status != "proposed"]
         stating = [draft.states_status for draft in group]
         if silent and len(group) < _SAMPLE:
             stating += _sample(location, folder, tree, {draft.page.path for draft in group})

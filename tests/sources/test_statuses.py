@@ -163,3 +163,14 @@ def test_a_team_adds_its_own_words_and_imports_again(project):
     config.write_text(config.read_text(encoding="utf-8").replace("archived = [", "gone = ["), encoding="utf-8")
     with pytest.raises(BadFile, match="superseded, expired, archived"):
         imported(project, {})
+
+
+def test_a_proposal_that_only_discusses_is_not_in_force(project):
+    for number, last in enumerate(("Discussion", "Detailed design"), 1):
+        project.write(
+            f"rfcs/rfc-00{number}-a.md", f"# Idea {number}\n\n## Abstract\n\nOn {last}.\n\n## {last}\n\nText.\n"
+        )
+    project.commit()
+    result = project.forge.import_documents(accept=True)
+    assert [item["status"] for item in result["imported"]] == ["proposed", "active"]
+    assert "1 proposal with no status and no decision" in "".join(result["warnings"])
