@@ -106,8 +106,17 @@ def without_bare_hooks(*events: str) -> Edit:
     """A bare hook fails where the program is missing, which stops some agents altogether."""
 
     def edit(text: str, removing: bool) -> str:
+        def is_doomed(entry: object) -> bool:
+            command = _command_of(entry)
+            return command == BARE_HOOK or (removing and command.startswith(f"{BARE_HOOK} --agent"))
+
         for event in events:
-            text = json_entry(["hooks", event], [], lambda found: _command_of(found) == BARE_HOOK)(text, True)
+            text = json_entry(["hooks", event], [], is_doomed)(text, True)
+            # A person may have put a command of their own into our group.
+            hooks = None if jsonc.is_blank(text) else jsonc.parse(text).get("hooks")
+            groups = hooks.get(event) if isinstance(hooks, dict) else None
+            for at in reversed(range(len(groups))) if isinstance(groups, list) else ():
+                text = jsonc.remove(text, ["hooks", event, at, "hooks"], is_doomed, entries=True)
         return text
 
     return edit

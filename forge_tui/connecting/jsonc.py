@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 # An unclosed string or comment still matches, up to its end. Otherwise searching would take quadratic time.
@@ -97,11 +97,11 @@ def _append(text: str, opening: int, member: str) -> str:
     return f"{text[:after]}{comma}{between}{added}\n{indent}{text[closing:]}"
 
 
-def remove(text: str, path: list[str], is_ours: Callable[[Any], bool], entries: bool = False) -> str:
+def remove(text: str, path: Sequence[str | int], is_ours: Callable[[Any], bool], entries: bool = False) -> str:
     """Remove the value at a path if it is ours, or such `entries` of the list there. What that empties goes too."""
     opening, holder = _tokens(text)[0].start(), path if entries else path[:-1]
     for key in holder:
-        found = next((member for member in _members(text, opening)[0] if member.key == key), None)
+        found = next((one for at, one in enumerate(_members(text, opening)[0]) if key in (one.key, at)), None)
         if found is None or text[found.value] not in "{[":
             return text
         opening = found.value

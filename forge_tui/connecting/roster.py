@@ -80,6 +80,11 @@ def _cursor_version(text: str, removing: bool) -> str:
     return json_entry(["version"], 1)(text, not is_needed)
 
 
+def _geminis_patience(text: str, removing: bool) -> str:
+    """For a server's entry that is there already."""
+    return text if removing else json_entry(["mcpServers", NAME, "timeout"], GEMINIS_SERVER["timeout"])(text, False)
+
+
 def _skill(folder: str) -> dict[str, list[Edit]]:
     return {f"{folder}/skills/{NAME}/SKILL.md": [own_file(briefs.SKILL_HEAD, briefs.SKILL)]}
 
@@ -140,7 +145,11 @@ AGENTS = {
         ("GEMINI.md",),
         ".gemini/settings.json",
         {
-            ".gemini/settings.json": [server_entry("mcpServers", GEMINIS_SERVER), *_hooks("gemini", "AfterAgent")],
+            ".gemini/settings.json": [
+                server_entry("mcpServers", GEMINIS_SERVER),
+                _geminis_patience,
+                *_hooks("gemini", "AfterAgent"),
+            ],
             **_skill(".gemini"),
         },
         ("Start `gemini` here, and trust the folder. In one that is not trusted, `gemini -p` exits with 55.",),

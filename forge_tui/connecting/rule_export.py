@@ -87,7 +87,9 @@ def _globs(location: Location, view: ItemView) -> list[str]:
         if is_glob(anchor):
             return [anchor if "/" in anchor else f"**/{anchor}"]
         place = location.root / anchor
-        return [f"{anchor}/**"] if place.is_dir() else [anchor] if place.suffix or place.is_file() else [f"{anchor}.*"]
+        if place.is_dir():
+            return [f"{anchor}/**"]
+        return [anchor] if place.suffix or place.is_file() else [f"{anchor}/**", f"{anchor}.*"]
 
     return [one_line(glob) for anchor in included(view["related_files"]) for glob in spelled(anchor)]
 

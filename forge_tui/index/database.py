@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 # Raise this when the tables, the terms or the views change.
-_LAYOUT = 28
+_LAYOUT = 29
 FILE_NAME = f"index-{__version__}-{_LAYOUT}.sqlite"
 
 # `live` has the text of what recall may find, and `rest` of the other items, so that they weigh no word down.

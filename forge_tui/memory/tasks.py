@@ -98,6 +98,7 @@ def _saved(store: Snapshot, verb: str, task: Task, progress: Progress, status: T
     dirty = sorted(store.git.status(*CODE))[:_REMEMBERED_FILES] if status == "open" else []
     task = task.with_fields(
         status=status, **store.stamp, branch=store.location.branch, commit=store.head,
+        unreviewed=(store.is_human and task.has_agents_words) or None,
         done=done or None, next=following or None, blockers=blockers or None,
         uncommitted={encodable(path): _checksum(store, path) for path in dirty} or None,
     )  # fmt: skip

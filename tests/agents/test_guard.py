@@ -64,6 +64,9 @@ def test_a_bare_hook_and_the_setting_only_tell(project, agent):
         ("apply_patch", {"command": f"*** Update File: {LEDGER}\n@@\n TOTAL = 100\n+y = float(2)\n"}, ":2: y = float"),
         ("Bash", {"command": f"cat >> {LEDGER} <<'END'\ny = float(2)\nEND"}, "y = float(2)"),
         ("Bash", {"command": f"echo 'y = float(2)' | tee -a {LEDGER}"}, "y = float(2)"),
+        ("Bash", {"command": f"printf -- '-- x\\ny = float(2)\\n' >> {LEDGER}"}, ":3: y = float(2)"),
+        ("Bash", {"command": f"cat >> {LEDGER} <<\\END-PY\ny = float(2)\nEND-PY"}, "y = float(2)"),
+        ("apply_patch", {"command": "*** Update File: a.py\n*** Move to: pay/a.py\n@@\n+y = float(2)\n"}, "y = float"),
         ("Bash", {"command": f"sed -i 's/100/float(1)/' {LEDGER}"}, ":1: TOTAL = float(1)"),
     ],
 )
@@ -79,7 +82,16 @@ def test_a_file_that_breaks_a_check_already_can_be_worked_on(project, agent):
     project.write(LEDGER, "TOTAL = float(1)\r\n")
     agent.reads(LEDGER)
     assert agent.writes(LEDGER, "import x\nSUM = float(1)\n") == ""
+    for old in ("TOTAL = float(1)\r\n", "TOTAL = float(1) ", ""):
+        assert agent.objection("Edit", file_path=LEDGER, old_string=old, new_string="TOTAL = float(1)\nx = 1") == ""
     assert ":1: y = float(2)" in agent.writes(LEDGER, "y = float(2)\nTOTAL = float(1)\n")
+
+
+@pytest.mark.parametrize("line", [f"cp {LEDGER} pay/a.py && echo y >> pay/a.py", 'echo "$HEADER" > pay/a.py'])
+def test_text_that_cannot_be_seen_is_not_refused_for_what_it_may_lack(project, agent, line):
+    project.forge.graduate("C1", "require", "^TOTAL")
+    agent.reads(LEDGER)
+    assert agent.objection("Bash", command=line) == ""
 
 
 def test_rules_hold_in_a_submodule_beside_its_own(project, tmp_path):
@@ -117,6 +129,9 @@ def test_rules_hold_in_a_worktree_inside_the_repository(project, agent, has_stor
         ("git apply <<E\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-a\n+b\nE", ["a.py"]),
         ("python3 - <<E\nopen('a.py', 'w').write('x')\nE", ["a.py"]),
         ("python3 -c \"print(open('a.py').read())\"", []),
+        ("perl -Ilib a.py; perl -Mstrict -c a.py; timeout 5 sed -Ei s/a/b/ a.py; cp -t d a.py", ["a.py", "d/a.py"]),
+        ('git commit -m "$(cat <<\'EOF\'\nFix "a -> a.py" again\nEOF\n)"', []),
+        ('cd d && cd - && touch x; cd d; cd "$(git rev-parse --show-toplevel)"; touch y', ["x", "y"]),
         ("echo 'never closed > a.py", ["a.py"]),
     ],
 )

@@ -45,6 +45,16 @@ def test_an_agent_is_not_told_its_own_rule_file(project, agent, is_told):
     assert "Never store money" not in listener.told("UserPromptSubmit", prompt="store money as a float")
 
 
+@pytest.mark.parametrize("is_too_long", [False, True])
+def test_a_rule_that_the_agent_cannot_have_loaded_is_told(project, is_too_long):
+    project.write("AGENTS.md", "Words.\n" * 5000 if is_too_long else "Words.\n")
+    agent = Listener(with_rule(project).root, "codex")
+    if not is_too_long:
+        agent.told("SessionStart")
+    project.forge.export_rules("codex")
+    assert CENTS in agent.writes(LEDGER)
+
+
 def test_a_rule_file_for_some_paths_counts_as_heard_only_after_a_read(project):
     project.write(".claude/rules/money.md", "---\npaths: [pay/**]\n---\n# Money\n\nNever store money as a float.\n")
     project.write(LEDGER, "")
@@ -88,6 +98,7 @@ def test_the_nudge_comes_once_after_real_work_and_never_at_the_stop(project, has
 def test_words_that_nobody_reviewed_reach_no_other_agent(project):
     with_rule(project).agent.feedback("C1", "refuted", ORDER)
     task = project.agent.start_task(ORDER, following=[ORDER])["task"]["id"]
+    project.forge.checkpoint_task(task, done=["A person went on with it"])
     agent = Listener(project.root)
     heard = [agent.told("SessionStart"), agent.writes(LEDGER), project.agent.staleness("C1")]
     heard += [project.agent.recall("", [LEDGER]), project.agent.why(LEDGER), project.agent.consult("", [LEDGER])]

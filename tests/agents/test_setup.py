@@ -145,6 +145,14 @@ def test_status_asks_for_an_upgrade_that_leaves_no_bare_hook(project, agent, eve
     assert waiting() is None
 
 
+@pytest.mark.parametrize("removing", [False, True])
+def test_a_bare_hook_leaves_a_group_that_it_shares_with_a_persons(project, removing):
+    group = {"hooks": [{"command": "forge-memory hook"}, {"command": "make lint"}]}
+    file = project.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [{"hooks": []}, group]}}))
+    setup(project.forge.location, "claude", removing)
+    assert jsonc.parse(file.read_text())["hooks"]["Stop"] == [{"hooks": []}, {"hooks": [{"command": "make lint"}]}]
+
+
 @pytest.mark.parametrize("program", [None, "exit 2", "echo Traceback >&2; exit 1", "kill -9 $$"])
 def test_a_missing_or_broken_program_answers_with_nothing(tmp_path, program):
     if program:

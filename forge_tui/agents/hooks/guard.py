@@ -68,7 +68,8 @@ def _hold(scene: Scene, files: list[str], rules: list[Told]) -> str | None:
 
 def _breaches(scene: Scene, forge: Listening, names: dict[Path, str], edits: list[Edit]) -> Iterator[str]:
     for file, name in names.items():
-        known = [edit for edit in edits if edit.file == file and (edit.content is not None or edit.replacements)]
+        known = [edit for edit in edits if edit.file == file and edit.is_known]
+        is_whole = all(edit.is_known and not edit.is_sketch for edit in edits if edit.file == file)
         checks = [rule for rule in forge.knowledge_on([name])["rules"] if rule["enforce"]] if known else []
         if not checks:
             continue
@@ -78,7 +79,9 @@ def _breaches(scene: Scene, forge: Listening, names: dict[Path, str], edits: lis
             for edit in known:
                 after = edit.result(after)
             for rule in checks:
-                for breach in forge.new_breaches(rule, before, unix_lines(after))[:_BREACHES]:
+                # What is required may stand in the part that cannot be seen.
+                found = [breach for breach in forge.new_breaches(rule, before, after) if breach["line"] or is_whole]
+                for breach in found[:_BREACHES]:
                     text = one_line(mask_secrets(breach["text"][:2000]), 200)
                     scene.telling.take_as_heard(rule)
                     yield line_of(rule)

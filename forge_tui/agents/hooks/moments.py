@@ -54,7 +54,7 @@ def brief(scene: Scene) -> None:
 def _task_line(task: TaskView) -> str:
     """Nobody has reviewed what an agent wrote, so its words wait until they are asked for."""
     head = f"{task['id']} (open task on {one_line(task['branch'], 60)}; `forge-memory task resume {task['id']}`)"
-    if not task["by"].startswith("human:"):
+    if task["unreviewed"]:
         return f"{head}: an agent's notes of {task['at'][:10]}."
     pending = {"Next": task["next"], "Blockers": task["blockers"]}
     steps = "".join(f" {label}: {one_line(texts[0], 150)}" for label, texts in pending.items() if texts)

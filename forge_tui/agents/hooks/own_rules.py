@@ -8,7 +8,7 @@ from typing import NamedTuple
 from forge_tui.agents.hooks.events import Event
 from forge_tui.core.errors import BadFile
 from forge_tui.core.format.text import one_line
-from forge_tui.core.layout import Location, read_limited
+from forge_tui.core.layout import MAX_FILE_BYTES, Location, read_limited
 from forge_tui.core.model.exported_rules import RULE_FOLDERS, rule_path
 from forge_tui.core.model.views.hook_views import Told
 
@@ -18,13 +18,15 @@ class _Habits(NamedTuple):
     """Of each group, it loads the first file that exists."""
     with_files: str = "(?!)"
     """Rule files that it loads at the start if they are for no particular files, and else on reading one of those."""
+    most_bytes: int = MAX_FILE_BYTES
+    """How much of a file it loads."""
 
 
 _HABITS = {
     "claude": _Habits(
         (("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"), (".claude/CLAUDE.md",)), r"\.claude/rules/.+|.+/CLAUDE\.md"
     ),
-    "codex": _Habits((("AGENTS.override.md", "AGENTS.md"),)),
+    "codex": _Habits((("AGENTS.override.md", "AGENTS.md"),), most_bytes=32 * 1024),
     "copilot": _Habits((("AGENTS.md",), ("CLAUDE.md",), (".github/copilot-instructions.md",))),
     "cursor": _Habits((("AGENTS.md",), (".cursorrules",)), r"\.cursor/rules/.+\.mdc"),
     "gemini": _Habits((("GEMINI.md",),)),
@@ -33,11 +35,11 @@ _HABITS = {
 
 
 class OwnRules:
-    def __init__(self, event: Event, location: Location) -> None:
+    def __init__(self, event: Event, location: Location, began: float) -> None:
         # Some subagents start without the project's files.
         is_known = event.is_named and not event.listener and event.agent in _HABITS
         self._agent, self._habits = event.agent, _HABITS[event.agent] if is_known else _Habits(())
-        self._location = location
+        self._location, self._began = location, began
 
     def has_loaded(self, rule: Told, is_reading: bool = False) -> bool:
         """A stale rule is never left out, since its file does not say so."""
@@ -51,7 +53,15 @@ class OwnRules:
             return False
         exported = rule_path(self._agent, rule["id"]) if self._agent in RULE_FOLDERS else ""
         sources = [*rule["sources"], *([exported] if exported and summary in self._text(exported) else [])]
-        return any(re.fullmatch(self._habits.with_files, source) for source in sources)
+        loadable = (source for source in sources if re.fullmatch(self._habits.with_files, source))
+        return any(is_reading or self._was_loaded(source) for source in loadable)
+
+    def _was_loaded(self, path: str) -> bool:
+        """Whole, and as it reads now."""
+        with suppress(OSError):
+            status = (self._location.root / path).stat()
+            return status.st_mtime <= self._began and status.st_size <= self._habits.most_bytes
+        return False
 
     @cached_property
     def _at_start(self) -> dict[str, str]:
@@ -59,7 +69,7 @@ class OwnRules:
         root, texts = self._location.root, {}
         for group in self._habits.at_start:
             name = next((name for name in group if (root / name).is_file()), "")
-            if name and (file := self._location.inside(name)):
+            if name and self._was_loaded(name) and (file := self._location.inside(name)):
                 texts[name] = texts[file.relative_to(root).as_posix()] = self._text(name)
         return texts
 

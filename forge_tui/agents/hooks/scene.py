@@ -1,5 +1,6 @@
 """What the answer to one event is worked out from."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,7 +24,10 @@ class Scene:
         self.talk = Conversation(self.home, event.session, event.listener)
         self.telling = Telling(self.talk)
         self._open: dict[Path, Listening] = {}
-        self._own = OwnRules(event, self.home)
+        if not self.talk.latest("began", 1):
+            self.talk.remember("began", time.time())
+        self._began = float(self.talk.latest("began", 1)[0])
+        self._own = OwnRules(event, self.home, self._began)
         self.forge = self._forge_at(stores[0])
 
     def _forge_at(self, location: Location) -> Listening:
@@ -43,7 +47,7 @@ class Scene:
         """Without those that the agent has from its own rule files."""
         own = self._own if forge.location.root == self.home.root else None
         if own is None and forge.location.common_dir == self.home.common_dir:
-            own = OwnRules(self.event, forge.location)
+            own = OwnRules(self.event, forge.location, self._began)
         for rule in (rules := list(rules)):
             if own and own.has_loaded(rule, is_reading):
                 self.talk.is_news(f"loaded {rule['id']}")

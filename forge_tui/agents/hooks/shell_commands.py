@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from glob import iglob
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,13 +14,17 @@ from forge_tui.agents.hooks.edits import Edit, Replacement, Touches, edits_in_pa
 from forge_tui.core.errors import BadFile
 from forge_tui.core.layout import read_limited
 
-_HERE_DOCUMENT = re.compile(r"(?ms)(?<!<)<<-?[ \t]*(['\"]?)(\w+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t]*$")
+_HERE_DOCUMENT = re.compile(r"(?ms)(?<!<)<<-?[ \t]*\\?(['\"]?)([\w.-]+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t]*$")
 _WORD_OR_OPERATOR = re.compile(
     r"""(?x) \#[^\n]* | (?P<operator> \d?>&[\d-] | &?\d?>[>|]? | <<<? | < | \|\|? | &&? | [;()\n] )
     | (?P<word> (?: '[^']*' | "(?:[^"\\]|\\.)*+" | \\. | [^\s;&|()<>'"\\] )++ )""",
     re.DOTALL,
 )
-_BEFORE_A_PROGRAM = re.compile(r"\w+=.*|sudo|env|time|command|exec|nohup|then|else|do|if|[{!]", re.DOTALL)
+_BEFORE_A_PROGRAM = re.compile(
+    r"\w+=.*|sudo|env|time|command|exec|nohup|nice|timeout|\d+[smh]?|then|else|do|if|[{!]", re.DOTALL
+)
+_PRINTING_OPTION = re.compile(r"-[neE]+|--")
+_IN_PLACE = re.compile(r"-[nplaErsuzw0-9]*i|--in-place")
 _WRITING_SCRIPT = re.compile(r"write_text|write_bytes|writeFile|open\([^)]*['\"][wa]b?['\"]")
 _QUOTED = re.compile(r"""['"]([\w./-]{1,300})['"]""")
 _SUBSTITUTION = re.compile(r"s([/|#])([\w ,:=-]+)\1([^/|#\\&]*)\1(g?)")
@@ -44,16 +48,18 @@ class _Simple(NamedTuple):
     @property
     def printed(self) -> str | None:
         if self.words[:1] in (["echo"], ["printf"]):
-            return " ".join(self.operands).replace("\\n", "\n")
+            return " ".join(dropwhile(_PRINTING_OPTION.fullmatch, self.words[1:])).replace("\\n", "\n")
         return self.given if self.words[:1] == ["tee"] or self.words == ["cat"] else None
 
 
 def touches_of_command(line: str, folder: Path, depth: int = 0) -> Touches:
-    found, outer = Touches([], []), list[Path]()
+    """A folder that is named by a variable is taken for the first one, since it is nearly always the root."""
+    found, outer, start, last = Touches([], []), list[Path](), folder, folder
     for command in _simple_commands(line[:_LONGEST]):
         program = os.path.basename(command.words[0]) if command.words else ""
-        if program in ("cd", "pushd") and command.operands:
-            folder = Path(os.path.normpath(folder / os.path.expanduser(command.operands[0])))
+        if program in ("cd", "pushd", "popd"):
+            is_back = program == "popd" or "-" in command.words
+            folder, last = last if is_back else next(iter(_files(folder, *command.operands)), start), folder
         elif program in ("sh", "bash", "zsh") and depth < _DEEPEST and (script := _inline_script(command)):
             inner = touches_of_command(script, folder, depth + 1)
             found.reads.extend(inner.reads)
@@ -74,13 +80,16 @@ def touches_of_command(line: str, folder: Path, depth: int = 0) -> Touches:
 
 def _simple_commands(line: str) -> Iterator[_Simple]:
     def as_one_word(found: re.Match[str]) -> str:
-        return f"<<< {shlex.quote(found[4])} {found[3]}"
+        mark = f"\0{len(documents)}"
+        documents[mark] = found[4]
+        return f"<<< {mark} {found[3]}"
 
+    documents: dict[str, str] = {}
     words, redirections, pending, piped = list[str](), list[tuple[str, str]](), "", None
     for token in _WORD_OR_OPERATOR.finditer(_HERE_DOCUMENT.sub(as_one_word, line).replace("\\\n", "") + "\n"):
         operator = token["operator"] or ""
         if token["word"]:
-            word = "".join(shlex.split(token["word"]))
+            word = documents.get(token["word"], "".join(shlex.split(token["word"])))
             redirections.append((pending, word)) if pending else words.append(word)
             pending = ""
         elif "<" in operator or ">" in operator:
@@ -108,9 +117,10 @@ def _files(folder: Path, *words: str) -> list[Path]:
 
 
 def _written(folder: Path, word: str, text: str | None, appends: bool) -> list[Edit]:
+    is_sketch = bool(text and re.search("[$`%]", text))
     if text is not None and appends:
-        return [Edit(file, replacements=(Replacement("", text),)) for file in _files(folder, word)]
-    return [Edit(file, text) for file in _files(folder, word)]
+        return [Edit(file, None, (Replacement("", text),), is_sketch) for file in _files(folder, word)]
+    return [Edit(file, text, (), is_sketch) for file in _files(folder, word)]
 
 
 def _each_operand(command: _Simple, folder: Path) -> list[Edit]:
@@ -127,7 +137,8 @@ def _tee(command: _Simple, folder: Path) -> list[Edit]:
 
 
 def _copy(command: _Simple, folder: Path) -> list[Edit]:
-    *sources, target = _files(folder, *command.operands) or [folder]
+    files = _files(folder, *command.operands) or [folder]
+    sources, target = (files[1:], files[0]) if "-t" in command.words else (files[:-1], files[-1])
     return [Edit(target / source.name if os.path.isdir(target) else target) for source in sources]
 
 
@@ -137,7 +148,7 @@ def _move(command: _Simple, folder: Path) -> list[Edit]:
 
 def _in_place(command: _Simple, folder: Path) -> list[Edit]:
     """Of a substitution, only one of plain words is followed."""
-    if not any(re.match(r"-[A-Za-z0-9]{0,4}i|--in-place", word) for word in command.words):
+    if not any(_IN_PLACE.match(word) for word in command.words):
         return []
     plain = (found for word in command.operands if (found := _SUBSTITUTION.fullmatch(word)))
     replacements = tuple(Replacement(found[2], found[3], True) for found in plain)

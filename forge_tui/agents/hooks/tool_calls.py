@@ -17,6 +17,8 @@ _NEW_KEYS = ("new_string", "newString", "new_str", "new_source", "code")
 _FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
 _COMMAND_TOOL = re.compile(r"(?i)bash|shell|terminal|exec")
 _EDIT_TOOL = re.compile(r"(?i)edit|write|patch|replace|create|delete")
+_ABOUT_A_FILE = re.compile(r"(?i)comment|issue|review|todo")
+"""Tools that may name a file, and neither read nor change it."""
 _OWN_TOOL = re.compile(r"forge[-_]memory[-_]+([a-z]+)$")
 _OWN_COMMAND = re.compile(r"\bforge-memory ([a-z]+)")
 
@@ -47,7 +49,7 @@ class ToolCall:
             from forge_tui.agents.hooks.shell_commands import touches_of_command
 
             return touches_of_command(self.command, self.folder / (_text(self.given, _FOLDER_KEYS) or ""))
-        if _OWN_TOOL.search(self.name):
+        if _OWN_TOOL.search(self.name) or _ABOUT_A_FILE.search(self.name):
             return Touches([], [])
         if "patch" in self.name.lower():
             patches = texts_in(list(self.given.values()))

@@ -66,7 +66,7 @@ class Record(Generic[Model]):
     def moved_to(self, path: str) -> Self:
         return replace(self, doc=replace(self.doc, name=path))
 
-    def _dumped(self, **derived: str) -> Json:
+    def _dumped(self, **derived: object) -> Json:
         """What a view is made of. A test holds each view's type to what comes out here."""
         stored = {"path": self.path, "version": self.version, "body": self.body}
         return self.meta.model_dump(mode="json") | stored | derived

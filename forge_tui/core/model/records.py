@@ -76,6 +76,7 @@ class TaskFields(Fields):
     done: Texts
     next: Texts
     blockers: Texts
+    unreviewed: bool = False
     uncommitted: dict[str, str] = Field(default_factory=dict, exclude=True)
     """A checksum for each file that differed from `commit` at the checkpoint."""
 
@@ -84,7 +85,11 @@ class Task(Record[TaskFields]):
     model = TaskFields
 
     def view(self) -> TaskView:
-        return cast(TaskView, self._dumped(title=self.meta.goal))
+        return cast(TaskView, self._dumped(title=self.meta.goal, unreviewed=self.has_agents_words))
+
+    @property
+    def has_agents_words(self) -> bool:
+        return self.meta.unreviewed or (bool(self.meta.by) and not self.meta.by.startswith("human:"))
 
 
 TypedKind = Annotated[ConflictKind, choice("a kind of conflict", ConflictKind)]

@@ -50,6 +50,8 @@ class TaskView(RecordView, StampView):
     done: list[str]
     next: list[str]
     blockers: list[str]
+    unreviewed: bool
+    """An agent wrote some of it."""
 
 
 class TaskList(TypedDict):
