@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
 from math import ceil
+from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
@@ -14,6 +16,9 @@ from forge_tui.core.model.views.memory_views import Digest, DigestEntry, SecondO
 from forge_tui.core.model.views.recall_views import Hit
 from forge_tui.core.model.views.record_views import TaskView
 from forge_tui.core.model.waiting import ASIDE
+
+if TYPE_CHECKING:
+    from forge_tui.core.model.views.upkeep_views import AgentState
 
 _NOT_RECALLED = {
     "unconfirmed": "Recall withholds this rule until a person confirms it.",
@@ -44,6 +49,13 @@ def place_of(waits_in: str) -> str:
 
 def origin_of(pack: PackOriginView) -> str:
     return f"{pack['name']} {pack['version']} ({pack['commit'][:7]})"
+
+
+def contact_of(state: "AgentState") -> str:
+    def heard(at: str | None) -> str:
+        return f"heard {datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}" if at else "never heard"
+
+    return f"hooks {heard(state['hooks_heard'])}, server {heard(state['server_heard'])}"
 
 
 def conditions_of(applies_when: Mapping[str, str]) -> str:

@@ -90,8 +90,9 @@ def _conversations(all_of_them: list[Outcome]) -> HealthFigure:
         "an item was said to help": sum(outcome.helped for outcome in all_of_them),
     }
     bars = [HealthBar(label=label, value=n, ids=[], note=f"{n / total:.0%}") for label, n in counts.items() if total]
-    cost = f", told {sum(tokens):,} tokens (median {tokens[total // 2]:,})" if total else ""
-    return _figure("conversations", "Agents' conversations", f"{total}{cost}", bars)
+    if bars:
+        bars[0]["note"] += f", for {sum(tokens):,} tokens; median {tokens[total // 2]:,}"
+    return _figure("conversations", "Agents' conversations", str(total), bars)
 
 
 def _over_time(label: str, views: list[ItemView], statuses: Collection[Status], today: date) -> HealthBar:

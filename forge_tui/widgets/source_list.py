@@ -1,5 +1,6 @@
 """Sources to tick, each with its count and some of its titles under it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -65,6 +66,7 @@ class SourceList(RowList[_Line]):
         source, is_ticked = line.source, line.source.key in self._ticked
         if line.title is not None:
             return text_of((f"{'':9}· {line.title}", look.muted if is_ticked else look.faint))
+        kind = re.sub(r"s\b", "", source.kind, count=1) if source.items == 1 else source.kind
         box = ("[x]", look.good + look.strong) if is_ticked else ("[ ]", look.muted)
-        what = f"{source.items:>5} {source.kind}", look.heading if is_ticked else Style()
+        what = f"{source.items:>5} {kind}", look.heading if is_ticked else Style()
         return text_of(box, what, (f"  {source.label}", look.muted))

@@ -6,7 +6,7 @@ from textual import events
 from textual.containers import Horizontal, Vertical
 
 Zoom = Literal["", "reader", "list"]
-_NARROWEST, _LARGEST_SHARE = 20, 0.55
+_NARROWEST, _READABLE, _LARGEST_SHARE = 20, 66, 0.55
 
 
 class _Side(Vertical):
@@ -51,7 +51,9 @@ class Split(Horizontal):
     @property
     def _side_width(self) -> int:
         whole = self.app.size.width
-        fitted = min(self._wanted, whole - self.reader_needs, int(whole * _LARGEST_SHARE))
+        # A reader that cannot have what it needs anyway does as well with a little less.
+        needs = self.reader_needs if whole - self.LEAST_SIDE >= self.reader_needs else _READABLE
+        fitted = min(self._wanted, whole - needs, int(whole * _LARGEST_SHARE))
         return self._within_bounds(self._set_by_hand or max(self.LEAST_SIDE, fitted))
 
     def _place_line(self) -> None:

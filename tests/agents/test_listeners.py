@@ -140,8 +140,8 @@ def test_health_and_status_say_what_was_heard(project):
     agent.answer("PostToolUse", tool_name="mcp__forge-memory__show", tool_input={"id": "C1"})
     agent.answer("PostToolUse", tool_name="Bash", tool_input={"command": "forge-memory feedback C1 helped"})
     figure = next(figure for figure in project.forge.health()["figures"] if figure["name"] == "conversations")
-    assert [bar["note"] for bar in figure["bars"]] == ["50%"] * 4
-    assert figure["headline"].startswith("2, told ")
+    assert [bar["note"][:3] for bar in figure["bars"]] == ["50%"] * 4
+    assert (figure["headline"], " tokens; median " in figure["bars"][0]["note"]) == ("2", True)
     printed = project.run("status").stdout
     assert ("hooks heard" in printed, "server never heard" in printed, "approve the" in printed) == (True, True, True)
 

@@ -1,12 +1,11 @@
 """`status`: all that waits, on one screen."""
 
-from datetime import datetime
-
 from forge_tui.cli.call import Call, Reply, command
 from forge_tui.cli.terminal import Line
 from forge_tui.core.format.text import one_line
-from forge_tui.core.model.chore_marks import START_CHORES
+from forge_tui.core.model.chore_marks import CONNECT, START_CHORES
 from forge_tui.core.model.views.upkeep_views import AgentState, StatusPart
+from forge_tui.facts import contact_of
 
 _TITLE_WIDTH = 70
 
@@ -24,16 +23,13 @@ def status(call: Call) -> Reply:
     if is_empty:
         lines += ["", f"The store is empty. Run `forge-memory import`. For first items from history, {START_CHORES}."]
     agents = [line for state in answer["agents"] for line in _agent_lines(state)]
-    return Reply(answer, [*lines, "", [("Agents in this clone", "bold")], *agents] if agents else lines)
+    if not agents:
+        return Reply(answer, lines, [f"No agent is connected. Run {CONNECT}."])
+    return Reply(answer, [*lines, "", [("Agents in this clone", "bold")], *agents])
 
 
 def _agent_lines(state: AgentState) -> list[Line]:
-    def heard(what: str, at: str | None) -> tuple[str, str]:
-        when = f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}" if at else ""
-        return (f"  {what} heard {when}", "") if at else (f"  {what} never heard", "yellow")
-
-    name = (f"  {state['agent']:<8}", "cyan")
-    head: Line = [name, heard("hooks", state["hooks_heard"]), heard("server", state["server_heard"])]
+    head: Line = [(f"  {state['agent']:<8}  ", "cyan"), (contact_of(state), "yellow" if state["steps"] else "green")]
     steps: list[Line] = [[(f"    {step}", "dim")] for step in state["steps"]]
     return [head, *steps]
 

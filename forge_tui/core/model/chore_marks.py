@@ -10,6 +10,7 @@ Verdict = Literal["not worth keeping", "holds", "outdated", "duplicate", "disput
 """The `relation` of a candidate that changes no text. Accepting it carries the verdict out."""
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 START_CHORES = 'tell your coding agent "do the forge-memory chores", or run `forge-memory chores --run` with a model'
+CONNECT = "`forge-memory setup claude`, or codex, copilot, cursor, gemini or opencode"
 _TASK = "chore "
 
 

@@ -10,6 +10,7 @@ from rich.text import Text
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import one_line, plural
 from forge_tui.core.model.views.upkeep_views import StatusPart
+from forge_tui.facts import contact_of
 from forge_tui.forge import Forge
 from forge_tui.screens.background import in_background, with_terminal
 from forge_tui.screens.dialogs.dialog import PageDialog, Picker
@@ -28,7 +29,8 @@ def catch_up(deck: TabDeck) -> None:
 async def show_status(deck: TabDeck) -> None:
     session = deck.session
     await session.drain()
-    parts = (await asyncio.to_thread(session.slow.status))["parts"]
+    report = await asyncio.to_thread(session.slow.status)
+    parts = report["parts"]
     keys = _KEYS | {part: session.keys[action] for part, action in _ACTIONS.items()}
 
     def page(look: Look, width: int) -> Iterator[RenderableType]:
@@ -38,6 +40,9 @@ async def show_status(deck: TabDeck) -> None:
             yield Text("Nothing else waits." if doubts else "Nothing waits.")
         for part in (part for part in parts if part["count"]):
             yield from _part_lines(part, None if session.read_only else keys.get(part["name"]), look, width)
+        for state in report["agents"]:
+            yield text_of((f"{state['agent']}: ", look.strong), contact_of(state))
+            yield from (text_of((f"  {step}", look.muted)) for step in state["steps"])
 
     await PageDialog("What waits", page).open(deck)
 

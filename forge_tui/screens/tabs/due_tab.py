@@ -16,6 +16,7 @@ from forge_tui.widgets.look import Look, text_of
 from forge_tui.widgets.pager import Pager
 
 _BESIDE_WIDTH, _TWO_PANES_NEED = 190, 130
+_SHORT = {"unconfirmed": "confirm", "dependency": "depends"}
 
 
 class DueTab(Tab):
@@ -47,7 +48,7 @@ class DueTab(Tab):
 
     def draw(self, entry: ListEntry, look: Look, width: int) -> Text:
         return text_of(
-            (f"{entry.label:<12}" if width >= 40 else f"{entry.label[:7]:<8}", look.warning),
+            (f"{entry.label:<12}" if width >= 40 else f"{_SHORT.get(entry.label, entry.label):<8}", look.warning),
             entry.row.title if entry.row else "",
         )
 

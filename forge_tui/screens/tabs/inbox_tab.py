@@ -8,7 +8,7 @@ from rich.text import Text
 
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import INBOX
-from forge_tui.core.model.chore_marks import START_CHORES, VERDICTS
+from forge_tui.core.model.chore_marks import CONNECT, START_CHORES, VERDICTS
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.source_groups import CHORES, RECORDS
 from forge_tui.core.model.views.deposit_views import NearItem
@@ -46,6 +46,12 @@ class InboxTab(Tab):
         self.dropped_rows: set[str] = set()
         """Of the batch of answers, by path, so that they outlast the arrival of more."""
         self._batch_row = 0
+
+    @property
+    def reader_needs(self) -> int:
+        """An import is one text, with nothing beside it."""
+        is_all_imports = all(rows[0].kind == "import" for rows in self._groups.values())
+        return Tab.READER_NEEDS if is_all_imports else self.READER_NEEDS
 
     def entries(self, rows: list[Row]) -> Entries:
         self.list.border_title = f"Candidates {len(rows)}"
@@ -183,6 +189,7 @@ class InboxTab(Tab):
                 f"Press {self.session.keys['import']} to import, or 1 for the map.",
                 "",
                 f"To improve the store, or to fill an empty one, {START_CHORES}.",
+                f"To connect the agent first, run {CONNECT}.",
             )
             return Detail("", message_page("The inbox is empty.", *lines))
         forge, path = self.session.forge, entry.row.path
