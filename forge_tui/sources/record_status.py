@@ -9,14 +9,15 @@ from forge_tui.core.errors import BadFile
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import Location
 from forge_tui.core.model.document_kinds import reading_of
+from forge_tui.core.model.lifecycle import Status
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.core.model.record_numbers import record_number
 from forge_tui.sources.draft import RECORDS, Draft
 from forge_tui.sources.page import DOCUMENT_SUFFIXES, Page, UnusableSource, read_page
 from forge_tui.sources.repository_tree import RepositoryTree
-from forge_tui.sources.status_hints import hint_of, names_a_successor
+from forge_tui.sources.status_hints import hint_of
 from forge_tui.sources.status_words import RETIRED
-from forge_tui.sources.statuses import status_of, unknown_status
+from forge_tui.sources.statuses import doubt_about, status_of, unknown_status
 
 _SAMPLE = 5
 
@@ -25,20 +26,24 @@ def give_status(draft: Draft, page: Page) -> None:
     stated, words = status_of(page)
     hint = hint_of(page)
     draft.states_status = bool(words or hint)
-    if hint and (not words or (hint.status in RETIRED and stated not in RETIRED)):
+    if hint and (not words or _outweighs(hint.status, stated)):
         # Whoever retires a record by moving it or by a notice often leaves its status as it was.
         draft.status = hint.status
         if stated == "active":
             _warn(draft, f'{page.place}: its status is "{words}", but {hint.said_by} makes it {hint.status}.')
     elif stated:
         draft.status = stated
+        if doubt := doubt_about(page, stated):
+            _warn(draft, f"{page.place}: {doubt}, so it counts as {stated}. If it is not, correct its status.")
     elif words:
         draft.status = "proposed"
         draft.warnings.append(unknown_status(page, words))
-    elif names_a_successor(page):
-        draft.status, draft.states_status = "superseded", True
     elif _is_proposal(draft) and _only_discusses(page):
         draft.status = "proposed"
+
+
+def _outweighs(hinted: Status, stated: Status | None) -> bool:
+    return (hinted in RETIRED and stated not in RETIRED) or (hinted, stated) == ("needs-review", "active")
 
 
 def _only_discusses(page: Page) -> bool:

@@ -11,8 +11,8 @@ from forge_tui.core.format.text import one_line
 from forge_tui.core.model.lifecycle import Status
 from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.sources.page import Page
-from forge_tui.sources.status_history import latest_status
-from forge_tui.sources.status_words import status_named, status_words
+from forge_tui.sources.status_history import doubtful_step, is_dated, latest_status
+from forge_tui.sources.status_words import is_only_denied, status_named, status_words
 
 _MORE_LABELS = {"status": ("state",), "date": ("created", "decided on", "decided", "start date", "creation date")}
 _HEADER_LINES = 40
@@ -25,7 +25,31 @@ _CHECKLIST = re.compile(rf"[\s>*+-]*{_BOX}")
 
 def status_of(page: Page) -> tuple[Status | None, str]:
     """The status, if the record's words for it are known, and those words. No words mean no status."""
-    written, own = status_text(page), page.own_statuses
+    return _status_in(status_text(page), page)
+
+
+def other_statuses(page: Page) -> Iterator[Status]:
+    """What the header and a Status section say, where the status was taken from another place."""
+    taken = status_text(page)
+    sections = (s for s in page.sections if s.name == "status" and s.start < _header_end(page))
+    for text in (*_in_header(page, _label(page, "status")), *map(page.content, sections)):
+        is_other = text.strip() not in taken and _opens_with_status(text.strip(), page)
+        if is_other and (status := _status_in(text, page)[0]):
+            yield status
+
+
+def doubt_about(page: Page, status: Status) -> str:
+    """Why the stated status may have been misread, if it may."""
+    lines = _worded_lines(standing(status_text(page)), page)
+    if lines and status == "proposed" and is_only_denied(lines[0], page.own_statuses):
+        return f'"{one_line(lines[0], 60)}" does not say whether it was given up'
+    if status == "active" and (step := doubtful_step(lines, page.own_statuses)):
+        return f'"{one_line(step, 60)}" may be about something else'
+    return ""
+
+
+def _status_in(written: str, page: Page) -> tuple[Status | None, str]:
+    own = page.own_statuses
     lines = _worded_lines(standing(written), page)
     if not lines:  # Words that are crossed out, or choices that nobody picked from, must not pass for accepted.
         left = plain(written)
@@ -127,6 +151,15 @@ def _header_end(page: Page) -> int:
 
 
 def _labelled(page: Page, label: str) -> Iterator[str]:
+    values = list(_in_header(page, label))
+    if len(dated := list(filter(is_dated, values))) > 1 and dated[0] == values[0]:
+        yield "\n".join(dated)
+    yield from values
+    # A bold label is meant as one wherever it stands.
+    yield from re.findall(rf"(?im)^\*\*(?:{label})(?:[:：]\*\*|\*\*[:：]) *(\S.*)", "\n".join(page.prose))[:1]
+
+
+def _in_header(page: Page, label: str) -> Iterator[str]:
     """The values of a label: in a bullet, a bold line, or a table's row or column."""
     written = [line[:2000] for line in _header(page)]
     lines = [_MARKS.sub("", line) for line in written]
@@ -142,9 +175,16 @@ def _labelled(page: Page, label: str) -> Iterator[str]:
             rule, row = [*lines[number + 1 : number + 3], "", ""][:2]
             beside, below = "".join(cells[column + 1 : column + 2]), "".join(cells_of(row)[column : column + 1])
             is_value = status_named(beside, page.own_statuses) or beside[:1].isdigit()
-            yield below if re.fullmatch(r"[\s|:-]+", rule) and not is_value else beside
-    # A bold label is meant as one wherever it stands.
-    yield from re.findall(rf"(?im)^\*\*(?:{label})(?:[:：]\*\*|\*\*[:：]) *(\S.*)", "\n".join(page.prose))[:1]
+            is_heading = re.fullmatch(r"[\s|:-]+", rule) and not is_value
+            yield (_history(lines[number + 2 :], column) or below) if is_heading else beside
+
+
+def _history(lines: list[str], column: int) -> str:
+    """A column's values, each with the date in its row. A table with no dates is no history."""
+    rows = [row for row in takewhile(bool, map(cells_of, lines)) if len(row) > column]
+    days = [next(filter(is_dated, row), "") for row in rows]
+    steps = [f"{row[column]} ({day})" if day else row[column] for row, day in zip(rows, days, strict=True)]
+    return "\n".join(steps) if len(rows) > 1 and any(days) else ""
 
 
 def _on_the_line(written: str, label: str, page: Page) -> str:
@@ -162,7 +202,8 @@ def _on_the_line(written: str, label: str, page: Page) -> str:
 
 
 def cells_of(line: str) -> list[str]:
-    return [cell.strip() for cell in line.strip().strip("|").split("|")] if "|" in line else []
+    cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line.strip())) if "|" in line else []
+    return [cell.strip().replace("\\|", "|") for cell in cells]
 
 
 def _picked(line: str, page: Page) -> str:

@@ -21,6 +21,7 @@ _CLAIM = re.compile(
     r"|(?:ersetzt|abgelöst|überholt)[*_]* (?:durch|von)|remplacée?[*_]* par"
     r"|(?:reemplazad|sustituid|substitu[ií]d|superad|supersedid)[oa][*_]* (?:por|pel[oa])"
     r"|(?=(?:\[|\badr)[^。（(]{1,120}(?:\([^()]{1,200}\))?\s*(?:により|によって|に|で)\s*(?:置換|置き?換え|廃止)))"
+    r"|(?<=[,;] )replaced(?= \[?(?:adr|0\d))"
     r"|super[sc]ee?des|replaces|obsoletes|(?<!被)(?:取代|替代)了?"
     r"|\b(?:ersetzt|reemplaza|sustituye|substitui|remplace)\b"
 )

@@ -174,3 +174,94 @@ def test_a_proposal_that_only_discusses_is_not_in_force(project):
     result = project.forge.import_documents(accept=True)
     assert [item["status"] for item in result["imported"]] == ["proposed", "active"]
     assert "1 proposal with no status and no decision" in "".join(result["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "warnings"),
+    [
+        ("Not implemented", "proposed", 1),
+        ("Not fully implemented", "proposed", 1),
+        ("Isn't approved", "proposed", 1),
+        ("Nicht umgesetzt", "proposed", 1),
+        ("No implementado", "proposed", 1),
+        ("Não implementado", "proposed", 1),
+        ("未完成", "proposed", 1),
+        ("合意していない", "proposed", 1),
+        ("To be decided", "proposed", 0),
+        ("Not yet implemented", "proposed", 0),
+        ("Pas encore adopté", "proposed", 0),
+        ("承認依頼中", "proposed", 0),
+        ("Accepted → Proposed", "proposed", 0),
+        ("Proposed → Accepted once it is fast", "proposed", 0),
+        ("Will not be implemented", "archived", 0),
+        ("Never implemented", "archived", 0),
+        ("Non adopté", "archived", 0),
+        ("Pas accepté", "archived", 0),
+        ("Não adotado", "archived", 0),
+        ("採用しない", "archived", 0),
+        ("非採用", "archived", 0),
+        ("不予采纳", "archived", 0),
+        ("Nicht gültig", "expired", 0),
+        ("N'est plus en vigueur", "expired", 0),
+        ("Ya no está vigente", "expired", 0),
+        ("Accepted\n\nDeprecated because the service is gone.", "expired", 0),
+        ("Accepted\n\nDeprecated: the service is gone", "expired", 0),
+        ("| Date | Status |\n|--|--|\n| 2021-01-02 | Accepted |\n| 2023-01-02 | Deprecated |", "expired", 0),
+        ("| Status | Date |\n|--|--|\n| Deprecated | 2023-01-02 |\n| Accepted | 2021-01-02 |", "expired", 0),
+        ("- 2021-01-02 Accepted\n- 2022-03-04 Removed", "expired", 0),
+        ("Accepted\n\nSuperseded in 2023 by the handbook", "superseded", 0),
+        ("Remplacé le 3 mars 2023", "superseded", 0),
+        ("Accepté, remplace 0003", "active", 0),
+        ("Accepted, replaced 0003", "active", 0),
+        ("Accepted, not implemented", "active", 0),
+        ("Accepted, not superseded", "active", 0),
+        ("- 2021-01-02 Accepted\n- 2022-03-04 Removed the section on caching", "active", 0),
+        ("- 2021-01-02 Accepted\n- 2022-03-04 Section on caching removed", "active", 0),
+        ("Accepted (2021-01-02). Removed the flag on 2022-03-04.", "active", 0),
+        ("Proposed → Accepted", "active", 0),
+        ("Proposed\n\nAccepted", "active", 0),
+        ("已接受，取代 ADR-0098", "active", 0),
+        ("Accepted\n\nDeprecated: no", "active", 0),
+        ("Accepted\n\nDeprecated going forward", "active", 1),
+        ("- 2021-01-02 Accepted\n- 2022-03-04 Removed caching", "active", 1),
+    ],
+)
+def test_negations_and_histories_are_read_and_a_doubt_is_told(read, words, status, warnings):
+    draft = read(adr("Mail", words))
+    assert (draft.status, len(draft.warnings)) == (status, warnings)
+
+
+@pytest.mark.parametrize(
+    ("head", "status", "warnings"),
+    [
+        ("# Mail\n\n- Status: Accepted (2021-01-02)\n- Status: Deprecated (2023-01-02)\n", "expired", 0),
+        ("# Mail\n\n- Status: Rejected (2021-01-02)\n- Status: Accepted (2023-01-02)\n", "active", 0),
+        ("# Mail\n\n- Status: Accepted\n- Status: Deprecated\n", "expired", 1),
+        ("---\nstatus: accepted\n---\n# Mail\n\n## Status\n\nRejected\n", "archived", 1),
+        ("# Mail\n\n> **Deprecated:** we post now.\n\nStatus: Accepted\n", "expired", 1),
+        ("# Mail\n\n> ⚠️ DEPRECATED - see the handbook\n\nStatus: Accepted\n", "expired", 1),
+        ("# Mail\n\nDeprecated: no\n\nStatus: Accepted\n", "active", 0),
+        ("# Mail\n\n**Rejected:** the post.\n\nStatus: Accepted\n", "active", 0),
+        ("---\nstatus: accepted\nsuperseded_by: ADR-999\n---\n# Mail\n", "superseded", 1),
+        ("---\nstatus: accepted\nsuperseded_by: ADR-XXX\n---\n# Mail\n", "active", 0),
+        ("# Mail - DEPRECATED\n\nStatus: Accepted\n", "expired", 1),
+        ("# 1. [Rejected] Mail\n\nStatus: Accepted\n", "archived", 1),
+        ("# 1. ~~Mail~~\n\nStatus: Accepted\n", "expired", 1),
+        ("# Use ~~post~~ mail\n\nStatus: Accepted\n", "active", 0),
+        ("# Mail - rejected letters\n\nStatus: Accepted\n", "active", 0),
+    ],
+)
+def test_a_retirement_outweighs_a_status_that_was_left_as_it_was(read, head, status, warnings):
+    draft = read(head + REST)
+    assert (draft.status, len(draft.warnings)) == (status, warnings)
+
+
+def test_the_directive_deprecated_at_the_top_retires_a_record(read):
+    text = "Mail\n####\n\n:Status: Accepted\n\n.. deprecated:: 2.0\n   Post it.\n\nContext\n*******\n\nIt came up.\n"
+    assert read(text, "docs/adr/0001-mail.rst").status == "expired"
+
+
+@pytest.mark.parametrize("words", ["Accepted, replaced ADR-1", "Accepté, remplace 0001"])
+def test_a_record_that_replaces_another_stays_and_the_other_goes(project, words):
+    items = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", words)})
+    assert [item["status"] for item in items] == ["superseded", "active"]
