@@ -4,45 +4,72 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
+from textwrap import dedent
+from typing import NamedTuple
 
 from forge_tui.core.format.markdown import Section, has_text, plain
 from forge_tui.core.format.text import one_line
+from forge_tui.core.model.lifecycle import Status
+from forge_tui.core.model.notices import Notice, NoticeKind
 from forge_tui.sources.decision_records import looks_like_record, read_record
 from forge_tui.sources.draft import Draft
+from forge_tui.sources.log_groups import group_status, is_about_the_log, status_by_line
 from forge_tui.sources.page import Page, UnusableSource
-from forge_tui.sources.status_words import RETIRED, only_status
+from forge_tui.sources.status_words import RETIRED
 from forge_tui.sources.statuses import cells_of, status_of
 
 _ID = re.compile(r"\W*([A-Z][A-Za-z]{0,8}[ #-]{0,2}\d{1,5})(?![\d-]|\.\d)\W*")
 _NUMBERED = re.compile(rf"{_ID.pattern}|\W*\d")
 _ONLY_A_DATE = re.compile(r"\W*\d{4}(?:[\W\d]*|\W*Q\d)|[A-Z][a-z]+ \d{4}")
 _LABELLED = re.compile(r"(?m)^[ \t*+-]*?(?:\*\*)?([^\W\d][\w ]{1,30}?)(?:\*\*)?[:：](?:\*\*)?[ \t]*")
-_ABOUT_THE_LOG = re.compile(
-    r"(?i)(?:\w+ )?(?:template|format|index|contents|legend|overview|introduction|purpose|references|conventions)"
-    r"|how to .*|about\b.*|.*(?:\b(?:NNN|XXX|YYYY)|[\[<{](?:short |decision )?title[\]>}]).*"
-)
+_BULLET = re.compile(r"(?:[-*+]|\d+\.) +(?=\S)")
+_NO_ENTRY = re.compile(r"(?i)\W*(?:none(?: yet)?|n/a|tbd|todo)?\W*|\[[^\]]*\]\(#[^)]*\)")
 _TO_A_DOCUMENT = re.compile(r"\]\((?![a-z]+://)[^)]+\.(?:md|rst|adoc)\)|\[\[")
 _PARTS = ("Problem", "Options", "Decision", "Why", "Costs", "status", "date", "summary")
 _MAX_ENTRIES = 2_000
 
 
+class Entry(NamedTuple):
+    line: int
+    text: str
+
+
 def read_log(page: Page) -> list[Draft]:
-    entries = list(_under_headings(page))
-    if len(entries) < 2 and looks_like_record(page) and not (entries and _NUMBERED.match(entries[0][1].lstrip("# "))):
+    entries, level = _under_headings(page)
+    is_numbered = [bool(_NUMBERED.match(entry.text.lstrip("# "))) for entry in entries]
+    if len(entries) < 2 and looks_like_record(page) and not any(is_numbered):
         return read_record(page)
-    rows = list(_in_rows(page))
-    if len(rows) > len(entries) and not any(_NUMBERED.match(text.lstrip("# ")) for _, text in entries):
+    everywhere = range(len(page.lines))
+    rows = list(_in_rows(page, everywhere))
+    if len(rows) > len(entries) and not any(is_numbered):
         entries = rows
-    entries = entries or list(_in_bullets(page))
+    entries = entries or list(_in_bullets(page, everywhere))
     if not entries:
         raise UnusableSource("it has no entries of its own")
     if len(entries) > _MAX_ENTRIES:
         raise UnusableSource(f"it has more than {_MAX_ENTRIES} entries: split it")
-    seen = Counter[str]()
-    return [_draft(page, above, text, seen) for above, text in entries]
+    seen, groups = Counter[str](), status_by_line(page)
+    drafts = [_draft(page, groups.get(line), text, seen) for line, text in entries]
+    drafts[0].warnings += _left_out(page, level, [entry.line for entry in entries])
+    return drafts
 
 
-def _draft(page: Page, above: str, text: str, seen: Counter[str]) -> Draft:
+def _left_out(page: Page, level: int, taken: list[int]) -> list[Notice]:
+    """A heading that was misjudged must not vanish in silence."""
+    titles = [
+        f'"{one_line(plain(section.title), 60)}"'
+        for section in page.sections
+        if section.level == level and not group_status(page, section.title)
+        if not any(section.start <= line < section.end for line in taken)
+        if not any(map(_is_pointer, page.prose[section.content : section.end]))
+    ]
+    why = f"{page.path}: not read as decisions: {one_line(', '.join(titles), 300)}."
+    way_out = 'If one is, give it some text and a number, as in "D7: ...".'
+    return [Notice(NoticeKind.LEFT_OUT, f"{why} {way_out}")] if titles else []
+
+
+def _draft(page: Page, group: Status | None, text: str, seen: Counter[str]) -> Draft:
     heading = plain(text.partition("\n")[0].lstrip("# "))
     # An entry with an id stays itself when it is renamed.
     part = found[1] if (found := _ID.match(heading)) else one_line(heading, 120) or "Untitled"
@@ -50,10 +77,9 @@ def _draft(page: Page, above: str, text: str, seen: Counter[str]) -> Draft:
     part += f" ({seen[part]})" if seen[part] > 1 else ""
     entry = replace(page, body=_with_headings(page, text), front={}, part=part)
     [draft] = read_record(entry)
-    group = only_status(re.sub(r"(?i)\s*decisions", "", above), page.own_statuses)
     if group and (not draft.states_status or (group in RETIRED and draft.status not in RETIRED)):
         draft.status, draft.states_status = group, True
-    elif heading.count("~~") == 2 and draft.status == "active":
+    elif "~~" in heading and draft.status == "active":
         draft.status, draft.states_status = "expired", True
     return replace(draft, page=page, part=part, body=text, title=draft.title.replace("~~", ""))
 
@@ -69,22 +95,48 @@ def _with_headings(page: Page, text: str) -> str:
     return f"# {title.lstrip('# ')}\n{_LABELLED.sub(heading, rest)}"
 
 
-def _under_headings(page: Page) -> Iterator[tuple[str, str]]:
-    """Each entry's text, with the heading of the group that it stands in."""
-    headings = [section for section in page.sections if section.name not in _PARTS or _ID.match(section.title)]
+def _under_headings(page: Page) -> tuple[list[Entry], int]:
+    """The entries, and the level of their headings."""
+    groups = _groups(page)
+    headings = [s for s in page.sections if s.name not in _PARTS or _ID.match(s.title) or s in groups]
     if headings and headings[0].end == len(page.lines) and not _NUMBERED.match(headings[0].title):
-        headings = headings[1:]
-    marked = Counter(section.level for section in headings if _is_marked(page, section))
+        headings = headings[1:] if headings[0] not in groups or headings[1:] else headings
+    marked = Counter(section.level for section in headings if section not in groups and _is_marked(page, section))
     level = min(marked or {section.level for section in headings}, default=0)
-    above = ""
+    entries: list[Entry] = []
     for section in headings:
-        if section.level < level:
-            above = plain(section.title)
-        elif section.level == level and not _ABOUT_THE_LOG.fullmatch(plain(section.title)):
-            text = "\n".join(page.lines[section.start : section.end]).rstrip().removesuffix("\n---").rstrip()
-            prose = [line for line in page.prose[section.content : section.end] if not _is_pointer(line)]
-            if has_text("\n".join(prose)):
-                yield above, f"{text}\n"
+        if section in groups and section.level <= level:
+            inner = [other for other in headings if section.start < other.start < section.end]
+            entries += _of_group(page, section, inner, groups) if section.level == level or not inner else []
+        elif section.level == level:
+            entries += _of_section(page, section)
+    return entries, level
+
+
+def _groups(page: Page) -> set[Section]:
+    """Beside a record's own Decision, "Rejected alternatives" is a part of that record."""
+    of_a_record = {s.level for s in page.sections if s.name == "Decision"} if looks_like_record(page) else set()
+    return {s for s in page.sections if s.level not in of_a_record and group_status(page, s.title)}
+
+
+def _of_group(page: Page, group: Section, inner: list[Section], groups: set[Section]) -> list[Entry]:
+    own = range(group.content, inner[0].start if inner else group.end)
+    entries = list(_in_rows(page, own)) or list(_in_bullets(page, own))
+    end = 0
+    for section in inner:
+        if section.start >= end:
+            end = section.end
+            within = [other for other in inner if section.start < other.start < end]
+            entries += _of_group(page, section, within, groups) if section in groups else _of_section(page, section)
+    is_empty = _NO_ENTRY.fullmatch(page.content(group).strip()[:200])
+    return entries or ([] if is_empty else _of_section(page, group))
+
+
+def _of_section(page: Page, section: Section) -> list[Entry]:
+    text = "\n".join(page.lines[section.start : section.end]).rstrip().removesuffix("\n---").rstrip()
+    prose = [line for line in page.prose[section.content : section.end] if not _is_pointer(line)]
+    is_entry = has_text("\n".join(prose)) and not is_about_the_log(section.title)
+    return [Entry(section.start, f"{text}\n")] if is_entry else []
 
 
 def _is_marked(page: Page, section: Section) -> bool:
@@ -102,11 +154,11 @@ def _is_pointer(line: str) -> bool:
     return bool(_TO_A_DOCUMENT.search(line) and re.match(r"\s*(?:[-*+|]|\d+\.)[\s\d|]*\[", line))
 
 
-def _in_rows(page: Page) -> Iterator[tuple[str, str]]:
+def _in_rows(page: Page, lines: range) -> Iterator[Entry]:
     """A table with a column for the decision. One whose rows link to records is their index."""
     columns: list[str] = []
-    for line, following in zip(page.prose, [*page.prose[1:], ""], strict=True):
-        cells = cells_of(line)
+    for at in lines:
+        cells, following = cells_of(page.prose[at]), "".join(page.prose[at + 1 : at + 2])
         if not cells or re.fullmatch(r"[\s|:-]*-[\s|:-]*", following):
             columns = [plain(cell) for cell in cells]
             continue
@@ -116,10 +168,16 @@ def _in_rows(page: Page) -> Iterator[tuple[str, str]]:
             first = plain(cells[0])
             number = f"{first}: " if _ID.fullmatch(first) or first.isdigit() else ""
             fields = "".join(f"- **{name}:** {cell}\n" for name, cell in row.items())
-            yield "", f"## {number}{one_line(plain(title), 120)}\n\n{fields}"
+            yield Entry(at, f"## {number}{one_line(plain(title), 120)}\n\n{fields}")
 
 
-def _in_bullets(page: Page) -> Iterator[tuple[str, str]]:
-    for entry in re.findall(r"(?m)^(?:[-*+]|\d+\.) +(.+(?:\n[ \t]+\S.*)*)", "\n".join(page.prose)):
-        if not _is_pointer(f"- {entry}") and len(plain(entry)) > 10:
-            yield "", f"## {one_line(plain(entry).partition('. ')[0], 120)}\n\n{entry}\n"
+def _in_bullets(page: Page, lines: range) -> Iterator[Entry]:
+    """Each with all that is indented under it."""
+    for at in lines:
+        if not (mark := _BULLET.match(page.prose[at])) or _is_pointer(page.prose[at]):
+            continue
+        rest = takewhile(lambda line: not line[:1].strip(), (page.lines[n] for n in range(at + 1, lines.stop)))
+        text = "\n".join([page.lines[at][mark.end() :], dedent("\n".join(rest))]).rstrip()
+        opening = text.partition("\n\n")[0]
+        if not _NO_ENTRY.fullmatch(opening[:200]):
+            yield Entry(at, f"## {one_line(plain(opening).partition('. ')[0], 120)}\n\n{text}\n")
