@@ -97,6 +97,8 @@ def test_an_obsidian_link_names_the_successor(project, link):
 def test_memory_folders_are_found_without_their_tasks_and_progress(project):
     kept = [
         ".serena/memories/task_completion.md",
+        ".serena/memories/background_tasks.md",
+        ".serena/memories/progress_bar.md",
         ".specify/memory/constitution.md",
         "memory-bank/systemPatterns.md",
         "openspec/project.md",
@@ -110,6 +112,8 @@ def test_memory_folders_are_found_without_their_tasks_and_progress(project):
         ".specify/templates/plan-template.md",
         "memory-bank/activeContext.md",
         "memory-bank/progress.md",
+        "memory-bank/open_tasks.md",
+        ".serena/memories/auth_refactor_progress.md",
         "openspec/changes/add-fax/tasks.md",
         "openspec/changes/add-fax/specs/fax/spec.md",
     ]

@@ -62,3 +62,32 @@ def test_restructured_text_reads_no_other_file_and_passes_nothing_raw(tmp_path, 
 )
 def test_asciidoc_keeps_its_meaning(written, markdown):
     assert as_markdown(written, "a.adoc").strip() == markdown
+
+
+@pytest.mark.parametrize(
+    ("written", "markdown"),
+    [
+        ("# of partitions is 3", "\\# of partitions is 3"),
+        ("Override __init__ in snake_case, 2 * 3.", "Override \\_\\_init\\_\\_ in snake_case, 2 * 3."),
+        ("a*b*c ~~x~~ &lt; [[a]]", "a\\*b\\*c \\~\\~x\\~\\~ \\&lt; \\[\\[a]]"),
+        ("> 3 is\n- too\n1. many", "\\> 3 is\n\\- too\n1\\. many"),
+    ],
+)
+def test_plain_restructured_text_does_not_become_markup(written, markdown):
+    assert as_markdown(written, "a.rst").strip() == markdown
+
+
+@pytest.mark.parametrize(
+    ("written", "markdown"),
+    [
+        ("[TODO decide on the period]\n\n[TBD]", "[TODO decide on the period]\n\n[TBD]"),
+        ("[quote, Ana Bo]\n____\nSo.\n____", "> So.\n>\n> — Ana Bo"),
+        ("[quote, Ana, A book]\nSo.", "> So.\n>\n> — Ana, A book"),
+        ("[WARNING]\nHot.", "> **Warning:**\n> Hot."),
+        (".NET is ours.\n\nSo.", ".NET is ours.\n\nSo."),
+        ("Mail\n====\n\nStatus\n------\n\nFinal\n\nReason\n------", "# Mail\n\n## Status\n\nFinal\n\n## Reason"),
+        ("Run it so\n----\ngo\n----", "Run it so\n```\ngo\n```"),
+    ],
+)
+def test_asciidoc_loses_no_text(written, markdown):
+    assert as_markdown(written, "a.adoc").strip() == markdown

@@ -33,8 +33,13 @@ _ANY = r"(?:.+/)?"
 _PAGE = r"\.(?:md|markdown|mdx|rst|adoc|asciidoc)"
 _MEMORY = rf"{_ANY}(?:\.serena/memories|memory[_-]bank|cline_docs)/"
 _SPECS = rf"{_ANY}(?:openspec|\.kiro/specs|specs/\d+-[^/]+)/"
-_PROGRESS = r"progress|active[_-]?context|current[_-]?(?:task|work|state)s?|todos?|tasks|backlog|roadmap|changelog"
-_SITTING = r"checkpoint|hand-?o(?:ff|ver)|session[_-](?:summary|notes?|log)|\d{4}[_-]?\d\d[_-]?\d\d"
+# The word must be what the note is. "background_tasks" and "progress_bar" are about the program.
+_PROGRESS = (
+    r"(?:(?:[^/]*[_-])?(?:progress|active[_-]?context|current[_-]?(?:task|work|state)s?|todos?|backlog|roadmap"
+    r"|changelog|checkpoint)|(?:(?:open|pending|active|next|remaining|completed|done|project|sprint)[_-])?tasks)"
+    r"(?:[_-](?:list|notes?|log|summary|report|tracker|tracking|status|updates?|archive|(?:phase|v)?[_-]?\d[^/]*))?"
+)
+_SITTING = r"hand-?o(?:ff|ver)|session[_-](?:summary|notes?|log)|\d{4}[_-]?\d\d[_-]?\d\d"
 _DESIGN_NAME = (
     r"why(?:[_-][\w-]+)?|design(?:[_-](?:opinions|principles|goals|notes|philosophy|rationale|decisions|overview))?"
     r"|architecture(?:[_-]overview)?|(?:(?:technical|guiding|core)[_-])?principles|philosophy|rationale|internals|faqs?"
@@ -51,7 +56,7 @@ KINDS = (
     ),
     Kind(
         "a progress note", "never",
-        rf"{_MEMORY}(?:{_ANY}(?:[^/]*[_-])?(?:{_PROGRESS}|{_SITTING})(?:[_/-].*)?)\.md",
+        rf"{_MEMORY}{_ANY}(?:{_PROGRESS}(?:/.*)?|(?:[^/]*[_-])?(?:{_SITTING})(?:[_/-].*)?)\.md",
     ),
     Kind("an index page", "never", rf"{_MEMORY}(?:readme|_?index)\.md"),
     Kind("a memory of Serena or Cline", "rules", rf"{_MEMORY}(?!{RECORD_FOLDER}/).+\.md"),

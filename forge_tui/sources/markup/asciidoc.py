@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 
 from forge_tui.sources.markup.asciidoc_lines import inline
 from forge_tui.sources.markup.blocks import fenced, label, quoted, table
@@ -10,8 +11,11 @@ from forge_tui.sources.markup.blocks import fenced, label, quoted, table
 _DELIMITER = re.compile(r"-{4,}|\.{4,}|/{4,}|\+{4,}|={4,}|\*{4,}|_{4,}|--|\|={3,}|```.*")
 _ANCHOR = re.compile(r"\[\[([\w:.-]+)(?:,.*)?\]\]|\[#([\w:-]+)[^\]]*\]")
 _ATTRIBUTE = re.compile(r":(!?\w[\w -]*!?):(?:\s+(.*))?")
-_STYLE = re.compile(r"\[([^\[\]]*)\]")
 _NOTES = "NOTE|TIP|IMPORTANT|WARNING|CAUTION"
+# Other words in brackets are somebody's text, such as "[TODO decide]".
+_STYLE = re.compile(rf"\[((?:{_NOTES}|[a-z.%][\w.#%-]*)?(?: *[,=][^\[\]]*)?)\]")
+_QUOTATION = re.compile(r"(?:quote|verse)\b[^,]*(?:,(.*))?")
+_UNDERLINES = "=-~^+"
 _LAYOUT = re.compile(r"toc.*|icons|.*-caption|sect.*|numbered|source-highlighter|imagesdir|experimental|id\w+|doctype")
 _CELL = re.compile(r"(?:(?<!\S)(?:(\d{1,2})?(?:\.\d+)?[+*])?\.?[<^>]?(?:\.[<^>])?[adehlms]?)?(?<!\\)\|")
 _MAX_COLUMNS = 50
@@ -33,16 +37,38 @@ def _blocks(lines: deque[str], attributes: dict[str, str]) -> Iterator[str]:
         elif found := _STYLE.fullmatch(line):
             style = found[1]
             continue
-        elif re.match(r"\.[^\s.]", line):
+        elif level := _underlined(line, lines):
+            lines.popleft()
+            yield f"{'#' * level} {inline(line, attributes)}"
+        elif re.match(r"\.[^\s.]", line) and lines and lines[0].strip():
             yield f"**{inline(line[1:], attributes)}**\n"
             continue
         elif found := _ATTRIBUTE.fullmatch(line):
             attributes[found[1]] = value = inline(found[2] or "", attributes)
             if value and not _LAYOUT.fullmatch(found[1]):
                 yield f"- {found[1]}: {value}"
+        elif line and (delimiter := _implied_delimiter(style)):
+            yield _delimited(delimiter, [line, *_up_to("", lines)], style, attributes) + "\n"
         elif not re.match(r"//|(?:ifn?def|ifeval|endif|toc)::", line):
             yield _line(line, attributes)
         style = ""
+
+
+def _underlined(line: str, lines: deque[str]) -> int:
+    """The level of a heading in the older form, or 0. The same marks open a block, but then they also close it."""
+    under = lines[0].rstrip() if lines else ""
+    if not re.fullmatch(r"\w(?:.*[^.:])?", line) or len(under) < 2 or set(under) not in map(set, _UNDERLINES):
+        return 0
+    fits = abs(len(under) - len(line)) <= 1
+    is_heading = fits or (len(under) > 2 and not any(other.rstrip() == under for other in islice(lines, 1, None)))
+    return _UNDERLINES.index(under[0]) + 1 if is_heading else 0
+
+
+def _implied_delimiter(style: str) -> str:
+    """A style may stand on a plain paragraph, which is then the block."""
+    if _QUOTATION.fullmatch(style) or re.fullmatch(_NOTES, style):
+        return "____"
+    return "----" if re.match(r"(?:source|listing|literal)\b", style) else ""
 
 
 def _up_to(delimiter: str, lines: deque[str]) -> list[str]:
@@ -63,7 +89,10 @@ def _delimited(delimiter: str, content: list[str], style: str, attributes: dict[
     text = "\n".join(_blocks(deque(content), attributes))
     if re.fullmatch(_NOTES, style):
         return quoted(f"**{style.title()}:**\n{text}") + "\n"
-    return quoted(text) + "\n" if delimiter[0] == "_" else text
+    quotation = _QUOTATION.fullmatch(style)
+    if quotation and (author := re.sub(r'\b\w+=|"', "", quotation[1] or "").strip(" ,")):
+        text += f"\n\n— {inline(author, attributes)}"
+    return quoted(text) + "\n" if quotation or delimiter[0] == "_" else text
 
 
 def _line(line: str, attributes: dict[str, str]) -> str:

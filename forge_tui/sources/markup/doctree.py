@@ -14,7 +14,12 @@ from forge_tui.sources.markup.blocks import code_span, fenced, label, link, quot
 _ROLE = re.compile(r"(?s):([\w:.+-]+):`(.+)`")
 _TITLED = re.compile(r"(?s)(.+?)\s*<([^<>]+)>")
 _PEP = re.compile(r"https://peps\.python\.org/pep-(\d+)/?(#.*)?")
-_MARKUP = re.compile(r"(?<![\w\\])[*_](?=[^\s*_])|`|<(?=[A-Za-z/!])|\](?=\()")
+# What is plain text here and markup in Markdown. Stars between spaces and underscores within a word are plain in both.
+_MARKUP = re.compile(
+    r"(?<!\s)\*+|\*+(?!\s)|(?<!\w)_+|(?<!_)_++(?!\w)|`|~~+|<(?=[A-Za-z/!])|\](?=[(:])|\[\[|\[(?=\^)|&(?=#?\w+;)"
+    r"|\\(?=[^\w ]|_)"
+)
+_OPENS_A_BLOCK = re.compile(r"(?m)^(?:(?=#{1,6}(?: |$)|>|[-+*] |[=-]+$)|1(?=[.)] )|\A\d{1,9}(?=[.)] ))")
 _UNSEEN = (nodes.system_message, nodes.substitution_definition, nodes.pending, nodes.decoration, nodes.label)
 
 
@@ -39,6 +44,7 @@ class MarkdownWriter:
             ((nodes.footnote, nodes.citation), self._footnote),
             (nodes.transition, lambda _: "* * *"),
             ((nodes.image, nodes.reference), self._inline),
+            (nodes.paragraph, lambda node: _OPENS_A_BLOCK.sub(r"\g<0>\\", self._words(node))),
             ((nodes.TextElement, nodes.option_group), self._words),
         )
 
@@ -105,7 +111,7 @@ class MarkdownWriter:
 
     def _inline(self, node: nodes.Node) -> str:
         if not isinstance(node, nodes.Element):
-            return _MARKUP.sub(r"\\\g<0>", node.astext())
+            return _MARKUP.sub(lambda found: "".join(f"\\{mark}" for mark in found[0]), node.astext())
         if isinstance(node, nodes.literal | nodes.title_reference | nodes.math):
             return code_span(node.astext())
         if isinstance(node, nodes.strong | nodes.emphasis):
