@@ -13,7 +13,9 @@ from forge_tui.core.format.text import plural
 from forge_tui.core.git.code_files import changed_since
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.model.config import is_set
+from forge_tui.core.model.document_kinds import is_read_as
 from forge_tui.core.model.followed import is_followed
+from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import AgentState, DueItem, StatusEntry, StatusPart, StatusReport
@@ -29,6 +31,15 @@ from forge_tui.operations.sharing_candidates import not_yet_shared
 _ENTRIES_SHOWN = 5
 
 
+class Unimported(NamedTuple):
+    """What only an import would bring."""
+
+    newcomers: dict[str, int]
+    """How many items each new folder of records, or of rules, would give."""
+    retired: dict[str, str]
+    """The status of each document that reads as retired, while its item is in force."""
+
+
 class Scene(NamedTuple):
     """What the parts look at."""
 
@@ -37,8 +48,7 @@ class Scene(NamedTuple):
     inbox: list[ItemView]
     problems: list[Problem]
     due: list[DueItem]
-    newcomers: dict[str, int]
-    """How many items each new folder of records, or of rules, would give."""
+    unimported: Unimported
     agents: list[AgentState]
 
 
@@ -98,7 +108,11 @@ def _unfollowed(scene: Scene) -> list[StatusEntry]:
 
 
 def _newcomers(scene: Scene) -> list[StatusEntry]:
-    return [_entry(place, "", plural(count, "item")) for place, count in sorted(scene.newcomers.items())]
+    return [_entry(place, "", plural(count, "item")) for place, count in sorted(scene.unimported.newcomers.items())]
+
+
+def _retired(scene: Scene) -> list[StatusEntry]:
+    return [_entry(path, status) for path, status in sorted(scene.unimported.retired.items())]
 
 
 def _inbox(scene: Scene) -> list[StatusEntry]:
@@ -156,6 +170,7 @@ PARTS = (
     Part(
         "behind", "Documents ahead of the store", _behind, "import", "write down what reads already say", _not_followed
     ),
+    Part("retired", "Records in force whose documents read as retired", _retired, "import {all}", "offer the updates"),
     Part("edited", "Documents with uncommitted edits", _edited_documents, "!git commit -- {all}", "let reads follow"),
     Part("unfollowed", "Folders whose new records are not followed", _unfollowed, "import {all}", "start following"),
     Part("newcomers", "New records and rules that are not imported", _newcomers, "import {all}", "bring them in"),
@@ -182,12 +197,19 @@ def scene_of(
     store: Snapshot,
     catalog: Catalog,
     due: list[DueItem],
-    newcomers: Callable[[Snapshot, set[str]], dict[str, int]],
+    unimported: Callable[[Snapshot, set[str], list[ItemView]], Unimported],
     agents: list[AgentState],
 ) -> Scene:
     items, inbox, rejected = (catalog.views(catalog.rows(area)) for area in (KNOWLEDGE, INBOX, REJECTED))
     imported = {path for view in (*items, *inbox, *rejected) for path in (view["source"], *view["source_also"]) if path}
-    return Scene(store, items, inbox, catalog.problems(), due, newcomers(store, imported), agents)
+    offered = {view["source"] for view in (*inbox, *rejected) if source_group(view)}
+    in_force = [
+        view
+        for view in items
+        if view["status"] in IN_FORCE and source_group(view) == RECORDS
+        if not view["source_part"] and view["source"] not in offered and not is_read_as("log", view["source"] or "")
+    ]
+    return Scene(store, items, inbox, catalog.problems(), due, unimported(store, imported, in_force), agents)
 
 
 def status(scene: Scene) -> StatusReport:

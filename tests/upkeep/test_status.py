@@ -88,3 +88,19 @@ def test_it_does_not_claim_that_documents_are_level_when_following_is_off(projec
     set_follow(project, "follow = false")
     assert waiting(project) == {}
     assert "were not looked at" in project.run("status").stdout
+
+
+def test_a_record_that_the_first_release_misread_is_named_and_not_rewritten(project):
+    project.write("docs/adr/rejected/0002-fax.md", record("Send a fax"))
+    adopt(project)
+    [file] = [path for path in (project.root / ".forge/knowledge").rglob("*.md") if "Send a fax" in path.read_text()]
+    old = re.sub(r"(?m)^  (?:meaning|summary): .*\n", "", file.read_text()).replace("archived", "active")
+    file.write_text(old)
+    project.commit()
+    for _ in ("read", "remembered"):
+        assert waiting(project) == {"retired": (1, "forge-memory import docs/adr/rejected/0002-fax.md")}
+    assert file.read_text() == old
+    project.forge.import_documents(["docs/adr/rejected/0002-fax.md"])
+    assert list(waiting(project)) == ["inbox"]
+    [item] = project.forge.import_documents(accept=True)["imported"]
+    assert (item["status"], waiting(project)) == ("archived", {})

@@ -1,18 +1,26 @@
-"""Records and rule files that have turned up outside the followed folders. Reads leave them out until an import."""
+"""What reads leave out until an import: documents outside the followed folders, and statuses that were misread."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from forge_tui.core.git.history import literal, log
 from forge_tui.core.layout import CONFIG
 from forge_tui.core.model.followed import is_followed
+from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.sources.batch_reader import read_batch
 from forge_tui.sources.discovery import Finder
 from forge_tui.sources.draft import RECORDS, RULES
+from forge_tui.sources.following.misread_records import misread
 from forge_tui.sources.repository_tree import RepositoryTree
+from forge_tui.upkeep.status import Unimported
 
 
-def newcomers(store: Snapshot, imported: set[str]) -> dict[str, int]:
+def newcomers(store: Snapshot, imported: set[str], in_force: Sequence[ItemView]) -> Unimported:
+    return Unimported(_new_documents(store, imported), misread(store, in_force))
+
+
+def _new_documents(store: Snapshot, imported: set[str]) -> dict[str, int]:
     """How many items each folder or file would give. What was there when the store began has been offered already."""
     followed, git = store.config.import_follow, store.git
     began = log(git, paths=[literal(CONFIG)]) if followed is not None else []
