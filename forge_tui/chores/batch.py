@@ -97,7 +97,9 @@ def accept_with_answers(store: Snapshot, refs: Sequence[str], why: str, versions
         step = _carried_out(store, about, why).delete(candidate)
         store.assume(step)
         change.absorb(step)
-    change.subject = f"accept {plural(len(offered), 'answer')} to chores"
+    count = sum(bool(item.meta.candidate and chore_in(item.meta.candidate.task)) for item in offered)
+    besides = f" and {plural(len(offered) - count, 'other candidate')}" if count < len(offered) else ""
+    change.subject = f"accept {plural(count, 'answer')} to chores{besides}"
     return change
 
 

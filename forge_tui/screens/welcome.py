@@ -17,5 +17,5 @@ class Welcome(SourceChoice):
             ),
             ("\nIt is kept as Markdown in .forge/, and your documents are never touched.", look.muted),
             ("\nEach change is a Git commit, and nothing is pushed. To turn the commits", look.muted),
-            ("\noff, set `commit = false` in .forge/config.toml.", look.muted),
+            ("\noff, set `commit = false` under [git] in .forge/config.toml.", look.muted),
         )

@@ -120,8 +120,10 @@ class RowList(Pane, Generic[T], can_focus=True):
             self.clicked(position, event)
 
     def clicked(self, position: int, event: events.Click) -> None:
-        # The first half may have been on a key that opened this list under the mouse.
+        # The first half may have been on a key that opened this list under the mouse, or closed a dialog over it.
         is_double = event.chain == 2 and self._last_clicked == position
+        if event.chain > 1 and not is_double:
+            return
         self._last_clicked = position
         self.move_to(position)
         if is_double:

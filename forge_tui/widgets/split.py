@@ -24,7 +24,7 @@ class Split(Horizontal):
         super().__init__(id=id)
         self.side = _Side(classes="side")
         self.zoom: Zoom = ""
-        self._wanted = self._set_by_hand = 0
+        self._wanted, self._share_by_hand = 0, 0.0
 
     @property
     def reader_needs(self) -> int:
@@ -36,7 +36,7 @@ class Split(Horizontal):
         self._place_line()
 
     def widen(self, columns: int) -> None:
-        self._set_by_hand = self._within_bounds(self._side_width + columns)
+        self._share_by_hand = self._within_bounds(self._side_width + columns) / self.app.size.width
         self.set_zoom("")
 
     def set_zoom(self, zoom: Zoom) -> None:
@@ -54,7 +54,7 @@ class Split(Horizontal):
         # A reader that cannot have what it needs anyway does as well with a little less.
         needs = self.reader_needs if whole - self.LEAST_SIDE >= self.reader_needs else _READABLE
         fitted = min(self._wanted, whole - needs, int(whole * _LARGEST_SHARE))
-        return self._within_bounds(self._set_by_hand or max(self.LEAST_SIDE, fitted))
+        return self._within_bounds(round(self._share_by_hand * whole) or max(self.LEAST_SIDE, fitted))
 
     def _place_line(self) -> None:
         self.side.styles.width = self.app.size.width if self.zoom == "list" else self._side_width

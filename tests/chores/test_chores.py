@@ -249,3 +249,16 @@ def test_a_project_with_one_folder_gets_a_gap_for_each_page_of_its_fixes_and_no_
         project, "gap", "part 2", deposits=[proposal(related_files=["src/nope.py"], evidence=["src/pay/queue1.py"])]
     )
     assert (refused["outcome"], "src/nope.py is not in" in refused["reason"]) == ("refused", True)
+
+
+@story
+async def test_a_selection_honours_dropped_rows_and_confirms_no_rule_unseen(project):
+    stock(project).agent.deposit(proposal("Sign each payload", "Forgery.", "Safe."))
+    for about in ("C1", "D1"):
+        answer(project, "card", about, cues=CUES)
+    async with workbench(project.forge) as bench:
+        await bench.press("2", "end", "up", "up", "-", "*", "c")
+        assert "Accept the batch first" in bench.screen
+        await bench.press("a")
+    assert sorted(project.forge.show(about)["cues"] for about in ("C1", "D1")) == [[], CUES]
+    assert "accept 1 answer to chores and 1 other" in project.git("log", "-1")

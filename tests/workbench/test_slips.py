@@ -1,7 +1,9 @@
 """No key or click does more than the screen said it would."""
 
 import pytest
+from textual import events
 
+from forge_tui.screens.tabs.inbox_tab import InboxTab
 from tests.gates.deposits import proposal, stock
 from tests.workbench.driver import settle, story, workbench
 
@@ -106,3 +108,26 @@ async def test_queued_decisions_outlast_a_screen_that_is_taken_away(waiting):
 async def test_an_empty_map_points_to_chores(project):
     async with workbench(project.forge, (160, 48)) as bench:
         assert "chores are the next step" in bench.screen
+
+
+@story
+async def test_a_selection_never_accepts_a_hunk_that_was_dropped(shop):
+    before = waits(shop)
+    async with workbench(shop.forge) as bench:
+        await bench.press("2", "]", "-", "space", "space", "a")
+        assert ("You dropped a part" in bench.screen, waits(shop)) == (True, before)
+        await bench.press("e")
+        assert "Edit one item at a time" in bench.screen
+        await bench.press("escape", "up", "up", "a")
+    assert waits(shop) == before - 1
+    assert not any("or ranked" in file.read_text() for file in shop.root.glob(".forge/knowledge/runbook/*"))
+
+
+@story
+async def test_the_second_half_of_a_click_that_closed_a_dialog_moves_no_cursor(waiting):
+    async with workbench(waiting.forge) as bench:
+        await bench.press("2")
+        rows = bench.app.screen.query_one(InboxTab).list
+        before = rows.position
+        rows.clicked(before + 1, events.Click(rows, 0, 0, 0, 0, 1, False, False, False, chain=2))
+        assert rows.position == before

@@ -43,8 +43,10 @@ def demo(call: Call) -> Reply:
         if opens:
             _open_workbench(Forge(path, Actor.human(), user=User.of(os.environ)))
         return Reply({"path": path}, [f"The sample project is in {path}. Open it with `forge-memory -C {path}`."])
-    with tempfile.TemporaryDirectory(prefix="forge-demo-", ignore_cleanup_errors=True) as scratch:
-        return _open_workbench(Forge(build_demo(Path(scratch, "shop")), Actor.human(), user=User.of(os.environ)))
+    scratch = tempfile.TemporaryDirectory(prefix="forge-demo-", ignore_cleanup_errors=True)
+    with scratch as place:
+        _before_being_ended(scratch.cleanup)
+        return _open_workbench(Forge(build_demo(Path(place, "shop")), Actor.human(), user=User.of(os.environ)))
 
 
 @command("tour", "a guided walk through the store, read-only")
@@ -84,11 +86,13 @@ def _before_being_ended(finish: Callable[[], None]) -> None:
 
     def end(number: int, _: object) -> None:
         finish()
-        signal.signal(number, signal.SIG_DFL)
+        signal.signal(number, earlier[number])
         signal.raise_signal(number)
 
-    for name in ("SIGHUP", "SIGTERM"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+    earlier = {number: signal.getsignal(number) for number in numbers}
+    for number, handler in earlier.items():
+        if handler != signal.SIG_IGN:
             signal.signal(number, end)
 
 

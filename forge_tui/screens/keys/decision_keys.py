@@ -49,6 +49,11 @@ def accept(deck: TabDeck, confirm: bool = False) -> None:
     elif deck.tab is tab and rows == [tab.current] and (compared := tab.seen.compared) and tab.choice.dropped:
         dropped = tab.choice.dropped
         _decide(deck, rows, lambda forge, refs, _: forge.accept_part(refs[0], dropped, compared, confirm))
+    elif partly := [row for row in rows if tab.has_dropped_hunks(row)]:
+        deck.session.tell(f"You dropped a part of {named(partly[:1])}. Accept that one by itself first.")
+    elif tab.list.marks and (left := [row.path for row in rows if row.path in tab.dropped_rows]):
+        kept = [row.path for row in rows if row.path not in left]
+        _decide(deck, rows, lambda forge, _, versions: forge.accept_batch(kept, left, versions))
     else:
         _decide(deck, rows, lambda forge, refs, versions: forge.accept(refs, versions=versions, confirm=confirm))
 

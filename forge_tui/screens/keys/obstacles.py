@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, RULES, TASKS, area_of, pack_of
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, MOVES, OBSERVATIONS, moves_from
+from forge_tui.core.model.source_groups import CHORES
 from forge_tui.core.model.waiting import ASIDE
 from forge_tui.index.catalog import Row
 from forge_tui.screens.tabs.tab import Tab
@@ -24,7 +25,9 @@ def needs_one(tab: Tab) -> str:
 
 
 def needs_file(tab: Tab) -> str:
-    if tab.current and pack_of(tab.current.path):
+    if len(tab.list.marks) > 1:
+        return "Edit one item at a time. Escape clears the selection."
+    if tab.selection and pack_of(tab.selection[0].path):
         return "A pack's text is read-only. You can confirm, flag, supersede or archive its items."
     if tab.list.current and tab.list.current.problem:
         return "This file cannot be read, so no form can show it. Mend it in your editor." if tab.app.is_web else ""
@@ -61,7 +64,7 @@ def awaits_confirmation(row: Row) -> bool:
 def unconfirmed(tab: Tab) -> str:
     if obstacle := needs_row(tab):
         return obstacle
-    if tab.seen.batch:
+    if tab.seen.batch or any(row.area == INBOX and row.origin == CHORES.label for row in tab.selection):
         return "Accept the batch first. A rule is confirmed where its whole text is shown."
     if INBOX in tab.AREAS and any(row.role == "constraint" for row in tab.selection):
         return ""

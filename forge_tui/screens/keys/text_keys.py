@@ -39,7 +39,7 @@ async def edit(deck: TabDeck, in_editor: bool = False) -> None:
     entry = deck.tab.list.current
     if entry and entry.problem:
         return _mend(deck, entry.problem.file)
-    row = deck.tab.current or deck.tab.selection[0]
+    row = deck.tab.selection[0]
     if not in_editor and (place := await asyncio.to_thread(deck.session.forge.followed_document, row.path)):
         with suppress(NoTerminal):  # The form is all that a browser has.
             return _edit_document(deck, place)

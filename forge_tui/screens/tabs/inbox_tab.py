@@ -40,6 +40,8 @@ class InboxTab(Tab):
         super().__init__(session)
         self.folds, self.choice = True, Choice()
         self._chosen_in: list[str] | None = None
+        self._choices: dict[str, Choice] = {}
+        """By a candidate's version, so that what was dropped outlasts a look at another."""
         self._groups: dict[str, list[Row]] = {}
         self._folded: set[str] = set()
         self._beside = 0
@@ -247,8 +249,12 @@ class InboxTab(Tab):
         compared, self._beside = detail.seen.compared, self._beside if keep_place else 0
         self._batch_row = self._batch_row if keep_place else 0
         if compared != self._chosen_in:
-            self.choice, self._chosen_in = Choice(), compared
+            version = self.current.version if self.current and compared else ""
+            self.choice, self._chosen_in = self._choices.get(version, Choice()), compared
         super().present(detail, keep_place)
+
+    def has_dropped_hunks(self, row: Row) -> bool:
+        return bool(self._choices.get(row.version, Choice()).dropped)
 
     def fold(self) -> None:
         self.folds = not self.folds
@@ -277,5 +283,7 @@ class InboxTab(Tab):
 
     def _choose(self, choice: Choice) -> None:
         self.choice = choice
+        if self.current:
+            self._choices[self.current.version] = choice
         self.pager.redraw()
         self.pager.scroll_to_line(f"{HUNK_CURSOR} hunk")
