@@ -34,6 +34,7 @@ _BRIEFLY = {
     "behind": ("document", "ahead"),
     "unfollowed": ("folder", "not followed"),
     "newcomers": ("source", "to import"),
+    "retired": ("retired record", "still in force"),
     "inbox": ("candidate", ""),
     "unshared": ("", "to share"),
     "stuck": ("clashing edit", ""),
