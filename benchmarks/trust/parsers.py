@@ -145,8 +145,9 @@ def _hook(root: Path, text: str) -> None:
     given = {"prompt": text, "tool_name": "Bash", "tool_response": [text], "session_id": text[:50]}
     for event in ("UserPromptSubmit", "PostToolUse"):
         hook.respond(json.dumps(given | {"hook_event_name": event}).encode(), root)
-    edit = {"hook_event_name": "PreToolUse", "tool_name": "apply_patch", "tool_input": {"command": text}}
-    hook.respond(json.dumps(edit).encode(), root)
+    for tool in ("apply_patch", "Bash", "Read"):
+        call = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": {"command": text, "path": text}}
+        hook.respond(json.dumps(call).encode(), root, "claude")
 
 
 def _arguments(root: Path, text: str) -> None:
@@ -218,7 +219,7 @@ PARSERS = {
     "JSONC": Parser(_JSONC, _jsonc, _OTHER_FILES),
     "tsconfig": Parser(_JSONC, lambda root, text: settings_in(text)),
     "query": Parser("Hi\nFix `A.b()` in src/a.py:3", lambda _, text: parse_query(Question(text, [text], [text]), {})),
-    "hook event": Parser("*** Update File: src/a.py\nKeyError: a", _hook),
+    "hook event": Parser("*** Update File: src/a.py\nKeyError: a\ncd src && cat > 'b.py' <<E\nx\nE", _hook),
     "MCP arguments": Parser('["a", "b"]', _arguments, _OTHER_FILES),
     "model reply": Parser('<think>{a}</think>```json\n{"result": "{\\"a\\": 1}"}\n```', _reply, 1 << 20),
     "preferences": Parser("- Be brief\n\n# In ~/own\n\nPrefer:\n- tabs\n", _preferences, _OTHER_FILES),

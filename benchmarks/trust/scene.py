@@ -99,7 +99,8 @@ def _write(root: Path, files: dict[str, str]) -> None:
 
 
 def copy(template: Path, root: Path, hooks: bool) -> None:
-    shutil.rmtree(root, ignore_errors=True)
+    while root.exists():  # The process that recovers from the last kill may still be writing there.
+        shutil.rmtree(root, ignore_errors=True)
     shutil.copytree(template, root)
     for name in ("pre-commit", "commit-msg", "post-commit") if hooks else ():
         _write(root, {f".git/hooks/{name}": "#!/bin/sh\ngit diff --cached --quiet\nexit 0\n"})

@@ -23,7 +23,7 @@ HELD_BY_CALLER = "FORGE_LOCK_HELD"
 """In the environment of the Git hooks that a change runs: the state folder whose lock it holds."""
 DEFAULT_BRANCHES = ("main", "master")
 MAX_FILE_BYTES = 2 * 1024 * 1024
-_LONGEST_PATH = 4096
+LONGEST_PATH = 4096
 _UNDER_WAY = {
     "MERGE_HEAD": "merge",
     "rebase-merge": "rebase",
@@ -236,7 +236,7 @@ class Location:
 
     def inside(self, path: str) -> Path | None:
         """A path of the worktree, or None if it leads out of it or into Git's own files."""
-        if len(path) > _LONGEST_PATH:
+        if len(path) > LONGEST_PATH:
             return None
         try:
             file = Path(os.path.realpath(self.root / path))
@@ -254,7 +254,7 @@ class Location:
 
     def relative(self, path: str, cwd: Path) -> str:
         """A path as a caller gave it (absolute, from `cwd`, or from the root), spelled from the root."""
-        path = path.replace("\\", "/").replace("\0", "")[:_LONGEST_PATH]
+        path = path.replace("\\", "/").replace("\0", "")[:LONGEST_PATH]
         try:
             os.fsencode(path)
         except UnicodeEncodeError:  # No file here can have that name.

@@ -4,12 +4,15 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from forge_tui.core.layout import Location
+from forge_tui.core.format.text import encodable
+from forge_tui.core.layout import LONGEST_PATH, Location
 
 
 def stores_over(path: Path) -> Iterator[tuple[Location, str]]:
     """Each with the path as that store spells it, the innermost first. The path need not exist."""
-    path = Path(os.path.realpath(path))
+    if len(str(path)) > LONGEST_PATH or "\0" in str(path):
+        return
+    path = Path(os.path.realpath(encodable(str(path))))
     spelled: dict[Path, str] = {}
     answered = set()
     for folder in (path, *path.parents):

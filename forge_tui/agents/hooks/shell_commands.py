@@ -28,7 +28,7 @@ _IN_PLACE = re.compile(r"-[nplaErsuzw0-9]*i|--in-place")
 _WRITING_SCRIPT = re.compile(r"write_text|write_bytes|writeFile|open\([^)]*['\"][wa]b?['\"]")
 _QUOTED = re.compile(r"""['"]([\w./-]{1,300})['"]""")
 _SUBSTITUTION = re.compile(r"s([/|#])([\w ,:=-]+)\1([^/|#\\&]*)\1(g?)")
-_LONGEST, _MOST_FILES, _DEEPEST = 200_000, 200, 3
+_LONGEST, _MOST_COMMANDS, _MOST_FILES, _DEEPEST = 200_000, 1000, 200, 3
 
 
 class _Simple(NamedTuple):
@@ -55,7 +55,7 @@ class _Simple(NamedTuple):
 def touches_of_command(line: str, folder: Path, depth: int = 0) -> Touches:
     """A folder that is named by a variable is taken for the first one, since it is nearly always the root."""
     found, outer, start, last = Touches([], []), list[Path](), folder, folder
-    for command in _simple_commands(line[:_LONGEST]):
+    for command in islice(_simple_commands(line[:_LONGEST]), _MOST_COMMANDS):
         program = os.path.basename(command.words[0]) if command.words else ""
         if program in ("cd", "pushd", "popd"):
             is_back = program == "popd" or "-" in command.words
@@ -86,7 +86,9 @@ def _simple_commands(line: str) -> Iterator[_Simple]:
 
     documents: dict[str, str] = {}
     words, redirections, pending, piped = list[str](), list[tuple[str, str]](), "", None
-    for token in _WORD_OR_OPERATOR.finditer(_HERE_DOCUMENT.sub(as_one_word, line).replace("\\\n", "") + "\n"):
+    if line.count("<<") <= _MOST_FILES:  # Each one that is never closed is searched to the end.
+        line = _HERE_DOCUMENT.sub(as_one_word, line)
+    for token in _WORD_OR_OPERATOR.finditer(line.replace("\\\n", "") + "\n"):
         operator = token["operator"] or ""
         if token["word"]:
             word = documents.get(token["word"], "".join(shlex.split(token["word"])))
@@ -110,7 +112,7 @@ def _inline_script(command: _Simple) -> str | None:
 def _files(folder: Path, *words: str) -> list[Path]:
     """A word with a variable in it could be any file, so it stands for none."""
     files = []
-    for word in (os.path.expanduser(word) for word in words if "$" not in word and "`" not in word):
+    for word in (os.path.expanduser(word) for word in words if not re.search("[$`\0]", word)):
         matches = list(islice(iglob(word, root_dir=folder), _MOST_FILES)) if "*" in word or "?" in word else [word]
         files += [folder / name for name in matches]
     return files

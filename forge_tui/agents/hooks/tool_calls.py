@@ -1,5 +1,6 @@
 """One tool call, under whichever names an agent gives its tools and their arguments."""
 
+import os
 import re
 import shlex
 from functools import cached_property
@@ -55,7 +56,7 @@ class ToolCall:
             patches = texts_in(list(self.given.values()))
             return Touches([], [edit for patch in patches for edit in edits_in_patch(patch, self.folder)])
         if not _EDIT_TOOL.search(self.name) or self.given.get("command") == "view":
-            return Touches([file for file in self._files(self.given) if not file.is_dir()], [])
+            return Touches([file for file in self._files(self.given) if not os.path.isdir(file)], [])
         listed = self.given.get("edits") or self.given.get("replacements")
         steps = [step for step in listed if isinstance(step, dict)] if isinstance(listed, list) else [self.given]
         edits: dict[Path, Edit] = {}
