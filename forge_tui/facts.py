@@ -1,5 +1,7 @@
 """An item's fields in words, as both the command line and the workbench show them."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -10,14 +12,14 @@ from typing import TYPE_CHECKING
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
 from forge_tui.core.layout import area_of
-from forge_tui.core.model.views.conflict_views import RuleRecord, UnmergedFile
-from forge_tui.core.model.views.item_views import CutItem, ItemHead, ItemView, PackOriginView, ShownItem
-from forge_tui.core.model.views.memory_views import Digest, DigestEntry, SecondOpinion, SinceCheckpoint
-from forge_tui.core.model.views.recall_views import Hit
-from forge_tui.core.model.views.record_views import TaskView
 from forge_tui.core.model.waiting import ASIDE
 
 if TYPE_CHECKING:
+    from forge_tui.core.model.views.conflict_views import RuleRecord, UnmergedFile
+    from forge_tui.core.model.views.item_views import CutItem, ItemHead, ItemView, PackOriginView, ShownItem
+    from forge_tui.core.model.views.memory_views import Digest, DigestEntry, SecondOpinion, SinceCheckpoint
+    from forge_tui.core.model.views.recall_views import Hit
+    from forge_tui.core.model.views.record_views import TaskView
     from forge_tui.core.model.views.upkeep_views import AgentState
 
 _NOT_RECALLED = {
@@ -51,7 +53,7 @@ def origin_of(pack: PackOriginView) -> str:
     return f"{pack['name']} {pack['version']} ({pack['commit'][:7]})"
 
 
-def contact_of(state: "AgentState") -> str:
+def contact_of(state: AgentState) -> str:
     def heard(at: str | None) -> str:
         return f"heard {datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}" if at else "never heard"
 

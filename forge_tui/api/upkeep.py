@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from forge_tui.api.foundation import Versions
 from forge_tui.api.reviewing import Reviewing
 from forge_tui.core.layout import ITEM_AREAS
+from forge_tui.core.model.views.item_views import StaleReason
 from forge_tui.core.model.views.upkeep_views import (
     CheckReport,
     Drift,
@@ -12,7 +13,6 @@ from forge_tui.core.model.views.upkeep_views import (
     DueList,
     Forgotten,
     HealthReport,
-    StaleReason,
     StatusReport,
 )
 from forge_tui.core.model.views.write_views import Written

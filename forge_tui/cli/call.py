@@ -1,5 +1,7 @@
 """A command: what it is made of, what its handler is given, and what that gives back."""
 
+from __future__ import annotations
+
 import os
 import sys
 from argparse import Namespace
@@ -8,17 +10,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from forge_tui.cli.options import Option
 from forge_tui.cli.terminal import Line, agrees, is_interactive, progress_bar
 from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.layout import MAX_FILE_BYTES, read_limited, require_size
-from forge_tui.core.model.views.write_views import Written
 from forge_tui.core.user import User
 
 if TYPE_CHECKING:
     from forge_tui.api.read_gate import ReadGate
+    from forge_tui.cli.options import Option
+    from forge_tui.core.model.views.write_views import Written
     from forge_tui.forge import Forge
 
 _AGENT_MARKS = {
@@ -60,19 +62,19 @@ class Call:
         self.actor = detect_actor(os.environ, is_interactive())
 
     @cached_property
-    def read_gate(self) -> "ReadGate":
+    def read_gate(self) -> ReadGate:
         """As much of `forge` as a recall takes, which loads faster."""
         from forge_tui.api.read_gate import ReadGate
 
         return ReadGate(self.folder, self.actor, user=User.of(os.environ))
 
     @cached_property
-    def forge(self) -> "Forge":
+    def forge(self) -> Forge:
         from forge_tui.forge import Forge
 
         return Forge(self.folder, self.actor, user=User.of(os.environ))
 
-    def forge_offering_git(self, agreed: bool = False) -> "Forge":
+    def forge_offering_git(self, agreed: bool = False) -> Forge:
         """Outside a repository, offer to make one."""
         from forge_tui.forge import Forge
 

@@ -7,7 +7,6 @@ from typing import NamedTuple, get_args
 
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.format.encoding import plain_text
-from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import read_limited
 from forge_tui.core.model.config import DepositPlace
 
@@ -45,6 +44,8 @@ class User(NamedTuple):
 
     def settings(self, table: str) -> Json:
         """One table of the person's `config.toml`, with its keys in lower case."""
+        from forge_tui.core.format.toml_text import parse_toml
+
         tables = parse_toml(self.text(SETTINGS), self.path(SETTINGS))
         found: object = next((value for name, value in tables.items() if name.lower() == table), {})
         if not isinstance(found, dict):

@@ -18,6 +18,7 @@ _PLAINLY_ENGLISH = 0.25
 _STEMMER_LOCK = threading.Lock()
 
 
+@lru_cache(maxsize=1)  # Indexing an item asks twice.
 def language_of(text: str) -> str | None:
     """By its filler words. None stands for English, and for a text that does not tell."""
     said = [word.lower() for word in words(text[:_SAMPLE]) if word.isalpha() and not word.isupper()]

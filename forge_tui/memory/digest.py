@@ -10,10 +10,10 @@ from forge_tui.core.git.history import log
 from forge_tui.core.layout import CONFLICTS, INBOX, KNOWLEDGE, LOG, REJECTED, TASKS
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.rulings import verdict_of
-from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.item_views import ItemView, StaleReason
 from forge_tui.core.model.views.memory_views import Digest, DigestEntry
 from forge_tui.core.model.views.record_views import ConflictView, NoteView, RulingView, TaskView
-from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
+from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.index.anchors import covers
 from forge_tui.index.catalog import Catalog

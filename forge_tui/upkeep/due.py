@@ -6,8 +6,8 @@ from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.source_groups import RULES, source_group
-from forge_tui.core.model.views.item_views import ItemView
-from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
+from forge_tui.core.model.views.item_views import ItemView, StaleReason
+from forge_tui.core.model.views.upkeep_views import DueItem
 from forge_tui.index.anchors import is_glob
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.code_links.linker import Linker

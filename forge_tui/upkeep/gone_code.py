@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from forge_tui.core.format.text import one_line
-from forge_tui.core.model.views.item_views import ItemView
-from forge_tui.core.model.views.upkeep_views import StaleReason
+from forge_tui.core.model.views.item_views import ItemView, StaleReason
 from forge_tui.index.code_links.verdicts import Named, Verdicts
 
 SEEN_GONE = "named code that is gone"

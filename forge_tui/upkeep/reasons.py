@@ -1,20 +1,25 @@
 """Why one item is due. This much is quick enough for every hit of a recall, and runs no Git."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from forge_tui.core.errors import BadFile
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.layout import KNOWLEDGE, Location, read_limited
 from forge_tui.core.model.lifecycle import GONE, IN_FORCE, SOURCE, URGENCY, has_expired
-from forge_tui.core.model.views.item_views import ItemView
+from forge_tui.core.model.views.item_views import ItemView, StaleReason
 from forge_tui.core.model.views.record_views import NoteView
-from forge_tui.core.model.views.upkeep_views import DueItem, StaleReason
 from forge_tui.index.anchors import covers, included
-from forge_tui.index.catalog import Catalog
 from forge_tui.index.fingerprints import ALGORITHM, Fingerprints
 from forge_tui.upkeep.gone_code import SEEN_GONE, by_gone_code
+
+if TYPE_CHECKING:
+    from forge_tui.core.model.views.upkeep_views import DueItem
+    from forge_tui.index.catalog import Catalog
 
 FILE_SET = "files"
 """What the fingerprint of a folder or a glob starts with."""

@@ -1,13 +1,14 @@
 """`.forge/config.toml`. It is read on every recall, so it is checked by a table and not by pydantic."""
 
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from forge_tui.core.errors import BadFile, ForgeError, Json
 from forge_tui.core.format.encoding import plain_text
 from forge_tui.core.format.headings import SECTION_NAMES
-from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.core.layout import CONFIG, Location
 from forge_tui.core.model.roles import ROLES
 
@@ -127,7 +128,20 @@ def _read(location: Location) -> tuple[str, Json]:
     text = plain_text(location.read_stored(CONFIG) or b"", CONFIG)
     if "<<<<<<< " in text and location.under_way:  # Our side holds, so that the merge can be settled with this tool.
         text = re.sub(r"(?ms)^<{7} [^\n]*\n|^(?:\|{7}|={7}$).*?^>{7} [^\n]*", "", text)
-    return text, parse_toml(text, CONFIG)
+    return text, _parsed(location, text) if text else {}
+
+
+def _parsed(location: Location, text: str) -> Json:
+    """Loading the TOML reader is a twentieth of a recall, so what it last read is kept."""
+    kept = location.state_dir / "config.json"
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return dict(json.loads(kept.read_bytes())[text])
+    from forge_tui.core.format.toml_text import parse_toml
+
+    data = parse_toml(text, CONFIG)
+    with suppress(OSError, TypeError):
+        kept.write_text(json.dumps({text: data}), encoding="utf-8")
+    return data
 
 
 def load_config(location: Location) -> Config:

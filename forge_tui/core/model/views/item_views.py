@@ -182,3 +182,11 @@ class ItemList(TypedDict):
 class DueReason(TypedDict):
     kind: DueKind
     detail: str
+
+
+class StaleReason(DueReason):
+    anchor: NotRequired[str]
+    to: NotRequired[str]
+    """Where a moved anchor is now."""
+    field: NotRequired[str]
+    """The key that names what is missing, if that is no anchor."""

@@ -5,18 +5,10 @@ from typing import Literal, NotRequired, TypedDict
 from forge_tui.core.errors import ProblemView
 from forge_tui.core.model.views.branch_views import BranchReport
 from forge_tui.core.model.views.import_views import BehindDocument
-from forge_tui.core.model.views.item_views import DueReason, ItemView
+from forge_tui.core.model.views.item_views import ItemView, StaleReason
 from forge_tui.core.model.views.write_views import Written
 
 Advice = Literal["keep", "demote", "retire"]
-
-
-class StaleReason(DueReason):
-    anchor: NotRequired[str]
-    to: NotRequired[str]
-    """Where a moved anchor is now."""
-    field: NotRequired[str]
-    """The key that names what is missing, if that is no anchor."""
 
 
 class DueItem(ItemView):
