@@ -160,16 +160,19 @@ class Reader:
         self._ahead = [fetched for fetched in self._ahead if fetched.entry in following]
         await self._after_frame()  # Threads share one processor, so the frame goes first.
         for later in following:
-            if not any(fetched.entry == later for fetched in self._ahead):
-                self._ahead.append(await self._fetched(later))
+            known = next((fetched for fetched in self._ahead if fetched.entry == later), None)
+            if not known:
+                known = await self._fetched(later)
+                self._ahead.append(known)
             if later == following[0]:
-                self.on_next(next(fetched for fetched in self._ahead if fetched.entry == later).detail.page)
+                self.on_next(known.detail.page)
 
     async def _after_frame(self) -> None:
         painted = asyncio.Event()
         if self.owner.call_after_refresh(painted.set):
             with suppress(TimeoutError):  # Under a dialog, no frame may come.
-                await asyncio.wait_for(painted.wait(), _FRAME_SECONDS)
+                async with asyncio.timeout(_FRAME_SECONDS):  # `wait_for` can swallow a worker's cancellation.
+                    await painted.wait()
 
     def _show(self, fetched: _Fetched) -> None:
         before, self.shown = self.shown and self.shown.entry, fetched
