@@ -10,7 +10,7 @@ from forge_tui.core.format.markdown import substance
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import digest, plural
 from forge_tui.core.layout import INBOX, KNOWLEDGE
-from forge_tui.core.model.chore_marks import CARD, VERDICTS, chore_in
+from forge_tui.core.model.chore_marks import CARD, CARD_OR_VERDICT, VERDICTS, chore_in
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.schema import Candidacy
@@ -118,7 +118,7 @@ def why_overtaken(store: Snapshot, candidate: Item, about: Candidacy) -> str:
     seen = {about.target or "": digest(f"{about.target} {substance(candidate.body)}")}
     if "other" in about.verdicts:
         seen[next(iter(about.judged), "")] = about.verdicts["other"]
-    for item_id, mark in seen.items() if about.relation in (CARD, *VERDICTS) else ():
+    for item_id, mark in seen.items() if about.relation in CARD_OR_VERDICT else ():
         if store.is_taken(item_id, (KNOWLEDGE,)) and digest(mark_of(store.item(item_id, (KNOWLEDGE,)))) != mark:
             return f"{item_id} has changed since {candidate.id} judged it."
     return ""

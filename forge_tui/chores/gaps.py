@@ -55,9 +55,9 @@ def find(survey: Survey) -> Iterator[Chore]:
     folders = [name for name in folders if name in with_code][:_FOLDERS]
     for folder in folders:
         # A project with all its code in one or two folders gets several chores on each.
-        pages = _FOLDERS // len(folders) if len(folders) <= _FEW_FOLDERS else 1
-        if pages > 1:
-            pages = min(pages, _MOST_PAGES, ceil(len(_lessons(survey.store, tree, folder)) / _FIXES) or 1)
+        pages = 1
+        if len(folders) <= _FEW_FOLDERS:
+            pages = min(_MOST_PAGES, ceil(len(_lessons(survey.store, tree, folder)) / _FIXES) or 1)
         for page in range(pages):
             marks, title = ([folder, str(page)], f"{folder}, part {page + 1}") if page else ([folder], folder)
             yield Chore(

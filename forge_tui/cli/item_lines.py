@@ -1,7 +1,7 @@
 """An item as a line of a list."""
 
 from forge_tui.cli.terminal import Line
-from forge_tui.core.model.chore_marks import CARD, VERDICTS
+from forge_tui.core.model.chore_marks import CARD_OR_VERDICT
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION
 from forge_tui.core.model.views.item_views import HubOrigin, ItemView
 from forge_tui.core.model.views.recall_views import Lead
@@ -9,7 +9,7 @@ from forge_tui.core.model.views.recall_views import Lead
 
 def item_line(item: ItemView, id_width: int = 7) -> Line:
     about = item["candidate"] if item["withheld"] == "inbox" else None
-    kind = f"{about['relation'] if about['relation'] in (CARD, *VERDICTS) else about['kind']} " if about else ""
+    kind = f"{about['relation'] if about['relation'] in CARD_OR_VERDICT else about['kind']} " if about else ""
     state = item["withheld"] if item["withheld"] in (*AWAITS_CONFIRMATION, "incomplete") else item["status"]
     scope = "" if item["scope"] == ["project"] else f"  {', '.join(item['scope'])}"
     columns = f"  {item['role']:<10}  {kind}{state:<12}  "

@@ -8,7 +8,7 @@ from forge_tui.cli.options import AS_OF, BUDGET, ID, value
 from forge_tui.cli.terminal import Line
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.text import plural
-from forge_tui.core.model.chore_marks import CARD, VERDICTS
+from forge_tui.core.model.chore_marks import CARD_OR_VERDICT
 from forge_tui.core.model.views.browse_views import MapEntry, MapList, ScopeCounts
 from forge_tui.core.model.views.item_views import CutItem, ShownItem
 from forge_tui.facts import facts_of, gist_of
@@ -44,7 +44,7 @@ def show(call: Call) -> Reply:
 def _proposal(call: Call, item: ShownItem | CutItem) -> list[tuple[str, str]]:
     """What accepting an answer to a chore would do, which its text does not show."""
     about = cast(ShownItem, item).get("candidate")
-    if not about or about["relation"] not in (CARD, *VERDICTS):
+    if not about or about["relation"] not in CARD_OR_VERDICT:
         return []
     facts = []
     for row in (row for row in call.forge.chore_batch()["items"] if row["path"] == item["path"]):

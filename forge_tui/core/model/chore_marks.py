@@ -9,6 +9,7 @@ CARD = "card"
 Verdict = Literal["not worth keeping", "holds", "outdated", "duplicate", "disputed", "unrelated"]
 """The `relation` of a candidate that changes no text. Accepting it carries the verdict out."""
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+CARD_OR_VERDICT = (CARD, *VERDICTS)
 START_CHORES = 'tell your coding agent "do the forge-memory chores", or run `forge-memory chores --run` with a model'
 CONNECT = "`forge-memory setup claude`, or codex, copilot, cursor, gemini or opencode"
 _TASK = "chore "

@@ -8,7 +8,7 @@ from forge_tui.core.errors import ForgeError
 from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import one_line
 from forge_tui.core.layout import INBOX, REJECTED
-from forge_tui.core.model.chore_marks import CARD, VERDICTS
+from forge_tui.core.model.chore_marks import CARD_OR_VERDICT
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.views.deposit_views import NearView
 from forge_tui.core.store.snapshot import Snapshot
@@ -100,7 +100,7 @@ def neighbours(store: Snapshot, statement: Statement, scores: dict[str, float]) 
             other = _statement(path, store.read(path) or b"")
         except ForgeError:
             continue
-        if (about := other.item.meta.candidate) and about.relation in (CARD, *VERDICTS):
+        if (about := other.item.meta.candidate) and about.relation in CARD_OR_VERDICT:
             continue  # An answer to a chore repeats its item's text, and would take that item's place.
         apart = Finding(UNRELATED, 0, statement.item.title, other.item.title)
         finding = compare(statement, other) if apply_together(statement.item, other.item) else apart

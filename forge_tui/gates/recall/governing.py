@@ -8,7 +8,7 @@ from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
 from forge_tui.core.model.notices import sentences_of
 from forge_tui.core.model.views.hook_views import Briefing, FileKnowledge, NamedDecision, Told
 from forge_tui.gates.browse.listing import holds_always
-from forge_tui.gates.recall.ranking import Staleness, successors, unconfirmed_warnings
+from forge_tui.gates.recall.ranking import Staleness, conflicts_of, successors, unconfirmed_warnings
 from forge_tui.gates.recall.signals import Signal, anchored_to, triggered_by
 from forge_tui.index.catalog import Catalog, Row
 
@@ -54,7 +54,7 @@ def on_files(
         decisions = [
             {"id": row.id, "title": row.title, "conflicts": conflicts}
             for row in rows
-            if row.role != "constraint" and ((conflicts := _conflicts(catalog, row)) or row.role == "rationale")
+            if row.role != "constraint" and ((conflicts := conflicts_of(catalog, row)) or row.role == "rationale")
         ]
     waiting = [row for row in (*anchored, *further) if row.withheld in AWAITS_CONFIRMATION]
     return {
@@ -79,10 +79,6 @@ def _current(catalog: Catalog, rows: list[Row], today: str) -> list[Row]:
     return list(dict.fromkeys(row for row in latest if _is_in_force(row, today)))
 
 
-def _conflicts(catalog: Catalog, row: Row) -> list[str]:
-    return sorted(conflict for conflict, _ in catalog.keyed("conflict", [row.id.casefold()]))
-
-
 def told(catalog: Catalog, row: Row, staleness: Staleness) -> Told:
     view = catalog.view(row.number)
     return {
@@ -93,7 +89,7 @@ def told(catalog: Catalog, row: Row, staleness: Staleness) -> Told:
         "from_pack": view["from_pack"],
         "unreviewed": view["unreviewed"],
         "stale_because": [reason["detail"] for reason in staleness(view)],
-        "conflicts": _conflicts(catalog, row),
+        "conflicts": conflicts_of(catalog, row),
         "related_files": view["related_files"],
         "sources": [path for path in (view["source"], *view["source_also"]) if path],
         "passage": catalog.profiles([row.number])[row.number].passage,

@@ -274,12 +274,16 @@ def _scored(catalog: Searchable, match: Match, explain: bool) -> Scored:
         "unreviewed": view["unreviewed"],
         "score": round(match.score, 2),
         "why": [signal.detail for signal in signals[:3]],
-        "conflicts": sorted(conflict for conflict, _ in catalog.keyed("conflict", [match.row.id.casefold()])),
+        "conflicts": conflicts_of(catalog, match.row),
         "stale": match.row.status == "needs-review",
     }
     if explain:
         hit["signals"] = [{"kind": s.kind, "detail": s.detail, "score": round(s.score, 2)} for s in signals]
     return hit
+
+
+def conflicts_of(catalog: Searchable, row: Row) -> list[str]:
+    return sorted(conflict for conflict, _ in catalog.keyed("conflict", [row.id.casefold()]))
 
 
 def _hit(catalog: Searchable, match: Match, explain: bool, staleness: Staleness) -> Hit:
