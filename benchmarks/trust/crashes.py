@@ -3,6 +3,8 @@
 Half the kills come just before a random one of the write's steps (a file opened, renamed or removed, or a program
 started). The others come after a random time, and so fall inside Git too. With --before-commit, nothing is left to
 chance: each comes when the files are written and `git commit` is about to start.
+
+The guardian, which would recover by itself a moment later, is not started. So it is when a container is stopped.
 """
 
 import argparse
@@ -46,6 +48,8 @@ def _in_child(root: Path, kind: str, at_step: AtStep) -> bool:
 
     def watch(event: str, args: tuple[object, ...]) -> None:
         nonlocal steps
+        if event == "subprocess.Popen" and args[0] == "sh":
+            raise FileNotFoundError("no shell for the guardian")
         if event in _STEPS and (steps or (event == "os.mkdir" and str(args[0]).endswith("pending"))):
             steps += 1
             at_step(steps, event == "subprocess.Popen" and isinstance(args[1], list) and "commit" in args[1])

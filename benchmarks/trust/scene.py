@@ -99,7 +99,7 @@ def _write(root: Path, files: dict[str, str]) -> None:
 
 
 def copy(template: Path, root: Path, hooks: bool) -> None:
-    while root.exists():  # The process that recovers from the last kill may still be writing there.
+    while root.exists():  # A Git that outlived the last kill may still be writing there.
         shutil.rmtree(root, ignore_errors=True)
     shutil.copytree(template, root)
     for name in ("pre-commit", "commit-msg", "post-commit") if hooks else ():

@@ -12,6 +12,12 @@ from forge_tui.core.store.journal import Journal
 from forge_tui.core.store.write_lock import write_lock
 from tests.core.helpers import commits, hook, refused, state, status
 
+# These tests are of the next command's recovery, which the guardian would race for.
+UNGUARDED = (
+    "import contextlib; from forge_tui.core.store import applying; applying.guarded = contextlib.nullcontext;"
+    "from forge_tui.__main__ import run; raise SystemExit(run())"
+)
+
 
 def heed_hangups():
     """Under `nohup`, a child would inherit that SIGHUP is ignored."""
@@ -19,7 +25,7 @@ def heed_hangups():
 
 
 def start(project, *args):
-    command = [sys.executable, "-m", "forge_tui", *args]
+    command = [sys.executable, "-c", UNGUARDED, *args]
     return subprocess.Popen(
         command, cwd=project.root, start_new_session=True, stdout=subprocess.DEVNULL, preexec_fn=heed_hangups
     )
