@@ -44,6 +44,12 @@ def test_writers_beside_the_users_commits_all_arrive():
     assert "15  writes in HEAD" in said, said
 
 
+def test_a_read_that_changes_overtake_answers_or_refuses():
+    code, said = stress("overtaken", "--rounds=1")
+    assert code == 0, said
+    assert "reads that answered" in said, said
+
+
 @needs_fork
 def test_agents_writes_aside_outlive_kills_a_crowd_and_their_worktree():
     code, said = stress("aside", "--kills=3", "--writers=4", "--writes=2")

@@ -87,9 +87,14 @@ def _require_unlinked(store: Snapshot, change: Change) -> None:
             raise ForgeError("changed", f"Cannot {change.subject}: {item.id} now points at {min(linked)}.", fix)
 
 
+def uncommitted(store: Snapshot) -> dict[str, str]:
+    """Git's status of each file of the store that differs from HEAD."""
+    return {path: state for path, state in store.git.status(STORE).items() if _belongs(path)}
+
+
 def commit_waiting(store: Snapshot, why: str = "") -> Change:
     """Validate and commit whatever differs from HEAD in the store, hand edits too."""
-    paths = [path for path in store.git.status(STORE) if _belongs(path)]
+    paths = uncommitted(store)
     records = [check_file(path, data) for path in paths if (data := store.read_on_disk(path)) is not None]
     aside = {path: store.read(path) for path in ours_aside(store)}
     records += [check_file(path, data) for path, data in aside.items() if data]

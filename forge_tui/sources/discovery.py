@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.layout import STORE, Location
@@ -183,9 +184,10 @@ class Finder:
             return False
 
     def _checked(self, entry: SourceFile) -> SourceFile:
-        file = self._location.inside(entry.path)
-        is_empty = file is not None and file.is_file() and not file.stat().st_size
-        return entry._replace(skip="it is empty") if is_empty else entry
+        with suppress(OSError):
+            if (file := self._location.inside(entry.path)) and file.is_file() and not file.stat().st_size:
+                return entry._replace(skip="it is empty")
+        return entry
 
 
 def _of_kind(path: str, kind: Kind) -> SourceFile:

@@ -4,10 +4,10 @@ import posixpath
 import shlex
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from glob import glob
 from typing import NamedTuple
 
-from forge_tui.core.errors import ForgeError, Problem
+from forge_tui.core.errors import Problem
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import plural
 from forge_tui.core.git.code_files import changed_since
@@ -25,7 +25,7 @@ from forge_tui.gates.conflicts.presenting import conflicts
 from forge_tui.gates.conflicts.unmerged import unmerged
 from forge_tui.index.catalog import Catalog
 from forge_tui.index.code_links.file_kinds import is_document
-from forge_tui.operations.housekeeping import commit_waiting
+from forge_tui.operations.housekeeping import uncommitted
 from forge_tui.operations.sharing_candidates import not_yet_shared
 
 _ENTRIES_SHOWN = 5
@@ -103,7 +103,7 @@ def _unfollowed(scene: Scene) -> list[StatusEntry]:
     return [
         _entry(folder, "", f"{count} imported")
         for folder, count in sorted(folders.items())
-        if folder and count * 2 >= sum(is_document(file.name) for file in (root / folder).iterdir())
+        if folder and count * 2 >= sum(map(is_document, glob("*", root_dir=root / folder)))
     ]
 
 
@@ -154,14 +154,11 @@ def _due(scene: Scene) -> list[StatusEntry]:
 
 
 def _uncommitted(scene: Scene) -> list[StatusEntry]:
-    git = scene.store.git
-    changed = git.status(STORE)
+    git, changed = scene.store.git, uncommitted(scene.store)
     stopped = git.unmerged(STORE) if changed and git.location.under_way else {}
-    paths = list(changed)
-    with suppress(ForgeError):  # A broken file waits too, and `commit` says what is wrong with it.
-        paths = list(commit_waiting(scene.store).adopts)
     words = {"?": "new", "A": "new", "D": "deleted"}
-    return [_entry(path, words.get(changed[path].strip()[-1], "changed")) for path in paths if path not in stopped]
+    waiting = {path: state.strip()[-1] for path, state in changed.items() if path not in stopped}
+    return [_entry(path, words.get(state, "changed")) for path, state in waiting.items()]
 
 
 PARTS = (

@@ -1,7 +1,9 @@
+import itertools
 import json
 import re
 import subprocess
 
+from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import CONFIG
 
 
@@ -104,3 +106,17 @@ def test_a_record_that_the_first_release_misread_is_named_and_not_rewritten(proj
     assert list(waiting(project)) == ["inbox"]
     [item] = project.forge.import_documents(accept=True)["imported"]
     assert (item["status"], waiting(project)) == ("archived", {})
+
+
+def test_status_answers_while_a_save_changes_what_git_reports(project, monkeypatch):
+    project.commit()
+    ask, numbers = Git.status, itertools.count()
+
+    def ask_and_then_save(git, *paths):
+        answer = ask(git, *paths)
+        project.add(f"D{next(numbers)}", "Saved meanwhile")
+        return answer
+
+    project.add("D-first", "Saved before")
+    monkeypatch.setattr(Git, "status", ask_and_then_save)
+    assert waiting(project)["uncommitted"][1] == "forge-memory commit"

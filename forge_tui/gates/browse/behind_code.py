@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.layout import KNOWLEDGE, Location
@@ -63,11 +64,12 @@ def why(
 
 
 def _require_line(location: Location, path: str, line: int) -> None:
-    file = location.root / path
-    if not file.is_file():
-        raise ForgeError("invalid", f"{path} is not a file, so it has no line {line}.", "Leave the line out.")
-    with file.open("rb") as stream:
-        lines = sum(1 for _ in stream)
+    file, lines = location.root / path, None
+    if file.is_file():
+        with suppress(OSError), file.open("rb") as stream:
+            lines = sum(1 for _ in stream)
+    if lines is None:
+        raise ForgeError("invalid", f"{path} is no file that can be read, so it has no line {line}.", "Leave it out.")
     if not 0 < line <= lines:
         raise ForgeError("invalid", f"{path} has no line {line}.", f"Give one from 1 to {lines}, or leave it out.")
 
