@@ -25,8 +25,8 @@ def language_of(text: str) -> str | None:
     english = sum(word in STOP_WORDS for word in said)
     if english >= len(said) * _PLAINLY_ENGLISH:
         return None
-    others = [without_accents(word) for word in said if word not in STOP_WORDS]
-    found = {language: [word for word in others if word in fillers(language)] for language in LANGUAGES}
+    others = without_accents(" ".join(word for word in said if word not in STOP_WORDS)).split()
+    found = {language: list(filter(fillers(language).__contains__, others)) for language in LANGUAGES}
     best = max(LANGUAGES, key=lambda language: len(found[language]))
     is_clear = len(found[best]) > max(english, len(said) * _LEAST_SHARE) and len(set(found[best])) >= _FEWEST_FILLERS
     # The lists have words that English has too, such as "comment" and "point". Articles tell more.

@@ -36,7 +36,7 @@ def read_with_steps(location: Location, path: str) -> bytes | None:
     data = location.read_stored(path)
     if not data or area_of(path) != KNOWLEDGE:
         return data
-    if not any(os.path.isdir(location.root / folder_of(name)) for name in possible_ids(path)):
+    if not any(os.access(f"{location.root}/{folder_of(name)}", os.F_OK) for name in possible_ids(path)):
         return data
     return with_steps(path, data, lambda item_id: {p: location.read_stored(p) for p in step_files(location, item_id)})
 
