@@ -8,10 +8,10 @@ from forge_tui.core.format.text import one_line
 from forge_tui.core.model.roles import RoleName
 from forge_tui.sources.compiling.gists import worth
 from forge_tui.sources.decision_records import looks_like_record, read_record
-from forge_tui.sources.decision_summaries import fitted
 from forge_tui.sources.documents import title_of_page
 from forge_tui.sources.draft import DESIGN, Draft
 from forge_tui.sources.page import Page, UnusableSource
+from forge_tui.sources.shortening import fitted
 from forge_tui.sources.summaries import LIMIT, enough, joined, sentences
 from forge_tui.sources.topics import Topic, topics_of
 

@@ -44,7 +44,7 @@ def sentences(text: str) -> Iterator[str]:
     text = text[:20_000]  # A summary comes from the opening, and a huge section must not stall the batch.
     text = _FOOTNOTE_MARK.sub("", _MYST_ROLE.sub(r"`\1`", text))
     blocks = [plain(paragraph)[:2000] for paragraph in paragraphs(text)]
-    bullets = {plain(entry)[:12] for entry in _BULLET.findall(text)}
+    bullets = _entry_openings(text)
     for at, block in enumerate(blocks):
         if _FILLER.match(block):
             continue
@@ -66,6 +66,15 @@ def sentences(text: str) -> Iterator[str]:
             )
             if _says_something(sentence):
                 yield sentence
+
+
+def _entry_openings(text: str) -> set[str]:
+    return {plain(entry)[:12] for entry in _BULLET.findall(text)}
+
+
+def opens_an_entry(sentence: str, text: str) -> bool:
+    """Whether an entry of one of the text's lists begins with it."""
+    return sentence[:12] in _entry_openings(text[:20_000])
 
 
 def _says_something(sentence: str) -> bool:
