@@ -105,6 +105,8 @@ def _read(entry: SourceFile, page: Page, tree: RepositoryTree) -> list[Draft]:
     for draft in drafts:
         draft.title, draft.summary = one_line(draft.title, 200), one_line(draft.summary)
         draft.mentions = tree.mentions(draft.body, page.path)
+        if entry.is_named:
+            draft.left_out = ""
     if entry.kind == RULES and not entry.is_named:
         mark_bulk(drafts, tree)
     if page.masked:

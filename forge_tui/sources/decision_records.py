@@ -4,6 +4,8 @@ import re
 
 from forge_tui.core.format.headings import spellings_of
 from forge_tui.core.format.markdown import has_text, plain
+from forge_tui.core.format.text import one_line
+from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.record_numbers import record_number
 from forge_tui.sources.decision_summaries import decision_summary
 from forge_tui.sources.draft import RECORDS, Draft
@@ -13,6 +15,7 @@ from forge_tui.sources.status_words import folded
 from forge_tui.sources.statuses import date_of, status_of, unclear_date
 
 _SERIES = "rfc|rfd|pep|kep|jep|dep|eip|bip"
+_RECORD_TYPE = re.compile(rf"(?i)adr|decision|proposal|design|\b(?:{_SERIES})\b")
 _LOOSELY_A_DECISION = re.compile(r"solu|propos|propuesta|losung")
 _EMBLEM = re.compile("^(?:[\\u2600-\\u27bf\\ufe0f\\u200d\\U0001f000-\\U0001faff] ?)+")
 _ANY_NUMBER = re.compile(r"\[?[A-Za-z]{1,8}[ _#-]{0,2}(\d{1,5})(?:\]\s*[:：]?|\s*[:：]|\.\s|\s[–—-]\s|\s?[–—])")
@@ -69,4 +72,14 @@ def read_record(page: Page) -> list[Draft]:
     give_status(draft, page)
     if not draft.date:
         draft.warnings += unclear_date(page)
+    if other := _other_type(page):
+        draft.left_out = f"its front matter gives its type as “{other}”, and it has no status or decision"
     return [draft]
+
+
+def _other_type(page: Page) -> str:
+    """Away from a folder of records, a note may be numbered like one, or be named after the one that it is about."""
+    stated = page.field("type")
+    if not stated or _RECORD_TYPE.search(stated) or reading_of(page.path) in ("record", "proposal"):
+        return ""
+    return "" if any(page.under("Decision")) or status_of(page)[0] is not None else one_line(stated, 40)

@@ -25,8 +25,8 @@ def settle(
     `others` are the topics of rule files that were imported earlier, and are not asked for now.
     """
     asked = {draft.key for draft in drafts}
-    kept: dict[Key, Draft] = {draft.key: draft for draft in drafts if draft.kind != RULES}
-    dropped: dict[Key, str] = {}
+    dropped = {d.key: d.left_out for d in drafts if d.kind != RULES and d.left_out and not is_known(d)}
+    kept = {draft.key: draft for draft in drafts if draft.kind != RULES and draft.key not in dropped}
     for group in _groups(draft for draft in (*drafts, *others) if draft.kind == RULES):
         known = list({draft.key: draft for draft in group if is_known(draft)}.values())
         if asked.isdisjoint(draft.key for draft in group):

@@ -84,3 +84,14 @@ def test_a_named_alert_runbook_is_a_diagnosis_with_its_alert_as_trigger(project)
 def test_a_named_record_is_read_as_one_wherever_it_lies(project):
     [item] = imported(project, {"notes/mail.md": adr("Mail", "Rejected")}, "notes/mail.md")
     assert (item["role"], item["status"]) == ("rationale", "archived")
+
+
+def test_a_note_of_another_type_is_no_record_until_it_is_named(project):
+    note = "---\ntype: learning\n---\n# Links mended\n\nTwo pages still cited the old record.\n"
+    files = {"log/ADR-0007.md": note, "log/ADR-0008.md": "---\ntype: docs\n---\n" + adr("Mail"), "adr/1-a.md": note}
+    write(project, files)
+    result = project.forge.import_documents()
+    assert sorted(item["source"] for item in result["imported"]) == ["adr/1-a.md", "log/ADR-0008.md"]
+    assert [(entry["path"], "learning" in entry["why"]) for entry in result["skipped"]] == [("log/ADR-0007.md", True)]
+    assert len(imported(project, {}, "log/ADR-0007.md")) == 1
+    assert not any("learning" in entry["why"] for entry in project.forge.import_documents()["skipped"])
