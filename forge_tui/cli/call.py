@@ -32,6 +32,7 @@ _AGENT_MARKS = {
     "COPILOT_AGENT": "copilot",
     "COPILOT_CLI": "copilot",
     "GEMINI_CLI": "gemini",
+    "OPENCODE": "opencode",
 }
 
 

@@ -142,6 +142,7 @@ def test_an_error_never_echoes_a_secret(cli, project):
         ({"CLAUDECODE": "1"}, True, "human:"),
         ({"CLAUDECODE": "1"}, False, "claude-code/unknown"),
         ({"CURSOR_AGENT": "1", "FORGE_ACTOR": "human"}, False, "human:"),
+        ({"OPENCODE": "1"}, False, "opencode/unknown"),
         ({"FORGE_ACTOR": "agent"}, True, "agent/unknown"),
         ({"AI_AGENT": "human:Boss\n/2"}, True, "human-Boss-/2"),
     ],

@@ -83,6 +83,13 @@ def test_a_colleague_without_the_program_notices_nothing(shop, agent):
     assert "not found" not in run.printed
 
 
+@pytest.mark.parametrize("agent", PROGRAMS)
+def test_an_agents_shell_cannot_do_what_is_a_persons(shop, agent):
+    run = converse(agent, shop.root, "Go", ("shell", "forge-memory archive D1 --json"), ANSWER)
+    assert run.first_to_hear("human_only") == 1
+    assert shop.forge.show("D1")["status"] == "active"
+
+
 @pytest.mark.parametrize("agent", ["claude", "copilot", "opencode"])
 def test_a_subagent_hears_the_rules_and_does_not_use_them_up(shop, agent):
     connect(shop, agent)
