@@ -81,8 +81,10 @@ def _cursor_version(text: str, removing: bool) -> str:
 
 
 def _geminis_patience(text: str, removing: bool) -> str:
-    """For a server's entry that is there already."""
-    return text if removing else json_entry(["mcpServers", NAME, "timeout"], GEMINIS_SERVER["timeout"])(text, False)
+    """For the entry that the first release wrote. One that a person has changed stays as it is."""
+    if removing or jsonc.parse(text)["mcpServers"][NAME] != SERVER:
+        return text
+    return json_entry(["mcpServers", NAME, "timeout"], GEMINIS_SERVER["timeout"])(text, False)
 
 
 def _skill(folder: str) -> dict[str, list[Edit]]:

@@ -161,3 +161,11 @@ def test_a_missing_or_broken_program_answers_with_nothing(tmp_path, program):
     for command in {entry.get("hooks", [entry])[0]["command"] for hooks in HOOKS.values() for entry in hooks.values()}:
         done = subprocess.run(["/bin/sh", "-c", command], env={"PATH": str(tmp_path)}, capture_output=True, text=True)
         assert (done.returncode, done.stdout) == (0, "{}\n")
+
+
+@pytest.mark.parametrize(("command", "timeout"), [("forge-memory", 60_000), ("my-wrapper", None)])
+def test_gemini_gets_a_timeout_for_our_server_and_not_for_a_persons_own(project, command, timeout):
+    servers = {"mcpServers": {"forge-memory": {"command": command, "args": ["mcp"]}}}
+    file = project.write(".gemini/settings.json", json.dumps(servers))
+    project.forge.set_up_agent("gemini")
+    assert json.loads(file.read_text())["mcpServers"]["forge-memory"].get("timeout") == timeout
