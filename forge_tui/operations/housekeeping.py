@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from forge_tui.core.errors import ForgeError
+from forge_tui.core.format.document import Document
 from forge_tui.core.format.text import plural
 from forge_tui.core.format.toml_text import with_setting
 from forge_tui.core.layout import CONFIG, KNOWLEDGE, STORE, area_of, is_record
@@ -11,12 +12,15 @@ from forge_tui.core.model.config import default_config
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.journal_entry import content_hash
 from forge_tui.core.model.lifecycle import ID_LISTS
+from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.roles import ROLES, SKELETON_SUMMARIES, skeleton
+from forge_tui.core.model.waiting import ASIDE_REF, BASES
 from forge_tui.core.store.aside import ours_aside
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.guard import check_file
 from forge_tui.core.store.journal import Journal
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.operations.candidates import as_candidate
 
 _LEFTOVERS = ("~", ".bak", ".orig", ".rej", ".swp", ".tmp")
 
@@ -101,7 +105,28 @@ def commit_waiting(store: Snapshot, why: str = "") -> Change:
     ids = [record.meta.id for record in records if record and hasattr(record.meta, "id")]
     names = sorted({*paths, *aside})
     subject = f"commit {plural(len(names), 'waiting file')}" if names else "nothing waits to be committed"
-    return Change("commit", subject, ids, why, details=names, writes=aside, adopts=[p for p in paths if p not in aside])
+    adopts = [path for path in paths if path not in aside]
+    change = Change("commit", subject, ids, why, details=names, writes=aside, adopts=adopts)
+    if store.waiting.stuck and not names:
+        change.subject = f"take up {plural(len(store.waiting.stuck), 'clashing edit')}"
+    for path in store.waiting.stuck:
+        _unstick(store, change, path)
+    return change
+
+
+def _unstick(store: Snapshot, change: Change, path: str) -> None:
+    """An agent's clashing edit of an item becomes a candidate. Of any other record, the branch's version stands."""
+    change.unsticks.append(path)
+    versions = [store.waiting.as_read[name] for name in (BASES + path, path)]
+    if area_of(path) != KNOWLEDGE or not all(versions):
+        kept = f"git show {store.git.commit_of(ASIDE_REF)}:{path}"
+        change.warn(NoticeKind.KEPT, f"{path} stays as this branch has it. `{kept}` shows the agent's version.")
+        return
+    base, edited = (Item.of(Document.from_bytes(data, path)) for data in versions)
+    author = edited.meta.revisions[-1].by if edited.meta.revisions else ""
+    candidate = as_candidate(store, edited, "update", base, by=author)
+    change.put(candidate).ids.append(candidate.id)
+    change.warn(NoticeKind.SIDE_EFFECT, f"An agent's edit of {base.id} now waits in the inbox as {candidate.id}.")
 
 
 def _belongs(path: str) -> bool:

@@ -19,7 +19,7 @@ from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import AgentState, DueItem, StatusEntry, StatusPart, StatusReport
-from forge_tui.core.model.waiting import ASIDE, ASIDE_REF
+from forge_tui.core.model.waiting import ASIDE
 from forge_tui.core.store.snapshot import Snapshot
 from forge_tui.gates.conflicts.presenting import conflicts
 from forge_tui.gates.conflicts.unmerged import unmerged
@@ -173,9 +173,7 @@ PARTS = (
     Part("newcomers", "New records and rules that are not imported", _newcomers, "import {all}", "bring them in"),
     Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each", _not_everywhere),
     Part("unshared", "Candidates that only this clone has", _unshared, "share", "let colleagues see them"),
-    Part(
-        "stuck", "Agents' edits that clash with this branch", _stuck, f"!git show {ASIDE_REF}:{{first}}", "see the edit"
-    ),
+    Part("stuck", "Agents' edits that clash with this branch", _stuck, "commit", "move them to the inbox"),
     Part("conflicts", "Conflicts", _conflicts, "resolve {first}", "see both sides, and settle it"),
     Part("due", "Due", _due, "due", "see why, then review or archive each"),
     Part("uncommitted", "Files that wait to be committed", _uncommitted, "commit", "check and commit them"),

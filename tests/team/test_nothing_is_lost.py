@@ -91,7 +91,8 @@ def test_forget_reaches_the_authors_copy_of_what_a_colleague_forgot(shared):
     assert "Redis" not in ann.git("log", "-p", "refs/forge/aside")
 
 
-def test_an_edit_aside_that_clashes_is_not_overwritten_by_the_next(clone):
+@pytest.fixture
+def clashing(clone):
     ann = clone("ann")
     ann.write(".forge/config.toml", 'format = 1\n[deposit]\nplace = "aside"\nauto_accept = ["rationale"]\n')
     ann.commit()
@@ -99,8 +100,44 @@ def test_an_edit_aside_that_clashes_is_not_overwritten_by_the_next(clone):
     file = ann.root / ann.forge.show("D1")["path"]
     file.write_text(file.read_text() + "\nIt was measured in March.\n")
     ann.commit()
-    second = ann.agent.deposit(change("D1", "supplements", "## Costs\n\nSome events are lost.\n"))["id"]
-    assert (waiting(ann), len(ann.forge.waiting_elsewhere()["stuck"])) == ([second], 1)
+    return ann
+
+
+def stuck(clone):
+    return len(clone.forge.waiting_elsewhere()["stuck"])
+
+
+def test_an_edit_aside_that_clashes_is_not_overwritten_by_the_next(clashing):
+    second = clashing.agent.deposit(change("D1", "supplements", "## Costs\n\nSome events are lost.\n"))["id"]
+    assert (waiting(clashing), stuck(clashing)) == ([second], 1)
+
+
+def test_an_edit_aside_that_clashes_outlasts_a_persons_change_and_commit_offers_it(clashing):
+    clashing.forge.review(["D1"])
+    assert stuck(clashing) == 1
+    (offered,) = clashing.forge.commit()["ids"]
+    assert (waiting(clashing), stuck(clashing), clashing.git("status", "--porcelain")) == ([offered], 0, "")
+    candidate = clashing.forge.show(offered)
+    assert (candidate["candidate"]["target"], candidate["candidate"]["by"]) == ("D1", "test-agent/1")
+    assert "The provider bans us." in candidate["body"]
+
+
+def test_of_a_task_that_clashes_the_branchs_version_stands_and_commit_names_the_other(clone):
+    ann = clone("ann")
+    ann.forge.start_task("Speed up refunds")
+    ann.commit()
+    ann.git("push", "-q")
+    ben = clone("ben")
+    ben.commit("Other work")
+    ben.forge.checkpoint_task(done=["Asked the bank"])
+    ben.commit()
+    ben.git("push", "-q")
+    ann.agent.checkpoint_task(done=["Read the code"])
+    ann.git("pull", "-q")
+    assert stuck(ann) == 1
+    (warning,) = ann.forge.commit()["warnings"]
+    assert stuck(ann) == 0
+    assert "Read the code" in ann.git(*warning.split("`")[1].split()[1:])
 
 
 def test_a_committed_candidate_says_where_it_has_been_decided(clone):

@@ -50,6 +50,8 @@ class Writing(NamedTuple):
 def let_go(store: Snapshot, change: Change, paths: Collection[str]) -> None:
     """What has reached the branch need not wait aside any more. If this fails, the branch's files hide it."""
     purges, waiting = POLICIES[change.op].purges, store.waiting
+    if not purges:  # A clashing edit is no part of what was written.
+        paths = [*(path for path in paths if path not in waiting.stuck), *change.unsticks]
     if purges:
         paths = {*paths, *waiting.hidden}
     elif store.location.is_on_default_branch:

@@ -71,6 +71,8 @@ class Change:
     """Paths whose status is an imported document's own."""
     documents: list[str] = field(default_factory=list)
     """Those of the writes that are new records in the team's own folder, outside the store."""
+    unsticks: list[str] = field(default_factory=list)
+    """Paths whose clashing edits aside it has dealt with."""
     undoes: str | None = None
     warnings: list[Notice] = field(default_factory=list)
 

@@ -77,7 +77,7 @@ def transact(
                 store, change, report = checked()
                 meant = dict(change.writes)
                 as_files(store, change)
-                if (change.writes or change.adopts or change.undoes) and not dry_run:
+                if (change.writes or change.adopts or change.undoes or change.unsticks) and not dry_run:
                     commit = apply_or_tell(Writing(store, lock, writer.sitting, meant), change)
                     let_go(store, change, meant)
                     _warn_if_a_hook_voided(store, change, meant)
