@@ -1,4 +1,4 @@
-"""Which topics of rule files become items: each shared one once, and none that is bulk."""
+"""Which topics of rule files and guides become items: each shared one once, and none that is bulk."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,9 @@ from dataclasses import replace
 from forge_tui.core.format.markdown import without_comments
 from forge_tui.core.format.text import one_line
 from forge_tui.core.model.views.import_views import SkippedSource
-from forge_tui.sources.draft import RULES, Draft, Key
+from forge_tui.sources.draft import HOW_TOS, RULES, Draft, Key
+
+_OFTEN_COPIED = (RULES, HOW_TOS)
 
 
 def wording(text: str) -> str:
@@ -25,9 +27,10 @@ def settle(
     `others` are the topics of rule files that were imported earlier, and are not asked for now.
     """
     asked = {draft.key for draft in drafts}
-    dropped = {d.key: d.left_out for d in drafts if d.kind != RULES and d.left_out and not is_known(d)}
-    kept = {draft.key: draft for draft in drafts if draft.kind != RULES and draft.key not in dropped}
-    for group in _groups(draft for draft in (*drafts, *others) if draft.kind == RULES):
+    single = [draft for draft in drafts if draft.kind not in _OFTEN_COPIED]
+    dropped = {draft.key: draft.left_out for draft in single if draft.left_out and not is_known(draft)}
+    kept = {draft.key: draft for draft in single if draft.key not in dropped}
+    for group in _groups(draft for draft in (*drafts, *others) if draft.kind in _OFTEN_COPIED):
         known = list({draft.key: draft for draft in group if is_known(draft)}.values())
         if asked.isdisjoint(draft.key for draft in group):
             continue
@@ -44,10 +47,11 @@ def settle(
 
 def _groups(drafts: Iterable[Draft]) -> Iterable[list[Draft]]:
     """Topics that say the same, and can be given one set of anchors."""
-    groups: dict[tuple[str, str], list[Draft]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[Draft]] = defaultdict(list)
     for draft in drafts:
         has_exclusions = any(glob.startswith("!") for glob in draft.anchors)
-        groups[wording(draft.own_text), repr((draft.fields, has_exclusions and draft.anchors))].append(draft)
+        conditions = repr((draft.fields, has_exclusions and draft.anchors))
+        groups[draft.kind, wording(draft.own_text), conditions].append(draft)
     return groups.values()
 
 

@@ -60,6 +60,17 @@ def test_secrets_are_masked_before_anything_is_derived(project):
     assert "masked 1 secret" in result["warnings"][0]
 
 
+def test_steps_that_two_guides_share_are_one_item(project):
+    shared = "# Contributing\n\n## Testing\n\n```sh\npytest -q\n```\n\n## Releasing\n\n```sh\nmake {}\n```\n"
+    items = imported(project, {"CONTRIBUTING.md": shared.format("dist"), "docs/contributing.md": shared.format("ship")})
+    assert sorted((item["title"], item["source_also"]) for item in items) == [
+        ("Releasing", []),
+        ("Releasing", []),
+        ("Testing", ["docs/contributing.md"]),
+    ]
+    assert project.forge.import_documents()["imported"] == []
+
+
 def test_with_nothing_else_the_how_tos_are_a_first_answer(project):
     files = {
         "README.md": "# Shop\n\nSells things.\n\n## Testing\n\n```sh\npytest -q\n```\n\n## Licence\n\nMIT\n",
