@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import lru_cache
 
 from forge_tui.core.errors import BadFile
-from forge_tui.core.format.toml_text import parse_toml
 from forge_tui.index.graph.folders import Folders, above, join
 from forge_tui.index.graph.outline import EVERYTHING, Import, language_of
 from forge_tui.index.graph.scripts import script_files
@@ -119,6 +118,8 @@ def _rust_crate(folders: Folders, path: str, name: str) -> str:
 @lru_cache(maxsize=64)
 def _crates_in(manifest: str) -> dict[str, str]:
     """The folder of each crate that a manifest defines or has a path to, by the name that code uses for it."""
+    from forge_tui.core.format.toml_text import parse_toml  # Slow to load, and every hook on a file passes here.
+
     crates = dict[str, object]()
     with suppress(BadFile, AttributeError):  # One that is broken names none.
         settings = parse_toml(manifest, "Cargo.toml")
