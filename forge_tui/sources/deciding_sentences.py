@@ -25,6 +25,8 @@ DECIDES = re.compile(
     r"|\b(?:decidimos|usaremos|utilizaremos|adoptamos|adotamos|adotaremos|optamos|se (?:decide|adopta|usará))\b"
     r"|\bnous (?:utilis|adopt|choisiss|décid|reten)(?:er)?ons\b|\bavons (?:décidé|choisi)\b|採用する|こととする"
 )
+# "We will" also opens promises and consequences. These words open nothing but the decision.
+_SAYS_SO = re.compile(r"(?i)\b(?:the (?:idea|decision) is to|we(?: have|'ve)? (?:chose|chosen|decided to))\b(?! not)")
 _WILL = re.compile(
     r"(?i)\b(?:will|would|shall|should|must|may|needs? to"
     r"|ha(?:s|ve) to|we (?:are|elect|allow|add)|(?:is|are) (?:now )?(?:used|added|introduced|replaced"
@@ -36,7 +38,7 @@ _NEGATIVE = re.compile(
 )
 _BACKGROUND = re.compile(
     r"(?i)^(?:currently|today|at (?:the moment|present|the time)|right now|previously|historically|originally|so far"
-    r"|note\b|for (?:example|instance)|e\.g\.|there (?:are|is|were) )"
+    r"|note\b|where:|related to |for (?:example|instance)|e\.g\.|there (?:are|is|were) )"
     r"|^[^,]*(?<!that )(?<!which )\b(?:is|are) currently\b"
     r"|\b(?:were|was|we) (?:first|originally|initially)\b|\bassumes?\b|^now \w+ ha(?:s|ve)\b"
 )
@@ -46,8 +48,9 @@ _WEIGHS_OPTIONS = re.compile(
 )
 _RECORD = r"(?:adr|document|decision(?: record)?)"
 _ABOUT_THE_RECORD = re.compile(
-    rf"(?i)(?:this|the following) (?:{_RECORD} )?(?:describ|outlin|cover|document|consist|serve|hold|is meant)\w* "
-    rf"|(?:the )?(?:purpose|goal|aim) of this {_RECORD}|we (?:elect|choose) not to (?:deal|cover|address|discuss)"
+    rf"(?i)(?:this|the following) (?:{_RECORD} )?(?:describ|outlin|cover|document|consist|serve|hold|list|is meant)\w* "
+    rf"|(?:the )?(?:purpose|goal|aim) of this {_RECORD}(?!.* to propose )|we have (?:outlined|compiled)"
+    r"|we (?:elect|choose) not to (?:deal|cover|address|discuss)|.* (?:documented|found) here\.$"
     r"|.{0,110}\b(?:(?:next|design|following|above|four|three) sections?|(?:separate|future|later|follow-up) adr)\b"
 )
 _LEANS_ON_ANOTHER = re.compile(
@@ -148,7 +151,9 @@ def _main_clause(sentence: str) -> str:
 
 def _merit(sentence: str, at: int, title: str) -> float:
     merit = 3.5 if at == 0 else 1.5 - 0.3 * at
-    if DECIDES.search(sentence) or is_order(re.sub(_OPENING_PHRASE, lambda found: found[1].upper(), sentence)):
+    if _SAYS_SO.search(sentence):
+        merit += 4
+    elif DECIDES.search(sentence) or is_order(re.sub(_OPENING_PHRASE, lambda found: found[1].upper(), sentence)):
         merit += 3
     elif _WILL.search(sentence):
         merit += 1.5

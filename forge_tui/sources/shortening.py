@@ -19,7 +19,9 @@ _WE_WILL = re.compile(
     r":? (?!(?:\w+ly |also )?(?:be|have|need|not)\b)"
 )
 _ONLY_ANNOUNCES = re.compile(r"(?i)(?:we (?:have )?(?:decided|agreed)(?: that)?|this adr [^:]*\bfollowing\b[^:]*): ")
-_ASIDE = re.compile(r" \([^()]*\)|, which [^,]*,(?= (?:will|shall|must|should|is|are) )")
+_ASIDE = re.compile(
+    r" \([^()]*\)| [—–-] (?:that|which) [^—–]*? [—–-](?= )|, which [^,]*,(?= (?:will|shall|must|should|is|are) )"
+)
 _OPENING_CLAUSE = re.compile(
     r"(?:To|In order to|In addition to|Instead of|Rather than|As|Until|Since|Because|Given|After|Based on|For|While)\b"
     r".*?, (?=we |th)"
@@ -64,4 +66,4 @@ def bare(sentence: str) -> str:
 
 
 def unstopped(sentence: str) -> str:
-    return re.sub(r" (?:with|like|such as|such that|because)$", "", sentence.strip().rstrip(" .,;:。："))
+    return re.sub(r",? (?:and|with|like|such as|such that|because)$", "", sentence.strip().rstrip(" .,;:。："))

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from forge_tui.core.format.headings import section_name
 from forge_tui.core.format.markdown import plain, sections
 from forge_tui.sources.summaries import sentences
 from forge_tui.sources.verbs import is_order
 
 _LONGEST = 20_000
-_ASIDES = ("Options", "Costs")
+_ASIDE = re.compile(r"Options|Costs|alternative.* considered|terminology|definitions|glossary")
 _QUOTATION = re.compile(r"\b(?:states|says|reads|writes):\n+(?:>.*\n)+")
 _ANNOUNCED_WITH_A_STOP = re.compile(r"(\bthe following(?: [\w-]+){1,3})\.?(?=\n+ *(?:[-*+]|\d+\.) )")
 _ANNOUNCED_TABLE = re.compile(r"(?<=[:：])\n+\|.*\n\|[-:| ]+\n((?:\|.*\n)+)")
@@ -25,10 +24,10 @@ def statements(text: str) -> Iterator[str]:
 
 
 def _without_asides(text: str) -> str:
-    """MADR files the consequences under the decision."""
+    """Consequences, other options and terms are often filed under the decision."""
     lines = text.split("\n")
     for section in sections(text):
-        if section_name(section.title) in _ASIDES:
+        if _ASIDE.fullmatch(section.name):
             lines[section.start : section.end] = [""] * (section.end - section.start)
     return "\n".join(lines)
 

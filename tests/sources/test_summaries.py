@@ -24,6 +24,8 @@ def summary(text):
         "The purpose of this ADR is to settle how mail should leave.",
         "Sending mail is currently a chore. It takes hours.",
         "This document covers two aspects:\n\n- Delivery of letters\n- Handling of bounces\n",
+        "Related to the May outage. The notes are documented here.",
+        "### Terminology\n\nA spool is a folder of outgoing mail.\n\n### Design\n",
         "We initially decided to send mail at once.",
         "The mail standard says:\n\n> A sender must retry outgoing mail for days.\n",
     ],
@@ -94,6 +96,11 @@ def test_the_design_speaks_for_an_empty_decision_only_on_the_topic():
     assert summary(empty + "We will name the flag after Ana.") == "Mail queue layout"
 
 
+def test_words_that_name_the_decision_count_wherever_they_stand():
+    decision = "Two relays exist. Both need care. Neither is loved. The idea is to keep only Postfix."
+    assert summary(adr("Unify the relays", decision=decision)) == "Unify the relays: Keep only Postfix"
+
+
 def test_a_title_that_decides_beats_a_doubtful_sentence():
     decision = "We discussed three ways. Lunch came late. Some day we will repaint the office."
     assert summary(adr("Centralise outgoing mail", decision=decision)) == "Centralise outgoing mail"
@@ -119,6 +126,7 @@ def test_an_order_is_told_from_a_topic(text, expected):
     ("sentence", "expected"),
     [
         (f"Instead of a relay that is {PADDING} and {PADDING}, we will spool mail", "Spool mail"),
+        (f"Move from the relay - which is {PADDING} and {PADDING} - to a spool", "Move from the relay to a spool"),
         (f"Bulk mail, which is {PADDING} and {PADDING}, will wait", "Bulk mail will wait"),
         (f"Spool mail that is {PADDING}: it is possible to say which {PADDING}", f"Spool mail that is {PADDING}"),
     ],
