@@ -58,9 +58,12 @@ def let_go(store: Snapshot, change: Change, paths: Collection[str]) -> None:
         paths = {*paths, *waiting.arrived}
     else:  # This branch may be thrown away. For as long as it is not, it hides these copies.
         paths = [p for p in paths if area_of(p) not in (INBOX, CONFLICTS, LOG) or BASES + p in waiting.as_read]
+    # The candidates that clashing edits became must outlast this branch too.
+    offered = (path for path in change.writes if change.unsticks and area_of(path) == INBOX)
+    copies = {path: change.writes[path] for path in offered if path not in waiting.as_read}
     if store.waiting.as_read.keys() & paths or (purges and store.location.mark_of(ASIDE_REF)):
         try:
-            take_away(store, paths, for_good=purges)
+            take_away(store, paths, purges, copies)
         except (ForgeError, OSError) as error:
             if purges:
                 change.warn(NoticeKind.KEPT, f"A copy may still be on {ASIDE_REF}. {error}")

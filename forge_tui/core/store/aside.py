@@ -52,8 +52,13 @@ def ours_aside(store: Snapshot) -> list[str]:
     return [path for path in store.waiting.aside if path not in theirs]
 
 
-def take_away(store: Snapshot, paths: Collection[str], for_good: bool = False) -> None:
-    """They have reached the branch, or are forgotten. With `for_good`, the ref's history goes too."""
+def take_away(
+    store: Snapshot, paths: Collection[str], for_good: bool = False, copies: dict[str, bytes | None] | None = None
+) -> None:
+    """They have reached the branch, or are forgotten. With `for_good`, the ref's history goes too.
+
+    `copies` are put aside in their place.
+    """
     git = store.git
     with refs_lock(store.location):
         if not (tip := git.commit_of(ASIDE_REF)):
@@ -66,4 +71,4 @@ def take_away(store: Snapshot, paths: Collection[str], for_good: bool = False) -
             kept = {path: data for path, data in held.items() if path not in removals}
             commit_on(git, ASIDE_REF, None, kept, "What waits aside\n", replace=True)
         elif gone:
-            commit_on(git, ASIDE_REF, tip, removals, "Let go of what has reached a branch\n")
+            commit_on(git, ASIDE_REF, tip, removals | (copies or {}), "Let go of what has reached a branch\n")
