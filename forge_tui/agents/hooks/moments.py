@@ -41,6 +41,7 @@ def brief(scene: Scene) -> None:
     forge, telling = scene.forge, scene.telling
     briefing = forge.briefing()
     telling.items(scene.not_loaded(forge, briefing["rules"]))
+    telling.warnings(briefing["warnings"])
     if scene.event.listener:
         return
     telling.items(briefing["start_here"])

@@ -75,6 +75,7 @@ def overview(call: Call) -> Reply:
             listed.append(f"  and {omitted} more")
         if listed:
             lines += ["", [(title, "bold")], *listed]
+    lines += [[(f"! {warning}", "yellow")] for warning in found["warnings"]]
     return Reply(found, lines)
 
 

@@ -6,10 +6,12 @@ from forge_tui.core.errors import ForgeError, did_you_mean
 from forge_tui.core.layout import INBOX, ITEM_AREAS, KNOWLEDGE
 from forge_tui.core.model.config import Config
 from forge_tui.core.model.lifecycle import STATUSES, has_expired
+from forge_tui.core.model.notices import sentences_of
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.scopes import is_within
 from forge_tui.core.model.views.browse_views import MapEntry, MapList, Overview
 from forge_tui.core.model.views.item_views import Candidate, Inbox, ItemList, ItemView, ShownItem
+from forge_tui.gates.recall.ranking import unconfirmed_warnings
 from forge_tui.index.catalog import Catalog, Row
 from forge_tui.index.searchable import Searchable
 from forge_tui.index.store_files import Files
@@ -43,8 +45,8 @@ def inbox(catalog: Catalog, places: dict[str, str]) -> Inbox:
 
 def overview(catalog: Catalog, config: Config, today: str, scope: str | None = None) -> Overview:
     """What an agent reads first: the rules that hold everywhere, where to start, and which scopes have knowledge."""
-    rows = [row for row in listing(catalog, KNOWLEDGE, None, None, None) if not row.withheld]
-    rows = [row for row in rows if not has_expired(row.expires_at, today)]
+    current = [row for row in listing(catalog, KNOWLEDGE, None, None, None) if not has_expired(row.expires_at, today)]
+    rows = [row for row in current if not row.withheld]
     depth = scope.strip("/").count("/") + 2 if scope else 1
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
@@ -63,7 +65,14 @@ def overview(catalog: Catalog, config: Config, today: str, scope: str | None = N
         "start_here": [_map_entry(catalog.view(row.number)) for row in starts[:_MAP_ENTRIES]],
         "scopes": [{"scope": name, "counts": dict(counts[name])} for name in scopes[:_MAP_ENTRIES]],
         "omitted": {name: max(0, size - _MAP_ENTRIES) for name, size in sizes.items()},
+        "warnings": reworded_warnings(catalog, current),
     }
+
+
+def reworded_warnings(catalog: Catalog, rows: list[Row]) -> list[str]:
+    """Of the rules that held everywhere. No file and no task would bring those up."""
+    voided = (row for row in rows if row.withheld == "voided" and "project" in row.scope)
+    return sentences_of(list(unconfirmed_warnings([row for row in voided if holds_always(catalog.view(row.number))])))
 
 
 def _map_entry(item: ItemView) -> MapEntry:

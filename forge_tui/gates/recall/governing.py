@@ -7,7 +7,7 @@ from forge_tui.core.layout import KNOWLEDGE
 from forge_tui.core.model.lifecycle import AWAITS_CONFIRMATION, has_expired
 from forge_tui.core.model.notices import sentences_of
 from forge_tui.core.model.views.hook_views import Briefing, FileKnowledge, NamedDecision, Told
-from forge_tui.gates.browse.listing import holds_always
+from forge_tui.gates.browse.listing import holds_always, reworded_warnings
 from forge_tui.gates.recall.ranking import Staleness, conflicts_of, successors, unconfirmed_warnings
 from forge_tui.gates.recall.signals import Signal, anchored_to, triggered_by
 from forge_tui.index.catalog import Catalog, Row
@@ -17,9 +17,8 @@ _SCOPES = 30
 
 
 def briefing(catalog: Catalog, today: str, staleness: Staleness) -> Briefing:
-    rows = sorted(
-        (row for row in catalog.rows(KNOWLEDGE) if _is_in_force(row, today)), key=lambda r: r.title.casefold()
-    )
+    current = [row for row in catalog.rows(KNOWLEDGE) if not has_expired(row.expires_at, today)]
+    rows = sorted((row for row in current if not row.withheld), key=lambda row: row.title.casefold())
     everywhere = [row for row in rows if "project" in row.scope]
     rules = [row for row in everywhere if row.role == "constraint" and holds_always(catalog.view(row.number))]
     scopes = Counter(name for row in rows for name in {scope.partition("/")[0] for scope in row.scope})
@@ -27,6 +26,7 @@ def briefing(catalog: Catalog, today: str, staleness: Staleness) -> Briefing:
         "rules": [told(catalog, row, staleness) for row in rules],
         "start_here": [told(catalog, row, staleness) for row in everywhere if row.role == "navigation"],
         "scopes": sorted(scopes, key=lambda name: (name != "project", -scopes[name], name))[:_SCOPES],
+        "warnings": reworded_warnings(catalog, current),
     }
 
 

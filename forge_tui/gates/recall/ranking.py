@@ -88,11 +88,12 @@ def recall(
     best = max((m.score for m in matches if m.row.number not in left_out and not m.clears), default=0)
     passed, unconfirmed, by_words = list[Match](), list[Row](), 0
     for match in matches:
-        if weak := _too_weak(match, best, by_words):
+        # A rule that was confirmed once must never vanish in silence, and its new words may match less well.
+        is_voided = match.row.withheld == "voided"
+        if (weak := _too_weak(match, best, by_words)) and not (is_voided and match.score >= LEAD_THRESHOLD):
             left_out.setdefault(match.row.number, weak)
         elif match.row.withheld in AWAITS_CONFIRMATION:
-            # One that was confirmed once must never vanish in silence.
-            has_room = match.row.withheld == "voided" or len(passed) + len(unconfirmed) < limit
+            has_room = is_voided or len(passed) + len(unconfirmed) < limit
             is_elsewhere = not match.clears and _is_for_other_files(catalog.view(match.row.number), question.files)
             if has_room and not is_elsewhere and _in_scope(match.row, question.scope):
                 unconfirmed.append(match.row)

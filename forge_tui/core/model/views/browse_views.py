@@ -29,6 +29,7 @@ class Overview(TypedDict):
     start_here: list[MapEntry]
     scopes: list[ScopeCounts]
     omitted: dict[MapList, int]
+    warnings: list[str]
 
 
 class CodeModule(TypedDict):

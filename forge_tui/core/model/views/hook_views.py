@@ -27,6 +27,7 @@ class Briefing(TypedDict):
     rules: list[Told]
     start_here: list[Told]
     scopes: list[str]
+    warnings: list[str]
 
 
 class ToTell(TypedDict):
