@@ -9,7 +9,7 @@ from forge_tui.core.actor import Actor
 from forge_tui.core.errors import ForgeError
 from forge_tui.core.user import User
 from forge_tui.forge import Forge
-from tests.gates.deposits import CODE, RETRY, proposal, stock
+from tests.gates.deposits import CODE, RETRY, body, proposal, stock
 from tests.models import endpoint
 
 REWORDED = ("Give up on a webhook after its third failure", "The queue was flooded by retries.", "More never helps.")
@@ -27,7 +27,7 @@ def waiting(shop):
 def test_a_reworded_repeat_is_handed_back_and_waits_as_not_compared(shop):
     answer = shop.agent.deposit(proposal(*REWORDED))
     assert (answer["outcome"], answer["near"][0]["id"], answer["near"][0]["summary"]) == ("create", "D1", RETRY)
-    assert "Endless retries flooded the queue." in answer["near"][0]["sentences"]
+    assert answer["near"][0]["sentences"] == ["Later tries never succeed."]
     assert f'candidate: "{answer["id"]}"' in answer["reason"]
     about = shop.forge.show(answer["id"])["candidate"]
     assert (about["verdicts"]["new"], about["compared_by"]) == ("has not been compared with D1", "")
@@ -169,7 +169,7 @@ def test_deposits_that_go_together_see_each_other_and_keep_their_senders(shop):
     assert shop.forge.conflict(opposed["id"])["by"] == "other/1"
     assert shop.git("rev-list", "--count", "refs/forge/aside") == "1\n"
     assert shop.agent.deposit_together([(one, proposal(*REWORDED)), (one, {"recurs": "maybe"})]) is None
-    assert waiting(shop) == [made["id"]]
+    assert waiting(shop) == [made["id"], opposed["ids"][1]]
 
 
 def test_what_is_the_same_as_one_item_adds_nothing_to_another(shop):
@@ -218,3 +218,30 @@ def test_an_addition_keeps_its_conditions(shop):
 def test_a_local_path_is_found_wherever_it_stands(shop, typed, kept):
     deposit = proposal(*REWORDED, applies_when={"dir": typed.format(shop.root)})
     assert shop.forge.show(shop.agent.deposit(deposit)["id"])["applies_when"] == {"dir": kept.format(shop.root)}
+
+
+def test_what_a_record_was_asked_for_and_turned_down_is_not_quoted_as_its_claim(shop):
+    asked, decided = "Users asked to cache exchange rates for an hour.", "Exchange rates are fetched on every call."
+    shop.add("D2", "Rates stay fresh", body(decided, asked) + "\n## Options\n\n- Cache exchange rates.\n", scope="pay")
+    offered = proposal("Cache exchange rates for an hour", "Calls are slow.", "It is quick.")
+    assert shop.agent.deposit(offered, dry_run=True)["near"][0]["sentences"][0] == decided
+    conflict = shop.agent.deposit(offered | {"judged": {"D2": "contradicts"}})["id"]
+    assert shop.forge.conflict(conflict)["sides"]["A"]["claim"] == decided
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_clash_with_a_waiting_candidate_does_not_hide_the_item_that_holds(shop, at_once):
+    shop.add("D2", "Exchange rates are fetched on every call", scope="pay")
+    shop.agent.deposit(proposal("Cache exchange rates for 5 minutes", "Calls are slow.", "It is quick."))
+    longer = proposal("Cache exchange rates for 60 minutes", "Calls cost money.", "It is cheap.")
+    judged = {"judged": {"D2": "contradicts"}}
+    answer = shop.agent.deposit(longer | judged if at_once else longer)
+    if not at_once:
+        assert (answer["outcome"], answer["target"] in waiting(shop)) == ("conflict", True)
+        answer = shop.agent.deposit({"candidate": answer["reason"].split('"')[1]} | judged)
+    assert (answer["outcome"], answer["target"]) == ("conflict", "D2")
+
+
+def test_a_contradiction_that_a_person_saw_is_not_put_down_to_the_proposer(shop):
+    conflict = shop.forge.judge(shop.agent.deposit(proposal(*REWORDED))["id"], {"D1": "contradicts"})["id"]
+    assert shop.forge.conflict(conflict)["because"] == "a person says that they contradict"

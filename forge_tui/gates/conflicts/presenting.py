@@ -27,7 +27,8 @@ from forge_tui.gates.conflicts.unmerged import find_unmerged, unmerged
 
 def _listed(conflict: Conflict, rules: list[Rule]) -> ListedConflict:
     offered = [] if conflict.meta.status == "resolved" else suggestions(rules, conflict)
-    because = "a person says that they contradict" if conflict.meta.raised else KINDS[conflict.meta.kind]
+    is_a_persons = conflict.meta.raised or (conflict.meta.kind == "claimed" and conflict.meta.by.startswith("human:"))
+    because = "a person says that they contradict" if is_a_persons else KINDS[conflict.meta.kind]
     return {**conflict.view(), "because": because, "suggestions": offered}
 
 

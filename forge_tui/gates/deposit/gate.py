@@ -3,6 +3,8 @@
 from typing import Literal
 
 from forge_tui.core.errors import Json
+from forge_tui.core.layout import INBOX
+from forge_tui.core.model.lifecycle import IN_FORCE
 from forge_tui.core.model.views.deposit_views import UNLIKE_ANY, DepositReport, NearView, Outcome
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
@@ -101,13 +103,20 @@ def filed(
         candidate = candidate.with_fields(candidate=candidate.doc.data["candidate"] | {"flags": flags})
     change = Change("deposit", ids=[candidate.id], why=facts["why"] or facts["task"])
     target, filed_as = answer.against or answer.base, candidate.id
+    unjudged = [] if answer.base else [entry for entry in near if entry["id"] not in facts.get("judged", ())]
+    how_to_judge = " " + _HOW_TO_JUDGE.format(id=candidate.id) + MEANINGS
     if answer.against and answer.finding:
-        conflict = new_conflict(store, answer.against, candidate, answer.finding, is_deposit=True)
+        # A ruling between two proposals must not put one in force that nobody compared with what holds.
+        stays_open = answer.against.area == INBOX and any(entry["status"] in IN_FORCE for entry in unjudged)
+        conflict = new_conflict(store, answer.against, candidate, answer.finding, is_deposit=not stays_open)
         outcome, filed_as = "conflict", conflict.meta.id
         change.put(conflict).ids = [filed_as]
         change.subject = f"record conflict {filed_as} with {answer.against.id} {answer.against.title}"
-        settled = not needs_a_person and settle(store, change, [conflict], live_rules(store))
+        settled = not (needs_a_person or stays_open) and settle(store, change, [conflict], live_rules(store))
         following = f"A rule settled it: {' '.join(change.details)}" if settled else "A person will rule on it."
+        if stays_open:
+            change.put(candidate).ids.append(candidate.id)
+            following += how_to_judge
     elif candidate.role in store.config.deposit_auto_accept and answer.clean and not (flags or needs_a_person):
         item = admit(store, change, candidate)
         change.subject, following = f"accept deposit {item.id} {item.title}", "Its role is accepted automatically."
@@ -115,9 +124,7 @@ def filed(
     else:
         what = f"an update of {answer.base.id}" if answer.base else candidate.id
         change.put(candidate).subject = f"propose {what} {candidate.title}"
-        following = "It waits in the inbox for a person."
-        if not answer.base and any(entry["id"] not in facts.get("judged", ()) for entry in near):
-            following += " " + _HOW_TO_JUDGE.format(id=candidate.id) + MEANINGS
+        following = "It waits in the inbox for a person." + (how_to_judge if unjudged else "")
     lead = "It is new." if answer.verdict == UNLIKE_ANY else f"It {answer.verdict}."
     report: DepositReport = {
         "outcome": outcome,

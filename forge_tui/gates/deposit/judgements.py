@@ -33,7 +33,11 @@ def as_judged(store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], ma
     related = [(other, verdict) for other, verdict in judged if verdict != "unrelated"]
     if not related:
         return Answer(item, f"is unrelated to {', '.join(other.id for other, _ in judged)}")
-    other, verdict = min(related, key=lambda pair: (_GRAVEST_FIRST.index(pair[1]), not is_standing(store, pair[0])))
+
+    def precedence(pair: tuple[Item, Judged]) -> tuple[int, bool, bool]:
+        return _GRAVEST_FIRST.index(pair[1]), not is_standing(store, pair[0]), pair[0].area != KNOWLEDGE
+
+    other, verdict = min(related, key=precedence)
     holds = is_standing(store, other)
     is_accepted = _is_accepted(store, other)
     alike = [each for each, said in related if said == verdict and each is not other]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from forge_tui.core.layout import KNOWLEDGE, REJECTED
+from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.roles import ROLES
 from forge_tui.core.model.schema import ItemFields, validate
@@ -70,7 +70,9 @@ def novelty(store: Snapshot, proposal: Proposal, around: Compared) -> Answer:
         return replacement
     item = replacement.item if replacement else item
     given_up = {*item.meta.supersedes, *(other.id for other, verdict in judged if verdict == "replaces")}
-    if rival := _plain_clash([n for n in together if is_standing(store, n.item) and n.item.id not in given_up]):
+    rival = _plain_clash([n for n in together if is_standing(store, n.item) and n.item.id not in given_up])
+    opposed = (other for other, verdict in judged if verdict == "contradicts" and is_standing(store, other))
+    if rival and not (rival.item.area == INBOX and any(other.area == KNOWLEDGE for other in opposed)):
         return in_conflict(item, rival.item, rival.finding)
     answer = as_judged(store, item, judged, may_drop=not replacement) if judged else None
     if replacement and not (answer and answer.against):

@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from forge_tui.core.format.markdown import paragraphs, plain, section_text
+from forge_tui.core.format.markdown import paragraphs, plain, section_text, sections
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.views.deposit_views import Likeness
 from forge_tui.gates.likeness.claims import Claim, claim_of, content_terms, weight, wording_of
@@ -13,6 +13,7 @@ from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setti
 from forge_tui.index.terms import terms
 
 _DECIDING = ("Decision", "Rule", "Steps", "Root cause")
+_BACKGROUND = ("Problem", "Options")
 _MAX_CLAIMS = 24
 _MAX_TEXT = 30_000
 
@@ -55,6 +56,15 @@ class Statement:
         return sentences(self.item.body)
 
     @cached_property
+    def _held(self) -> list[str]:
+        """The sentences that it stands behind. What it was asked for, or weighed, may be just what it turns down."""
+        lines = self.item.body.split("\n")
+        background = (found for found in sections(self.item.body) if found.name in _BACKGROUND)
+        others = set(sentences("\n\n".join("\n".join(lines[found.content : found.end]) for found in background)))
+        others -= {claim.text for claim in self.details}
+        return [sentence for sentence in self.sentences if sentence not in others] if self.details else self.sentences
+
+    @cached_property
     def terms(self) -> set[str]:
         return content_terms(" ".join([self.item.title, self.item.meta.summary, *self.sentences]))
 
@@ -74,7 +84,7 @@ class Statement:
             return shared / math.sqrt(len(own) + 8) * (1.5 if sentence in deciding else 1)
 
         summary = wording_of(self.item.meta.summary)
-        ranked = sorted(dict.fromkeys(self.sentences), key=nearness, reverse=True)[: count + 1]
+        ranked = sorted(dict.fromkeys(self._held), key=nearness, reverse=True)[: count + 1]
         return [sentence for sentence in ranked if wording_of(sentence) != summary][:count]
 
     def says(self, sentence: str) -> bool:
