@@ -41,6 +41,7 @@ _BRIEFLY = {
     "settings": ("setting", "to choose"),
     "agents": ("agent", "to upgrade"),
     "conflicts": ("conflict", ""),
+    "disputed": ("item", "both accepted and rejected"),
     "uncommitted": ("file", "to commit"),
 }
 _ENTER = {"Tour": "read on", "Files": "open"}

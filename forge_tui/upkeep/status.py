@@ -46,6 +46,7 @@ class Scene(NamedTuple):
     store: Snapshot
     items: list[ItemView]
     inbox: list[ItemView]
+    rejected: list[ItemView]
     problems: list[Problem]
     due: list[DueItem]
     unimported: Unimported
@@ -149,20 +150,26 @@ def _conflicts(scene: Scene) -> list[StatusEntry]:
     return [_entry(found["id"], found["status"], found["title"]) for found in conflicts(scene.store, False)["items"]]
 
 
+def _disputed(scene: Scene) -> list[StatusEntry]:
+    """Two people decided one shared candidate in opposite ways, and Git merged that without a word."""
+    whys = {view["id"]: view["rejected"]["why"] for view in scene.rejected if view["rejected"]}
+    in_force = (view for view in scene.items if view["status"] in IN_FORCE and view["id"] in whys)
+    return [_entry(view["id"], "", f"{view['title']} (rejected: {whys[view['id']]})") for view in in_force]
+
+
 def _due(scene: Scene) -> list[StatusEntry]:
     return [_entry(item["id"], item["reasons"][0]["kind"], item["title"]) for item in scene.due]
 
 
 def _uncommitted(scene: Scene) -> list[StatusEntry]:
-    git, changed = scene.store.git, uncommitted(scene.store)
-    stopped = git.unmerged(STORE) if changed and git.location.under_way else {}
+    """In the middle of a merge they are the merge's, and Git commits them."""
+    changed = {} if scene.store.location.under_way else uncommitted(scene.store)
     words = {"?": "new", "A": "new", "D": "deleted"}
-    waiting = {path: state.strip()[-1] for path, state in changed.items() if path not in stopped}
-    return [_entry(path, words.get(state, "changed")) for path, state in waiting.items()]
+    return [_entry(path, words.get(state.strip()[-1], "changed")) for path, state in changed.items()]
 
 
 PARTS = (
-    Part("merges", "Stopped merges", _stopped_merges, "resolve {first}", "see both sides, and settle it"),
+    Part("merges", "Stopped merges", _stopped_merges, "conflicts {first}", "see both sides, then `resolve` it"),
     Part("unreadable", "Files that cannot be read", _unreadable, "check", "see each fault and its fix"),
     Part(
         "behind", "Documents ahead of the store", _behind, "import", "write down what reads already say", _not_followed
@@ -174,8 +181,9 @@ PARTS = (
     Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each", _not_everywhere),
     Part("unshared", "Candidates that only this clone has", _unshared, "share", "let colleagues see them"),
     Part("stuck", "Agents' edits that clash with this branch", _stuck, "commit", "move them to the inbox"),
-    Part("conflicts", "Conflicts", _conflicts, "resolve {first}", "see both sides, and settle it"),
-    Part("due", "Due", _due, "due", "see why, then review or archive each"),
+    Part("conflicts", "Conflicts", _conflicts, "conflicts {first}", "see both sides, then `resolve` it"),
+    Part("disputed", "Items in force that somebody else rejected", _disputed, "check", "see how to settle each"),
+    Part("due", "Due", _due, "due", "see why, then confirm, review or archive each"),
     Part("uncommitted", "Files that wait to be committed", _uncommitted, "commit", "check and commit them"),
     Part(
         "agents",
@@ -204,7 +212,7 @@ def scene_of(
         if view["status"] in IN_FORCE and source_group(view) == RECORDS
         if not view["source_part"] and view["source"] not in offered and not is_read_as("log", view["source"] or "")
     ]
-    return Scene(store, items, inbox, catalog.problems(), due, unimported(store, imported, in_force), agents)
+    return Scene(store, items, inbox, rejected, catalog.problems(), due, unimported(store, imported, in_force), agents)
 
 
 def status(scene: Scene) -> StatusReport:

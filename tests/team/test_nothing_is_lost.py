@@ -122,6 +122,14 @@ def test_an_edit_aside_that_clashes_outlasts_a_persons_change_and_commit_offers_
     assert "The provider bans us." in candidate["body"]
 
 
+def test_the_candidate_that_a_clashing_edit_became_outlasts_its_branch(clashing):
+    clashing.git("switch", "-qc", "spike")
+    offered = clashing.forge.commit()["ids"]
+    clashing.git("switch", "-q", "main")
+    clashing.git("branch", "-D", "spike")
+    assert (waiting(clashing), stuck(clashing)) == (offered, 0)
+
+
 def test_of_a_task_that_clashes_the_branchs_version_stands_and_commit_names_the_other(clone):
     ann = clone("ann")
     ann.forge.start_task("Speed up refunds")
@@ -149,3 +157,13 @@ def test_a_committed_candidate_says_where_it_has_been_decided(clone):
     ann.git("switch", "-q", "main")
     assert "has been decided on review" in ann.forge.dossier(ref)["cautions"][0]
     assert "has been decided on review" in ann.forge.accept([ref])["warnings"][0]
+
+
+def test_status_names_an_item_that_one_accepted_and_another_rejected(shared):
+    ann, ben, ref = shared
+    ben.forge.accept([ref])
+    ben.git("push", "-q")
+    ann.forge.reject([ref], "Too costly")
+    ann.git("pull", "-q", "--no-rebase", "--no-edit")
+    (part,) = (part for part in ann.forge.status()["parts"] if part["name"] == "disputed")
+    assert [(entry["ref"], "Too costly" in entry["title"]) for entry in part["entries"]] == [(ref, True)]

@@ -45,7 +45,7 @@ def test_each_part_has_its_count_and_its_next_step(project):
         "unreadable": (1, "forge-memory check"),
         "behind": (1, "forge-memory import"),
         "inbox": (1, "forge-memory inbox"),
-        "conflicts": (1, f"forge-memory resolve {conflict}"),
+        "conflicts": (1, f"forge-memory conflicts {conflict}"),
         "due": (1, "forge-memory due"),
         "uncommitted": (1, "forge-memory commit"),
     }
@@ -53,6 +53,7 @@ def test_each_part_has_its_count_and_its_next_step(project):
         {"path": "docs/adr/0002-utc.md", "why": "new"}
     ]
     assert "new  docs/adr/0002-utc.md" in project.run("status").stdout
+    assert f"forge-memory resolve {conflict}" in project.run("conflicts", conflict).stderr
 
 
 def test_a_stopped_merge_is_listed_once(project):
@@ -65,7 +66,7 @@ def test_a_stopped_merge_is_listed_once(project):
     project.add("D1", "Retry twice")
     project.commit()
     subprocess.run(["git", "merge", "other"], cwd=project.root, capture_output=True)
-    assert waiting(project) == {"merges": (1, "forge-memory resolve .forge/knowledge/rationale/D1.md")}
+    assert waiting(project) == {"merges": (1, "forge-memory conflicts .forge/knowledge/rationale/D1.md")}
 
 
 def test_an_older_store_is_offered_to_follow_its_records(project):

@@ -11,6 +11,8 @@ from forge_tui.core.model.views.conflict_views import RuleSuggestion, ShownConfl
 from forge_tui.core.model.views.record_views import ConflictView
 from forge_tui.facts import merge_side, parse_conditions
 
+_RULINGS = "one of --keep SIDE, --merge FILE, --both (with any --when), --defer and --dismiss"
+
 
 @command(
     "conflicts",
@@ -34,9 +36,12 @@ def conflicts(call: Call) -> Reply:
             texts = [
                 line for name, side in found["sides"].items() for line in ("", f"Side {name}", side["text"].strip())
             ]
-            return Reply(found, [*_unmerged_lines(found), *texts])
+            how = f"Settle it with `forge-memory resolve {args.id}` and --keep ours, --keep theirs, --both or --merge."
+            return Reply(found, [*_unmerged_lines(found), *texts], [how])
         bodies = [line for name, side in found["sides"].items() for line in ("", f"Side {name}", side["body"].strip())]
-        return Reply(found, [*_conflict_lines(found, found["suggestions"]), *bodies])
+        how = f"Rule on it with `forge-memory resolve {found['id']} --why TEXT` and {_RULINGS}."
+        notes = [] if found["status"] == "resolved" else [how]
+        return Reply(found, [*_conflict_lines(found, found["suggestions"]), *bodies], notes)
     answer = call.forge.conflicts(args.all)
     lines = []
     for listed in answer["items"]:
@@ -116,7 +121,7 @@ def resolve(call: Call) -> Reply:
     args = call.args
     given = [how for how in ("keep", "merge", "both", "defer", "dismiss") if getattr(args, how)]
     if len(given) != 1 or (args.when and not args.both):
-        fix = "Give one of --keep SIDE, --merge FILE, --both (with any --when), --defer and --dismiss."
+        fix = f"Give {_RULINGS}. `forge-memory conflicts {args.id}` shows the sides."
         raise ForgeError("usage", "resolve takes exactly one ruling.", fix)
     result = call.forge.resolve(
         args.id, given[0], args.why, keep=args.keep or "", text=call.read(args.merge) if args.merge else "",

@@ -36,6 +36,17 @@ RECORDS: dict[str, type[Item | GoldenCase | Conflict | Rule | Note | Task]] = {
 }
 
 
+_ACTIONS = {
+    "golden": "save a golden question",
+    "raise": "raise or dismiss a conflict",
+    "reanchor": "move anchors",
+    "scan": "scan for conflicts",
+    "settle": "settle a merge",
+    "catch up": "bring the store level with its documents",
+}
+"""The operations that no command is named after."""
+
+
 def for_people_only(action: str) -> ForgeError:
     return ForgeError(
         "human_only",
@@ -46,7 +57,7 @@ def for_people_only(action: str) -> ForgeError:
 
 def require_allowed(store: Snapshot, op: str) -> None:
     if not store.is_human and not (op in POLICIES and POLICIES[op].agents):
-        raise for_people_only(f"run `{op}`")
+        raise for_people_only(_ACTIONS.get(op, f"run `{op}`"))
 
 
 def check_file(path: str, data: bytes) -> Record[Any] | None:

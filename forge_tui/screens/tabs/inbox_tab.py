@@ -191,7 +191,7 @@ class InboxTab(Tab):
                 f"Press {self.session.keys['import']} to import, or 1 for the map.",
                 "",
                 f"To improve the store, or to fill an empty one, {START_CHORES}.",
-                f"To connect the agent first, run {CONNECT}.",
+                f"If none is connected yet, run {CONNECT}.",
             )
             return Detail("", message_page("The inbox is empty.", *lines))
         forge, path = self.session.forge, entry.row.path
