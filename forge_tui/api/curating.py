@@ -100,6 +100,10 @@ class Curating(Foundation):
             change = edit(store, ref, text, settings, why, version, name)
             if knows_the_text:
                 self._readings.add_own(change.items())
+            if text is not None and any(item.meta.source for item in change.items()):
+                from forge_tui.sources.following.home import warn_if_it_stops_following
+
+                warn_if_it_stops_following(store, ref, change)
             return change
 
         return self._write("edit", operation)

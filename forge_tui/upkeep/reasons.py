@@ -1,16 +1,19 @@
-"""Why one item is due. This much is quick enough for every hit of a recall, and runs no Git."""
+"""Why one item is due. This much is quick enough for every hit of a recall: only an edited document takes Git."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from forge_tui.core.errors import BadFile
+from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.encoding import foreign_text
 from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.layout import KNOWLEDGE, Location, read_limited
+from forge_tui.core.model.config import load_config
 from forge_tui.core.model.lifecycle import GONE, IN_FORCE, SOURCE, URGENCY, has_expired
+from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
 from forge_tui.core.model.views.item_views import ItemView, StaleReason
 from forge_tui.core.model.views.record_views import NoteView
 from forge_tui.index.anchors import covers, included
@@ -176,6 +179,18 @@ def _by_source(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
         yield StaleReason(kind="source", detail=what)
     # One topic of a rule file is left alone: the hash is the whole file's.
     elif view["source"] and view["source_hash"] and not view["source_part"]:
-        now = source_hash(prints.location, view["source"])
-        if now not in (GONE, view["source_hash"], recorded_anchors(view).get(SOURCE)):
+        seen = view["source_hash"], recorded_anchors(view).get(SOURCE)
+        is_edited = source_hash(prints.location, view["source"]) not in (GONE, *seen)
+        if is_edited and _hash_as_followed(prints.location, view, view["source"]) not in seen:
             yield StaleReason(kind="source", detail=f"{view['source']} has changed since it was imported")
+
+
+def _hash_as_followed(location: Location, view: ItemView, path: str) -> str:
+    """A followed document counts as it is committed. Empty for any other."""
+    if load_config(location).import_follow is None or source_group(view) not in (RECORDS, RULES):
+        return ""
+    from forge_tui.core.git.repository import Git
+
+    with suppress(ForgeError, KeyError):
+        return digest(foreign_text(Git(location).files_at("HEAD", path)[path], path))
+    return ""

@@ -262,3 +262,25 @@ def test_a_deleted_successor_leaves_the_tour_and_its_predecessor_is_looked_at_ag
         assert (item_of(adopted, QUEUE)["status"], item_of(adopted, THUMBS)["supersedes"]) == ("needs-review", [])
         assert item_of(adopted, THUMBS)["id"] not in str(adopted.forge.tour())
         adopted.forge.catch_up()
+
+
+def test_an_edit_that_is_not_committed_makes_nothing_due(adopted):
+    adopted.write(QUEUE, adr(more="\nAnd a thought in progress.\n"))
+    assert adopted.forge.due()["items"] == []
+
+
+def test_an_edit_of_a_followed_items_text_says_that_it_stops_following(adopted):
+    ref = item_of(adopted, QUEUE)["id"]
+    text = adopted.forge.editable(ref)["text"]
+    assert adopted.forge.edit(ref, text.replace("scope: project", "scope: mail"))["warnings"] == []
+    (warning,) = adopted.forge.edit(ref, f"{text}\nMore.\n")["warnings"]
+    assert f"no longer follows {QUEUE}" in warning
+
+
+def test_a_reworded_rule_for_everywhere_is_named_wherever_it_would_have_been_told(adopted):
+    ref = item_of(adopted, "AGENTS.md", "Money")["id"]
+    commit(adopted, {"AGENTS.md": f"{MONEY.replace('a float', 'a string')}\n{LOGS}"})
+    start = '{"hook_event_name": "SessionStart", "session_id": "1"}'
+    for told in (adopted.run("map"), adopted.run("hook", "--agent", "codex", stdin=start)):
+        assert f"{ref} is a rule that may apply here, but it was reworded" in told.stdout
+    assert ref in adopted.forge.recall("keep the money total as a float in the cart")["warnings"][0]
