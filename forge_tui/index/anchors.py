@@ -88,16 +88,22 @@ def covers(anchor: str, path: str) -> bool:
 @lru_cache(maxsize=4096)
 def _patterns(glob: str) -> list[list[re.Pattern[str] | None]]:
     """A pattern per alternative in braces: an expression for each folder, and None for `**`."""
-    if len(glob) > _LONGEST_GLOB:
-        return []
-    pending, plain = [glob], list[str]()
+    # As in .gitignore, `*.go` is at any depth.
+    plain = (text if "/" in text else f"**/{text}" for text in alternatives(glob))
+    return [[None if part == "**" else _name_pattern(part) for part in text.split("/")] for text in plain]
+
+
+def alternatives(glob: str) -> list[str]:
+    """`a.{js,ts}` is `a.js` and `a.ts`, in that order."""
+    pending, plain = [glob] if len(glob) <= _LONGEST_GLOB else [], list[str]()
     while pending and len(plain) < _MAX_ALTERNATIVES:
         text = pending.pop()  # The innermost braces go first, so nested ones work.
         if braces := re.search(r"\{([^{}]*)\}", text):
-            pending += [text[: braces.start()] + part.strip() + text[braces.end() :] for part in braces[1].split(",")]
+            parts = reversed(braces[1].split(","))
+            pending += [text[: braces.start()] + part.strip() + text[braces.end() :] for part in parts]
         else:
-            plain.append(text if "/" in text else f"**/{text}")  # As in .gitignore, `*.go` is at any depth.
-    return [[None if part == "**" else _name_pattern(part) for part in text.split("/")] for text in plain]
+            plain.append(text)
+    return plain
 
 
 def _name_pattern(name: str) -> re.Pattern[str]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from forge_tui.agents.hooks.edits import Edit, Replacement, Touches, edits_in_patch
 from forge_tui.core.errors import BadFile
 from forge_tui.core.layout import read_limited
+from forge_tui.index.anchors import alternatives
 
 _HERE_DOCUMENT = re.compile(r"(?ms)(?<!<)<<-?[ \t]*\\?(['\"]?)([\w.-]+)\1([^\n]*)\n(.*?)^[ \t]*\2[ \t]*$")
 _WORD_OR_OPERATOR = re.compile(
@@ -23,6 +24,7 @@ _WORD_OR_OPERATOR = re.compile(
 _BEFORE_A_PROGRAM = re.compile(
     r"\w+=.*|sudo|env|time|command|exec|nohup|nice|timeout|\d+[smh]?|then|else|do|if|[{!]", re.DOTALL
 )
+_UNQUOTED_BRACES = re.compile(r"(?=[^{]*\{[^}]*,)[^'\"$\\]{1,300}")
 _PRINTING_OPTION = re.compile(r"-[neE]+|--")
 _IN_PLACE = re.compile(r"-[nplaErsuzw0-9]*i|--in-place")
 _WRITING_SCRIPT = re.compile(r"write_text|write_bytes|writeFile|open\([^)]*['\"][wa]b?['\"]")
@@ -92,7 +94,10 @@ def _simple_commands(line: str) -> Iterator[_Simple]:
         operator = token["operator"] or ""
         if token["word"]:
             word = documents.get(token["word"], "".join(shlex.split(token["word"])))
-            redirections.append((pending, word)) if pending else words.append(word)
+            if pending:
+                redirections.append((pending, word))
+            else:
+                words += alternatives(word) if _UNQUOTED_BRACES.fullmatch(token["word"]) else [word]
             pending = ""
         elif "<" in operator or ">" in operator:
             pending = "" if ">&" in operator else operator
