@@ -114,3 +114,14 @@ def test_a_module_is_named_below_the_top_package_and_a_large_one_is_told_apart(p
 def test_with_no_link_the_scope_is_the_package_around_the_record(project, folder, scope):
     commit(project, CODE | {f"{folder}/0001-a.md": record()})
     assert project.forge.import_documents([folder])["imported"][0]["scope"] == [scope]
+
+
+def test_a_name_that_any_project_has_is_an_example_unless_it_has_its_folder(project):
+    files = {"src/web/index.js": "", "src/web/package-lock.json": "{}", "src/mail/main.go": ""}
+    item = adopt(project, "Such as `index.js` or `**/package-lock.json`. It starts in `mail/main.go`.", files)
+    assert list(linked(project, item)) == ["src/mail/main.go"]
+
+
+@pytest.mark.parametrize("test", ["src/run.test.ts", "src/test_run.py", "src/run_test.go"])
+def test_a_test_in_a_flat_package_belongs_to_its_module(test):
+    assert Modules([f"src/file{number}.ts" for number in range(30)]).of(test) == "run"

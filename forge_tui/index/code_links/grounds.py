@@ -1,5 +1,6 @@
 """The grounds for linking one item to a file, and what each is worth."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -26,6 +27,8 @@ _SWEEPING_CODE, _SWEEPING_DOCUMENTS = 25, 8
 """A commit that changes more files than these says nothing about any two of them."""
 _BROAD_FOLDER = 0.15
 """The share of the code from which a folder is too much to be about."""
+_COMMONPLACE = re.compile(r"(?:index|main|__init__|mod|lib|package|[\w-]+-lock)\.\w+|\w+\.lock")
+"""Without its folder, such a name is an example, even where the repository has just one file of that name."""
 
 
 class Subject(NamedTuple):
@@ -112,9 +115,9 @@ def _citations(code: CodeBase, subject: Subject) -> Iterator[Ground]:
 def _named_paths(code: CodeBase, subject: Subject) -> Iterator[Ground]:
     origin, counts, written = subject.source or "", Counter[str](), dict[str, str]()
     for name, count in subject.names.paths.items():
-        if (path := current_path(code, name, origin) or _renamed(code, name, origin)) and _is_telling(
-            code, path, origin
-        ):
+        path = current_path(code, name, origin) or _renamed(code, name, origin)
+        is_any_projects = path != name and _COMMONPLACE.fullmatch(name.lstrip("/"))
+        if path and not is_any_projects and _is_telling(code, path, origin):
             counts[path] += count
             written.setdefault(path, name.strip("/"))
     for path, count in counts.items():

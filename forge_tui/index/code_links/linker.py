@@ -19,7 +19,7 @@ from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Files
 
 # Raise the number when the same code and items would give other facts or links.
-FILE_NAME = "links-3.sqlite"
+FILE_NAME = "links-4.sqlite"
 
 
 class Linkable(NamedTuple):

@@ -78,7 +78,8 @@ class Modules:
                 break
         if names or is_folder or not folders:
             return "/".join(names) or None
-        stem = without_extension(path).rpartition("/")[2]  # In a flat package, each file is a module.
+        # In a flat package, each file is a module, and its tests belong to that.
+        stem = re.sub(r"^test_|[._](?:tests?|spec|d)$", "", without_extension(path).rpartition("/")[2])
         return None if stem in _FRONT_FILES else stem.lstrip("_").replace(",", " ") or None
 
     def scopes(self, weights: Iterable[tuple[str | None, float]]) -> list[str]:
