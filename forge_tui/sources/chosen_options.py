@@ -15,7 +15,8 @@ _LABEL = r"(?i:option|alternative|solution|approach|proposal) [#(]?([A-Z]|\d{1,2
 _PICKS = re.compile(
     rf"(?:(?i:we(?: will| have|'ve)? (?:choose|chose|chosen|go with|went with|select(?:ed)?|adopt|use|implement"
     rf"|decided (?:on|for|to (?:go with|use|implement|adopt)))) {_LABEL}"
-    rf"|{_LABEL}(?: \([^)]*\))? (?:is|was|has been) (?:chosen|selected|adopted|preferred))"
+    rf"|{_LABEL}(?: \([^)]*\))? (?:is|was|has been) (?:chosen|selected|adopted|preferred)"
+    rf"|(?i:(?:^|\bwe(?: will|'ll| are)? )(?:proceed|go|move|moving|going)(?: ahead| forward)? with) {_LABEL})"
 )
 _STOCK_REASON = re.compile(r"(?i)(?:it |this )?(?:comes out be[st]{2}.*|resolves all forces\W*|see below\W*|\W*)")
 
@@ -27,7 +28,7 @@ def chosen_option(page: Page, title: str) -> str:
     line = next((found[1] for block in blocks if (found := _CHOSEN.match(block))), "")
     opening = [sentence for text in decisions[:1] for sentence in list(sentences(text))[:3]]
     if not line and (picked := next(filter(None, map(_PICKS.search, opening)), None)):
-        name = _option_named(page, picked[1] or picked[2])
+        name = _option_named(page, picked[1] or picked[2] or picked[3])
         line = name and name + "".join(re.findall(r",? because .*", picked.string))
     if not line:
         return ""

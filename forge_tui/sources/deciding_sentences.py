@@ -66,6 +66,7 @@ _STANDS_IN = (
     r"summary|abstract|tl;? ?dr|摘要|(?:proposed |chosen )?(?:solution|changes?)|(?:proposed|chosen) approach"
     r"|(?:\w+ )?proposal(?:: .+)?|conclusion|what changes"
 )
+_OPTION_HEADING = re.compile(r"(?im)^#+ \W*(?:option|alternative) #?\w\b")
 _SAYS_HOW = r"approach|(?:detailed )?design"
 _CLEAR, _PASSABLE = 4.5, 2
 
@@ -82,7 +83,7 @@ def deciding_sentences(page: Page, title: str) -> Iterator[list[str]]:
         texts = [*page.under("summary|abstract"), *texts]
     if not texts and not any(page.under("Problem")):
         texts = [*page.under("description|overview")]
-    places = [_opening(text) for text in texts]
+    places = [_opening(_before_the_options(text)) for text in texts]
     contexts = page.under("Problem") if page.sections[1:] else [page.body]
     in_context = [_that_decide(text) for text in contexts]
     if any(places):
@@ -103,6 +104,12 @@ def deciding_sentences(page: Page, title: str) -> Iterator[list[str]]:
     yield from (said for merit, said in _best_of_each(elsewhere, title) if merit >= _CLEAR)
     if not page.sections[1:]:
         yield from (said for merit, said in _best_of_each([_opening(page.body)], title) if merit >= _PASSABLE)
+
+
+def _before_the_options(text: str) -> str:
+    """A Decision section may go on to describe each option, also those that it turns down."""
+    first, *options = _OPTION_HEADING.split(text)
+    return first if len(options) > 1 and first.strip() else text
 
 
 def _opening(text: str) -> list[str]:

@@ -125,7 +125,11 @@ class ImportRun:
         known = self.ledger.accepted | self.ledger.pending
         pages = {key: page_of(item) for key, item in known.items() if _is_record(key, item)}
         pages |= {draft.key: draft.own_page for draft in self.batch.drafts if draft.kind == RECORDS}
-        edges = edges_among(list(pages.values())) if self.proposals else []
+        edges, ambiguous = edges_among(list(pages.values()) if self.proposals else [])
+        for path in sorted(ambiguous.keys() & {path for path, _ in self.fresh}):
+            which = " or ".join(part or other for other, part in ambiguous[path])
+            why = f"{path} speaks of a supersession, and may mean {which}. Nothing was linked: name the file there."
+            self.change.warn(NoticeKind.CAUTION, why)
         partly = {(edge.old, edge.new) for edge in edges if edge.partly}
         for edge in edges:
             ends = [edge.old, edge.new]

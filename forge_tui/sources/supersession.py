@@ -40,6 +40,12 @@ _REFERENCE = re.compile(
     r"|(?:(?i:\b(?:adr|rfc|pep|kep|decision)s?)[ _#-]*|\b(?P<series>[A-Z]{1,5})-?)"
     r"(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
+_NARROWS = re.compile(
+    r"(?i)^\D*\b(?:section|part|portion|paragraph|clause|note|point|aspect)s?\b\D*\b(?:of|in|from)\b"
+    r"|[\dx]['’]s (?!decision\b)|[\dx],? (?:section|§)|^\W*only\b|(?<!-)\bonly(?:\W*$| (?:for|in|where|when)\b)"
+    r"|\b(?:insofar as|as far as|with respect to|except for)\b"
+)
+"""In what follows the verb: words that name a piece of the other record, or limit the claim."""
 _MAX_CLAIM, _MAX_CLAUSE, _CLAIMS_A_PARAGRAPH = 2_000, 600, 50
 
 
@@ -50,7 +56,8 @@ class Edge(NamedTuple):
     said_by: Key
 
 
-def edges_among(pages: Sequence[Page]) -> list[Edge]:
+def edges_among(pages: Sequence[Page]) -> tuple[list[Edge], dict[str, list[Key]]]:
+    """Also, by its path, each record that names another by a name that several have."""
     shelf = _Shelf(pages)
     edges = []
     for page in pages:
@@ -60,7 +67,7 @@ def edges_among(pages: Sequence[Page]) -> list[Edge]:
                 old, new = (own, other) if passive else (other, own)
                 if old != new:
                     edges.append(Edge(old, new, partly, own))
-    return list(dict.fromkeys(edges))
+    return list(dict.fromkeys(edges)), shelf.ambiguous
 
 
 def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
@@ -82,12 +89,17 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
             if not (text in stated or _ABOUT_ITSELF.search(before) or is_plain):
                 continue
             partly = re.search(rf"(?i){PARTLY}", before[-24:] + claim[0] + after[:16])
-            yield claim["passive"] is not None, bool(partly), after
+            yield claim["passive"] is not None, bool(partly or _NARROWS.search(_without_links(after))), after
+
+
+def _without_links(text: str) -> str:
+    """Of the same length. A link's words are a title, and no part of the sentence."""
+    return re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text)
 
 
 def _clause(text: str) -> str:
     """Up to where the sentence ends or turns to something else. A full stop inside a link does not end it."""
-    blanked = re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text[:_MAX_CLAUSE])
+    blanked = _without_links(text[:_MAX_CLAUSE])
     end = re.search(
         r"(?i)(?<!\d)\. |\d\. (?=[A-Z]\w* )|[;。]|\b(?:see|but|which|amend\w+|extends|relate\w+)\b", blanked
     )
@@ -101,6 +113,7 @@ class _Shelf:
         self.paths = {page.path for page in pages if not page.part}
         self.by_name: dict[str | int, list[Key]] = defaultdict(list)
         self.series = {"ADR"}
+        self.ambiguous: dict[str, list[Key]] = {}
         for page in pages:
             labels = re.findall(r"<!-- _(.+): -->", page.body[:300])[:1]
             names: set[str | int] = {name.lower() for name in (page.part or page.stem, *labels)}
@@ -134,6 +147,8 @@ class _Shelf:
         nearness = {key: _shared_depth(key[0], origin) for key in self.by_name.get(name, [])}
         most = max(nearness.values(), default=0)
         nearest = [key for key, shared in nearness.items() if shared == most]
+        if len(nearest) > 1:
+            self.ambiguous[origin] = nearest
         return nearest if len(nearest) == 1 else []
 
 

@@ -165,9 +165,32 @@ def test_a_proposed_successor_changes_nothing(project):
     assert (first["status"], first["superseded_by"]) == ("active", [])
 
 
-def test_a_partial_successor_asks_for_a_review(project):
-    first, second = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", "Accepted, partly supersedes ADR 1")})
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Partly supersedes ADR 1",
+        "Supersedes the retry section of ADR-0001. The rest stays.",
+        "Supersedes ADR-0001 for bounced mail only.",
+        "Supersedes ADR-0001's note on retries.",
+        "Supersedes [ADR 1](0001-mail.md), section 3.",
+    ],
+)
+def test_a_partial_successor_asks_for_a_review(project, said):
+    first, second = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", f"Accepted. {said}")})
     assert (first["status"], first["links"]) == ("needs-review", [second["id"]])
+
+
+@pytest.mark.parametrize("named", ["[Notes in mail only](0001-mail.md)", "ADR 1 (Read-only mail)", "ADR 1's decision"])
+def test_words_of_a_title_do_not_make_a_successor_partial(project, named):
+    first, _ = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", f"Accepted. Supersedes {named}.")})
+    assert first["status"] == "superseded"
+
+
+def test_a_number_that_two_records_have_retires_neither_and_is_reported(project):
+    write(project, {FIRST: adr("Mail"), "docs/adr/0001-fax.md": adr("Fax"), SECOND: adr("Post", "Supersedes ADR 1")})
+    answer = project.forge.import_documents()
+    assert "superseded" not in {item["status"] for item in answer["imported"]}
+    assert any(f"may mean docs/adr/0001-fax.md or {FIRST}" in warning for warning in answer["warnings"])
 
 
 def test_a_number_means_the_record_of_the_same_package(project):

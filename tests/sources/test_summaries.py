@@ -134,3 +134,13 @@ def test_an_order_is_told_from_a_topic(text, expected):
 def test_a_long_sentence_keeps_its_point(sentence, expected):
     assert len(sentence) > LIMIT
     assert fitted(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "opening", ["Proceed with Option 2, as it is safer.", "The second one won: mail stays queued."]
+)
+def test_an_option_that_is_only_described_is_never_the_summary(opening):
+    options = (
+        "### Option 1: Send at once\n\nRemove the outgoing mail queue.\n\n### Option 2: Mail stays queued\n\nYes.\n"
+    )
+    assert "mail stays queued" in summary(adr("Outgoing mail", decision=f"{opening}\n\n{options}")).lower()
