@@ -123,6 +123,7 @@ class Curating(Foundation):
         record: bool = False,
     ) -> Confirmed:
         from forge_tui.chores.batch import accept_with_answers
+        from forge_tui.gates.conflicts.aftermath import with_aftermath
         from forge_tui.sharing.packs.consequences import with_consequences
 
         def operation(store: "Snapshot") -> tuple["Change", list[ConfirmedRule]]:
@@ -131,7 +132,7 @@ class Curating(Foundation):
             unnamed = store.items(ref for ref in refs if ref not in (versions or {}))
             self._readings.require_as_read(item for item in unnamed if item.meta.candidate and item.meta.supersedes)
             knows_the_text = all(map(self._readings.is_as_read, store.items(refs, versions)))
-            accepted = accept_with_answers(store, refs, why, versions, confirm)
+            accepted = with_aftermath(store, accept_with_answers(store, refs, why, versions, confirm))
             change = _recorded(store, with_consequences(store, accepted), record)
             if knows_the_text:  # An update that was read becomes its target's text.
                 self._readings.add_own(change.items())
@@ -141,9 +142,10 @@ class Curating(Foundation):
         return {**written, "confirmed": rules}
 
     def reject(self, refs: Sequence[str], why: str, versions: Versions = None) -> Written:
+        from forge_tui.gates.conflicts.aftermath import with_aftermath
         from forge_tui.operations.candidates import reject
 
-        return self._write("reject", lambda store: reject(store, refs, why, versions))
+        return self._write("reject", lambda store: with_aftermath(store, reject(store, refs, why, versions)))
 
     def confirm(self, refs: Sequence[str], why: str = "", versions: Versions = None) -> Confirmed:
         from forge_tui.operations.transitions import confirm

@@ -245,3 +245,47 @@ def test_a_clash_with_a_waiting_candidate_does_not_hide_the_item_that_holds(shop
 def test_a_contradiction_that_a_person_saw_is_not_put_down_to_the_proposer(shop):
     conflict = shop.forge.judge(shop.agent.deposit(proposal(*REWORDED))["id"], {"D1": "contradicts"})["id"]
     assert shop.forge.conflict(conflict)["because"] == "a person says that they contradict"
+
+
+@pytest.fixture
+def rivals(shop):
+    """Two candidates in conflict, near the item D2."""
+    decided = "Exchange rates are fetched on every call"
+    shop.add("D2", decided, f"## Status\n\nAccepted\n\n{body(decided)}", scope="pay")
+    first = shop.agent.deposit(proposal("Cache exchange rates for 5 minutes", "Calls are slow.", "It is quick."))
+    second = shop.agent.deposit(proposal("Cache exchange rates for 60 minutes", "Calls cost money.", "It is cheap."))
+    return first["id"], second["ids"][1], second["id"]
+
+
+def open_conflicts(shop):
+    return [conflict["id"] for conflict in shop.forge.conflicts()["items"]]
+
+
+def test_a_rival_that_replaces_an_item_does_so_when_it_wins(shop, rivals):
+    _, second, conflict = rivals
+    shop.agent.deposit({"candidate": second, "judged": {"D2": "replaces"}})
+    assert f"D2 is superseded by {second}." in shop.forge.resolve(conflict, "keep", "Cheaper", keep="B")["effects"]
+    assert shop.forge.show("D2")["superseded_by"] == [second]
+
+
+def test_a_ruling_between_rivals_says_that_nobody_compared_the_winner(shop, rivals):
+    (warning,) = shop.forge.resolve(rivals[2], "keep", "Cheaper", keep="B")["warnings"]
+    assert f"nobody has compared {rivals[1]}" in warning
+
+
+def test_judging_a_rival_again_opens_no_second_conflict(shop, rivals):
+    first, second, conflict = rivals
+    assert shop.agent.deposit({"candidate": second, "judged": {first: "contradicts"}})["id"] == conflict
+    assert open_conflicts(shop) == [conflict]
+
+
+def test_a_conflict_ends_with_the_rejection_of_a_side(shop, rivals):
+    first, second, _ = rivals
+    with_item = shop.agent.deposit({"candidate": second, "judged": {"D2": "contradicts"}})["id"]
+    assert shop.forge.conflict(with_item)["sides"]["A"]["claim"] == "Exchange rates are fetched on every call"
+    shop.forge.resolve(with_item, "keep", "It holds", keep="A")
+    assert (open_conflicts(shop), waiting(shop)) == ([], [first])
+
+
+def test_accepting_a_side_names_its_open_conflict(shop, rivals):
+    assert shop.forge.accept([rivals[0]])["warnings"] == [f"{rivals[2]} is still open, with {rivals[0]} now in force."]

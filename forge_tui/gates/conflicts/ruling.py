@@ -11,6 +11,7 @@ from forge_tui.core.model.notices import NoticeKind
 from forge_tui.core.model.records import Conflict
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.conflicts.aftermath import with_aftermath
 from forge_tui.gates.conflicts.conditions import can_both_hold
 from forge_tui.operations.candidates import admit, rejected, unconfirmed_warning
 from forge_tui.operations.editing import edit, editable_text
@@ -69,7 +70,7 @@ def resolve(store: Snapshot, ref: str, ruling: Ruling, version: str | None = Non
         raise ForgeError("no_reason", "A ruling needs a reason.", "Say why: later rules are tested against it.")
     change = Change("resolve", ids=[conflict.meta.id], why=ruling.why)
     change.subject = f"resolve {conflict.meta.id}: {apply_ruling(store, change, conflict, ruling)}"
-    return change, change.details
+    return with_aftermath(store, change), change.details
 
 
 def state_of(store: Snapshot, conflict: Conflict) -> str:
@@ -186,7 +187,9 @@ def _dismiss(store: Snapshot, step: Change, sides: dict[str, Item]) -> None:
 def _keep(store: Snapshot, step: Change, sides: dict[str, Item], name: str, why: str) -> Item:
     if name not in sides:
         raise ForgeError("not_found", f"Side {name} is no longer in the store.", "Keep the other side.")
-    winner = _admitted(store, step, sides[name], why)
+    winner, about = _admitted(store, step, sides[name], why), sides[name].meta.candidate
+    if about and not (about.compared_by or about.target) and all(item.area == INBOX for item in sides.values()):
+        step.warn(NoticeKind.UNCLEAR, f"Both sides were proposals, and nobody has compared {winner.id} with the store.")
     return _retire(store, step, winner, [item for other, item in sides.items() if other != name], why)
 
 

@@ -106,7 +106,7 @@ def filed(
     unjudged = [] if answer.base else [entry for entry in near if entry["id"] not in facts.get("judged", ())]
     how_to_judge = " " + _HOW_TO_JUDGE.format(id=candidate.id) + MEANINGS
     if answer.against and answer.finding:
-        # A ruling between two proposals must not put one in force that nobody compared with what holds.
+        # A clash between two proposals must not keep this one from being compared with what holds.
         stays_open = answer.against.area == INBOX and any(entry["status"] in IN_FORCE for entry in unjudged)
         conflict = new_conflict(store, answer.against, candidate, answer.finding, is_deposit=not stays_open)
         outcome, filed_as = "conflict", conflict.meta.id

@@ -7,6 +7,7 @@ from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Judged
 from forge_tui.core.store.snapshot import Snapshot
+from forge_tui.gates.conflicts.passages import clashing_passages
 from forge_tui.gates.conflicts.recording import is_standing
 from forge_tui.gates.deposit.amending import amended, unsaid
 from forge_tui.gates.deposit.answers import Answer, Same, in_conflict, update_of
@@ -28,8 +29,13 @@ def judged_items(store: Snapshot, judged: Mapping[str, Judged]) -> list[tuple[It
     return [(store.item(ref, (KNOWLEDGE, INBOX, REJECTED)), verdict) for ref, verdict in judged.items()]
 
 
-def as_judged(store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], may_drop: bool = True) -> Answer:
-    """The gravest verdict decides. Without `may_drop`, the item stays as it is and only carries the verdict."""
+def as_judged(
+    store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], may_drop: bool = True, may_replace: bool = False
+) -> Answer:
+    """The gravest verdict decides. Without `may_drop`, the item stays as it is and only carries the verdict.
+
+    With `may_replace` it can still come to supersede another.
+    """
     related = [(other, verdict) for other, verdict in judged if verdict != "unrelated"]
     if not related:
         return Answer(item, f"is unrelated to {', '.join(other.id for other, _ in judged)}")
@@ -45,7 +51,7 @@ def as_judged(store: Snapshot, item: Item, judged: list[tuple[Item, Judged]], ma
         answer = in_conflict(item, other, claimed_clash(Statement(item), Statement(other)))
         more = f", and that it also {_PHRASES[verdict]} {', '.join(each.id for each in alike)}" if alike else ""
         return answer._replace(verdict=answer.verdict + more)
-    if verdict == "replaces" and is_accepted and may_drop:
+    if verdict == "replaces" and is_accepted and (may_drop or may_replace):
         return replacing(item, [other, *(each for each in alike if _is_accepted(store, each))], item.meta.supersedes)
     # What holds only under conditions of its own would lose them inside the other item.
     if verdict == "adds" and is_accepted and may_drop and item.meta.applies_when in ({}, other.meta.applies_when):
@@ -68,7 +74,8 @@ def replacing(item: Item, replaced: list[Item], earlier: Sequence[str] = ()) -> 
 
 def claimed_clash(new: Statement, old: Statement) -> Finding:
     """Nobody has said where they clash, so each side is quoted where it comes nearest to the other."""
-    theirs = next(iter(old.nearest_to(new, 1)), old.item.meta.summary)
+    nearest = clashing_passages(old, new)[:1] if old.details else old.nearest_to(new, 1)
+    theirs = next(iter(nearest), old.item.meta.summary)
     return Finding("claimed", 1, new.item.meta.summary, theirs)
 
 

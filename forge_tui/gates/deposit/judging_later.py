@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 
 from forge_tui.core.errors import ForgeError, Json
-from forge_tui.core.layout import CONFLICTS, INBOX
+from forge_tui.core.layout import INBOX
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Judged
-from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.schema import Candidacy
 from forge_tui.core.model.views.deposit_views import DepositReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.gates.conflicts.recording import new_conflict
+from forge_tui.gates.conflicts.recording import conflicts_over, new_conflict, open_conflicts_over, pair_of
 from forge_tui.gates.deposit.answers import Answer
 from forge_tui.gates.deposit.gate import as_remark, filed, skipped
 from forge_tui.gates.deposit.judgements import as_judged, judged_items
@@ -38,7 +37,9 @@ def _judged(
     pairs = judged_items(store, judged)
     if any(other.path == candidate.path for other, _ in pairs):
         raise ForgeError("usage", f"{candidate.id} cannot be compared with itself.", "Judge the ids in `near`.")
-    is_ours = store.is_human or (about.by == store.actor and not _is_in_other_hands(store, candidate, about))
+    is_its_author = about.by == store.actor and not (candidate.meta.source or about.edited_by)
+    disputes = conflicts_over(store, candidate.id)
+    is_ours = store.is_human or (is_its_author and not disputes)
     facts: Json = about.model_dump(include={"by", "at", "task", "why", "verdicts", "branch"})
     facts |= {"judged": about.judged | {other.id: verdict for other, verdict in pairs}, "compared_by": store.actor}
     taken_back = {
@@ -48,7 +49,7 @@ def _judged(
         candidate=None, supersedes=[ref for ref in candidate.meta.supersedes if ref not in taken_back] or None
     )
     try:
-        answer = as_judged(store, item, pairs, may_drop=is_ours)
+        answer = as_judged(store, item, pairs, may_drop=is_ours, may_replace=is_its_author)
     except Skip as skip:
         text = as_remark(item.doc.data, item.body)
         change, report = skipped(store, skip, about.verdicts | {"new": f"no: {skip}"}, [], text, about.task, True)
@@ -65,18 +66,12 @@ def _judged(
         answer = unless_uncompared(answer._replace(clean=is_whole), around, facts["judged"])
         if answer.clean and is_ours and not store.is_human and candidate.role in store.config.deposit_auto_accept:
             return filed(store, answer, facts, [], needs_a_person=False)
-    if not answer.base and not (answer.against and is_ours and not candidate.meta.source):
+    if not answer.base and (disputes or not (answer.against and is_ours and not candidate.meta.source)):
         return _marked(store, candidate, answer, facts)
     change, report = filed(store, answer, facts, [], needs_a_person=True)
     if candidate.meta.source and answer.base:  # Else the next import would offer the document again.
         change.put(rejected(store, candidate, f"merged into {answer.base.id}"))
     return change.delete(candidate), report
-
-
-def _is_in_other_hands(store: Snapshot, candidate: Item, about: Candidacy) -> bool:
-    """It is a document's, a person has edited it, or it is a side of a conflict."""
-    sides = (side.id for conflict in store.all(Conflict, CONFLICTS) for side in conflict.meta.sides.values())
-    return bool(candidate.meta.source or about.edited_by or candidate.id in sides)
 
 
 def _require_judgeable(store: Snapshot, candidate: Item, about: Candidacy, judged: Mapping[str, Judged]) -> None:
@@ -109,7 +104,8 @@ def _marked(store: Snapshot, candidate: Item, answer: Answer, facts: Json) -> tu
         "near": [],
     }
     if answer.against and answer.finding:
-        conflict = new_conflict(store, answer.against, marked, answer.finding)
+        known = (c for c in open_conflicts_over(store, marked.id) if answer.against.id in pair_of(c))
+        conflict = next(known, None) or new_conflict(store, answer.against, marked, answer.finding)
         change.put(conflict).ids = [conflict.meta.id, marked.id]
         change.subject = f"record conflict {conflict.meta.id} with {answer.against.id} {answer.against.title}"
         report["outcome"], report["id"], report["target"] = "conflict", conflict.meta.id, answer.against.id

@@ -13,7 +13,7 @@ from forge_tui.gates.likeness.judging import OPPOSITES, REPEAT, UNRELATED, Setti
 from forge_tui.index.terms import terms
 
 _DECIDING = ("Decision", "Rule", "Steps", "Root cause")
-_BACKGROUND = ("Problem", "Options")
+_BACKGROUND = ("Problem", "Options", "status", "date")
 _MAX_CLAIMS = 24
 _MAX_TEXT = 30_000
 
