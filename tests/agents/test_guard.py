@@ -22,6 +22,7 @@ def agent(project):
         ("editFiles", {"files": ["a.py", LEDGER]}),
         ("multi_replace_string_in_file", {"replacements": [{"filePath": LEDGER, "oldString": "1", "newString": "2"}]}),
         ("Bash", {"command": "cd pay && sed -i s/1/2/ *.py"}),
+        ("Bash", {"command": 'rm {docs,pay}/"ledger.py"'}),
         ("Bash", {"command": "sed -i.bak s/1/2/ pay/{other,ledger}.py"}),
         ("shell", {"command": ["bash", "-lc", "rm ledger.py"], "workdir": "pay"}),
     ],

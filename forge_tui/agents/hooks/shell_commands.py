@@ -24,7 +24,7 @@ _WORD_OR_OPERATOR = re.compile(
 _BEFORE_A_PROGRAM = re.compile(
     r"\w+=.*|sudo|env|time|command|exec|nohup|nice|timeout|\d+[smh]?|then|else|do|if|[{!]", re.DOTALL
 )
-_UNQUOTED_BRACES = re.compile(r"(?=[^{]*\{[^}]*,)[^'\"$\\]{1,300}")
+_IN_QUOTES = re.compile(r"""'[^']*'|"[^"]*\"""")
 _PRINTING_OPTION = re.compile(r"-[neE]+|--")
 _IN_PLACE = re.compile(r"-[nplaErsuzw0-9]*i|--in-place")
 _WRITING_SCRIPT = re.compile(r"write_text|write_bytes|writeFile|open\([^)]*['\"][wa]b?['\"]")
@@ -97,7 +97,7 @@ def _simple_commands(line: str) -> Iterator[_Simple]:
             if pending:
                 redirections.append((pending, word))
             else:
-                words += alternatives(word) if _UNQUOTED_BRACES.fullmatch(token["word"]) else [word]
+                words += _expanded(token["word"], word)
             pending = ""
         elif "<" in operator or ">" in operator:
             pending = "" if ">&" in operator else operator
@@ -107,6 +107,13 @@ def _simple_commands(line: str) -> Iterator[_Simple]:
             command = _Simple(words[start:], redirections, given, operator)
             yield command
             words, redirections, piped = [], [], command.printed if operator == "|" else None
+
+
+def _expanded(typed: str, word: str) -> list[str]:
+    """Braces with a comma in them give several words, unless they are quoted."""
+    bare = _IN_QUOTES.sub("", typed)
+    is_list = "," in bare and "$" not in bare and 0 < bare.count("{") == word.count("{")
+    return (alternatives(word) if is_list else None) or [word]
 
 
 def _inline_script(command: _Simple) -> str | None:
