@@ -16,8 +16,11 @@ _PICKS = re.compile(
     rf"(?:(?i:we(?: will| have|'ve)? (?:choose|chose|chosen|go with|went with|select(?:ed)?|adopt|use|implement"
     rf"|decided (?:on|for|to (?:go with|use|implement|adopt)))) {_LABEL}"
     rf"|{_LABEL}(?: \([^)]*\))? (?:is|was|has been) (?:chosen|selected|adopted|preferred)"
-    rf"|(?i:(?:^|\bwe(?: will|'ll| are)? )(?:proceed|go|move|moving|going)(?: ahead| forward)? with) {_LABEL})"
+    rf"|(?i:(?:(?:^|\bwe(?: will|'ll)? )(?:proceed|go|move)|\bwe are (?:moving|going))(?: ahead| forward)? with)"
+    rf" {_LABEL})"
 )
+_SUPPOSES = re.compile(r"(?i)(?:if|when|should|had|were)\b|.*\bwould\b")
+_REVERSING = {"no", *content_words("not don't never without drop remove stop avoid")}
 _STOCK_REASON = re.compile(r"(?i)(?:it |this )?(?:comes out be[st]{2}.*|resolves all forces\W*|see below\W*|\W*)")
 
 
@@ -27,7 +30,8 @@ def chosen_option(page: Page, title: str) -> str:
     blocks = (plain(paragraph[:2000]) for text in [*decisions, page.body] for paragraph in paragraphs(text))
     line = next((found[1] for block in blocks if (found := _CHOSEN.match(block))), "")
     opening = [sentence for text in decisions[:1] for sentence in list(sentences(text))[:3]]
-    if not line and (picked := next(filter(None, map(_PICKS.search, opening)), None)):
+    picks = (found for found in map(_PICKS.search, opening) if found and not _SUPPOSES.match(_claim(found.string)))
+    if not line and (picked := next(picks, None)):
         name = _option_named(page, picked[1] or picked[2] or picked[3])
         line = name and name + "".join(re.findall(r",? because .*", picked.string))
     if not line:
@@ -42,10 +46,14 @@ def chosen_option(page: Page, title: str) -> str:
         below = (re.match(r"(?i)(?:good, )?because (.+)", sentence) for sentence in opening)
         reason = next((found[1] for found in below if found), "")
     shared = len(content_words(title) & content_words(option))
+    beyond_title, left_out = _words(option) - _words(title), _words(title) - _words(option)
     stands_alone = shared >= 2 and len(option.split()) > (5 if is_order(capitalised(option)) else 7)
-    if len(content_words(option) - content_words(title)) < (2 if shared >= 2 else 1):
+    # One word may turn the title round: "not", "drop", or another product.
+    is_near = shared >= 2 and len(beyond_title) == 1
+    varies_title = is_near and (len(left_out) <= 1 or not beyond_title.isdisjoint(_REVERSING))
+    if not beyond_title or (is_near and not varies_title):
         choice = title
-    elif stands_alone or len(f"{title}: {option}") > LIMIT:
+    elif stands_alone or varies_title or len(f"{title}: {option}") > LIMIT:
         choice = fitted(capitalised(option))
     else:
         choice = f"{title}: {option}"
@@ -54,6 +62,14 @@ def chosen_option(page: Page, title: str) -> str:
     if len(whole) > len(choice):
         return whole
     return fitted(choice)
+
+
+def _claim(sentence: str) -> str:
+    return sentence.partition(" because ")[0]
+
+
+def _words(text: str) -> set[str]:
+    return content_words(text) | set(re.findall(r"\bno\b|\d+", text.lower()))
 
 
 def with_options_named(page: Page, sentence: str) -> str:

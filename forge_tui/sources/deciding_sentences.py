@@ -43,7 +43,7 @@ _BACKGROUND = re.compile(
     r"|\b(?:were|was|we) (?:first|originally|initially)\b|\bassumes?\b|^now \w+ ha(?:s|ve)\b"
 )
 _WEIGHS_OPTIONS = re.compile(
-    r"(?i)\b(?:pros|cons|(?:were|was|we) (?:discussed|considered|evaluated)"
+    r"(?i)\b(?:pros|cons|(?:were|was|we) (?:discussed|considered|evaluated)|option \w would"
     r"|(?:all|both|these) (?:two |three |four )?(?:approaches|options|alternatives))\b"
 )
 _RECORD = r"(?:adr|document|decision(?: record)?)"

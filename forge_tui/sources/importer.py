@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.text import plural
+from forge_tui.core.git.code_files import changed_since
 from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.item import Item
@@ -43,6 +44,7 @@ def import_batch(
     run.idle |= dict.fromkeys(own, "it is an export of an item that is here already")
     for draft in (draft for draft in batch.drafts if draft.page.path not in own):
         run.propose(draft)
+    run.warn_of_uncommitted_edits()
     run.drop_vanished_topics()
     run.link_successors()
     change, report = run.finish(accept, status, shortlist)
@@ -107,6 +109,13 @@ class ImportRun:
         if earlier and draft.status not in (source_of(earlier)["status"], item.status):
             why = f"{path} now says {draft.status}. {earlier.id} stays {item.status}, as set."
             self.change.warn(NoticeKind.KEPT, why)
+
+    def warn_of_uncommitted_edits(self) -> None:
+        """Reads follow what is committed, so such an update goes beyond what they say."""
+        updated = {path for path, _ in self.fresh & self.ledger.accepted.keys()}
+        edited = changed_since(self.store.git, self.store.head) if updated and self.store.head else []
+        for path in sorted(updated.intersection(edited)):
+            self.change.warn(NoticeKind.CAUTION, f"The update from {path} comes from edits that are not committed.")
 
     def drop_vanished_topics(self) -> None:
         hashes = {path: draft.page.hash for (path, part), draft in self.drafts.items() if part}

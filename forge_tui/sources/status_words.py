@@ -25,13 +25,13 @@ _ENGLISH: dict[Status, str] = {
     "needs-review": r"needs[ -]review",
     "archived": r"rejected|declined|reverted|withdrawn|abandoned|cancell?ed|dropped|archived|retracted|revoked"
     r"|not (?:accepted|approved|adopted|doing)|won['’]?t ?(?:do|fix)",
-    "expired": r"deprecated|obsolete|outdated|retired|expired|removed|inactive|no longer \w+"
+    "expired": r"deprecated|obsolete|outdated|retired|expired|removed|inactive|discontinued|no longer \w+"
     r"|not (?:valid|in (?:force|use))",
     "proposed": r"proposed|proposal|draft|pending|(?:in|under|active|for) (?:review|discussion)|review|open"
     r"|wip|rfc|undecided|not yet (?:accepted|approved|decided)|provisional|deferred|postponed|on hold|dormant"
     r"|stagnant|last call|returned for revision|awaiting \w+|not submitted",
     "active": r"accepted|implement(?:ed|able)|merged|approved|adopted|active|agreed|decided|done|completed?|final"
-    r"|amended|resolved",
+    r"|amended|resolved|released|recommended|ready[ -]for[ -]release",
 }
 _GERMAN: dict[Status, str] = {
     "archived": r"abgelehnt|verworfen|zuruckgezogen|archiviert|nicht (?:akzeptiert|angenommen|genehmigt)",

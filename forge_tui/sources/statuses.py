@@ -68,7 +68,13 @@ def unknown_status(page: Page, words: str) -> Notice:
 
 def status_text(page: Page) -> str:
     """All that stands where the status is given."""
-    return page.field(*_labels(page, "status")) or next(filter(str.strip, _status_places(page)), "")
+    return page.field(*_labels(page, "status")) or next(filter(str.strip, _status_places(page)), "") or _stage(page)
+
+
+def _stage(page: Page) -> str:
+    """These keys may also hold a feature's maturity, such as "beta", which is no status."""
+    stage = page.field("stage", "phase", "lifecycle").partition(" #")[0]
+    return stage if status_named(stage, page.own_statuses) else ""
 
 
 def standing(text: str) -> str:

@@ -40,12 +40,20 @@ _REFERENCE = re.compile(
     r"|(?:(?i:\b(?:adr|rfc|pep|kep|decision)s?)[ _#-]*|\b(?P<series>[A-Z]{1,5})-?)"
     r"(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
-_NARROWS = re.compile(
-    r"(?i)^\D*\b(?:section|part|portion|paragraph|clause|note|point|aspect)s?\b\D*\b(?:of|in|from)\b"
-    r"|[\dx]['’]s (?!decision\b)|[\dx],? (?:section|§)|^\W*only\b|(?<!-)\bonly(?:\W*$| (?:for|in|where|when)\b)"
-    r"|\b(?:insofar as|as far as|with respect to|except for)\b"
+_PIECE_OF = re.compile(
+    r"(?i)[\s:*_]*+(?!every |all )(?:[^\s\d\[]+ ){0,5}?(?:(?:section|part|portion|paragraph|clause|note|point|aspect|rule)s?"
+    r"|policy|decisions?(?= \d))(?: [^\[,;]{1,40}?)? (?:of|in|from) |[\s:*_]*only "
 )
-"""In what follows the verb: words that name a piece of the other record, or limit the claim."""
+"""Before the other record's name: "the retry section of"."""
+_LIMITED = re.compile(
+    r"(?i)['’]s (?!decision|approach|design|proposal)|[ ,(]*(?:(?:\w+ )?section\b|§)"
+    r"|[ ,(]*(?:but )?(?:only (?:for|in|where|when)|for [\w -]{1,40} only|except|insofar|with re(?:spect|gard) to)\b"
+    r"|.{0,60}\bthe rest\b.{0,20}\b(?:stands|stays|remains|holds)\b"
+)
+"""After its name: "for mail only"."""
+_EVERYDAY_VERB = re.compile(r"(?i)replace|deprecated")
+_ABOUT_RECORDS = r"links|references|related.*|more information|notes?|change ?log|updates?|history"
+_OPENING_LINES = 40
 _MAX_CLAIM, _MAX_CLAUSE, _CLAIMS_A_PARAGRAPH = 2_000, 600, 50
 
 
@@ -80,26 +88,38 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
             yield passive, False, entry[:_MAX_CLAIM]
     stated = dict.fromkeys(paragraphs(standing(status_text(page))))
     rows = [standing(line).replace("|", " ") for line in page.prose if line.startswith("|")]
+    framing = ["\n".join(page.prose[:_OPENING_LINES]), *page.under(_ABOUT_RECORDS)]
+    frame = {*rows, *(paragraph for part in framing for paragraph in paragraphs(standing(part)))}
     for text in [*stated, *rows, *paragraphs(standing(page.body))]:
         claims = list(islice(_CLAIM.finditer(text), _CLAIMS_A_PARAGRAPH))
         for claim, following in zip(claims, [*claims[1:], None], strict=False):
             before = text[max(0, claim.start() - 80) : claim.start()]
-            after = _clause(text[claim.end() : following.start() if following else None])
+            rest = text[claim.end() : following.start() if following else None][:_MAX_CLAUSE]
+            after = _clause(rest)
             is_plain = _PERHAPS_ITSELF.search(before) and (named := _REFERENCE.search(after)) and named.start() < 3
             if not (text in stated or _ABOUT_ITSELF.search(before) or is_plain):
                 continue
-            partly = re.search(rf"(?i){PARTLY}", before[-24:] + claim[0] + after[:16])
-            yield claim["passive"] is not None, bool(partly or _NARROWS.search(_without_links(after))), after
+            # Deep in the argument, a bare "Replaced by" is about whatever is being listed there.
+            if not before.strip() and _EVERYDAY_VERB.match(claim[0]) and text not in stated and text not in frame:
+                continue
+            piece = _PIECE_OF.match(after)
+            partly = piece or re.search(rf"(?i){PARTLY}", before[-24:] + claim[0] + _lead(after)) or _is_limited(rest)
+            yield claim["passive"] is not None, bool(partly), after[piece.end() if piece else 0 :]
 
 
-def _without_links(text: str) -> str:
-    """Of the same length. A link's words are a title, and no part of the sentence."""
-    return re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text)
+def _lead(text: str) -> str:
+    """The few words between the verb and the other record's name, or else just after that."""
+    return "" if re.search(r"(?i)^\W*all |\bas part\b", text[:24]) else text[:16]
+
+
+def _is_limited(text: str) -> bool:
+    named = _REFERENCE.search(text)
+    return bool(named and _LIMITED.match(text, named.end()))
 
 
 def _clause(text: str) -> str:
     """Up to where the sentence ends or turns to something else. A full stop inside a link does not end it."""
-    blanked = _without_links(text[:_MAX_CLAUSE])
+    blanked = re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text[:_MAX_CLAUSE])
     end = re.search(
         r"(?i)(?<!\d)\. |\d\. (?=[A-Z]\w* )|[;。]|\b(?:see|but|which|amend\w+|extends|relate\w+)\b", blanked
     )

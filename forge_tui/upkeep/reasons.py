@@ -86,7 +86,9 @@ def _by_state(view: ItemView, today: str) -> Iterator[StaleReason]:
     elif view["confirmation"] == "unconfirmed":
         yield StaleReason(kind="unconfirmed", detail="nobody has confirmed it yet")
     if view["status"] == "needs-review":
-        yield StaleReason(kind="flagged", detail="it is marked as needing review")
+        # A record that is partly replaced links to what replaces it.
+        see = f": see {', '.join(view['links'][:3])}" if view["source"] and view["links"] else ""
+        yield StaleReason(kind="flagged", detail=f"it is marked as needing review{see}")
     if has_expired(view["expires_at"], today):
         yield StaleReason(kind="expired", detail=f"it expired on {view['expires_at']}")
     if view["review_at"] and view["review_at"] <= today:

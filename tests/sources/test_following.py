@@ -284,3 +284,11 @@ def test_a_reworded_rule_for_everywhere_is_named_wherever_it_would_have_been_tol
     for told in (adopted.run("map"), adopted.run("hook", "--agent", "codex", stdin=start)):
         assert f"{ref} is a rule that may apply here, but it was reworded" in told.stdout
     assert ref in adopted.forge.recall("keep the money total as a float in the cart")["warnings"][0]
+
+
+def test_import_says_when_an_update_is_not_committed(adopted):
+    adopted.write(QUEUE, adr(more="\nAnd a thought in progress.\n"))
+    assert (
+        f"The update from {QUEUE} comes from edits that are not committed."
+        in adopted.forge.import_documents()["warnings"]
+    )

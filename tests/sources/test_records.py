@@ -173,6 +173,11 @@ def test_a_proposed_successor_changes_nothing(project):
         "Supersedes ADR-0001 for bounced mail only.",
         "Supersedes ADR-0001's note on retries.",
         "Supersedes [ADR 1](0001-mail.md), section 3.",
+        "Supersedes section 3 of ADR 1.",
+        "Supersedes decision 2 of ADR 1.",
+        "Supersedes ADR 1, but only for bounces.",
+        "Supersedes ADR 1 (retry section).",
+        "Supersedes the retry policy in ADR 1; the rest stands.",
     ],
 )
 def test_a_partial_successor_asks_for_a_review(project, said):
@@ -180,10 +185,33 @@ def test_a_partial_successor_asks_for_a_review(project, said):
     assert (first["status"], first["links"]) == ("needs-review", [second["id"]])
 
 
-@pytest.mark.parametrize("named", ["[Notes in mail only](0001-mail.md)", "ADR 1 (Read-only mail)", "ADR 1's decision"])
-def test_words_of_a_title_do_not_make_a_successor_partial(project, named):
+@pytest.mark.parametrize(
+    "named",
+    [
+        "[Notes in mail only](0001-mail.md)",
+        "ADR 1 (Read-only mail)",
+        "ADR 1's approach entirely",
+        "ADR 1, which worked only for letters",
+        "ADR-0001 as part of the move",
+        "[Mail](0001-mail.md) from this point in time",
+        "every section of ADR 1",
+    ],
+)
+def test_other_words_do_not_make_a_successor_partial(project, named):
     first, _ = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", f"Accepted. Supersedes {named}.")})
     assert first["status"] == "superseded"
+
+
+def test_a_caption_deep_in_the_argument_retires_nothing(project):
+    listing = "We drop these.\n\n" * 30 + "Replaced by ADR 1. Use that instead.\n\n- `send_now`\n"
+    _, second = imported(project, {FIRST: adr("Mail"), SECOND: adr("Post", decision=listing)})
+    assert (second["status"], second["superseded_by"]) == ("active", [])
+
+
+@pytest.mark.parametrize(("stage", "status"), [("discontinued # sure?", "expired"), ("beta", "active")])
+def test_a_stage_counts_where_it_is_a_status(project, stage, status):
+    (item,) = imported(project, {FIRST: f"---\nstage: {stage}\n---\n# Mail\n\n## Decision\n\nQueue all mail.\n"})
+    assert item["status"] == status
 
 
 def test_a_number_that_two_records_have_retires_neither_and_is_reported(project):

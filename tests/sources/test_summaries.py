@@ -144,3 +144,21 @@ def test_an_option_that_is_only_described_is_never_the_summary(opening):
         "### Option 1: Send at once\n\nRemove the outgoing mail queue.\n\n### Option 2: Mail stays queued\n\nYes.\n"
     )
     assert "mail stays queued" in summary(adr("Outgoing mail", decision=f"{opening}\n\n{options}")).lower()
+
+
+@pytest.mark.parametrize(
+    ("title", "option"),
+    [
+        ("Keep mail drafts in cookies", "Keep mail drafts in memory"),
+        ("Use a broker for outgoing mail at night", "Do not use a broker for mail"),
+        ("Fax gateway support", "Drop fax gateway support"),
+    ],
+)
+def test_a_title_does_not_stand_for_an_option_that_turns_it_round(title, option):
+    assert summary(adr(title, decision=f'Chosen option: "{option}", because it is safer.')).startswith(option)
+
+
+@pytest.mark.parametrize("supposed", ["If we use Option 1, we need a new team.", "Going with Option 1 would be slow."])
+def test_an_option_that_is_only_supposed_is_not_picked(supposed):
+    options = "\n## Options\n\n- Option 1: A broker cluster\n- Option 2: A spool table\n"
+    assert "spool table" in summary(adr("Outgoing mail", decision=f"{supposed} So we choose Option 2.") + options)

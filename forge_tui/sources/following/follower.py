@@ -14,7 +14,7 @@ from forge_tui.core.store.steps_beside import read_with_steps
 from forge_tui.index.memo import Memo
 from forge_tui.index.store_files import Stamp, checksum_of, is_settled
 
-FILE_NAME = f"followed-{__version__}-5.sqlite"
+FILE_NAME = f"followed-{__version__}-6.sqlite"
 _Reading = tuple[tuple[object, ...], str]
 """An `Origin`, and a checksum of its file."""
 
