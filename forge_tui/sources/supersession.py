@@ -41,8 +41,9 @@ _REFERENCE = re.compile(
     r"(?P<numbers>\d+(?:(?:, ?| and | & )\d+)*)|^[\W_]*(?P<bare>\d{1,4})(?![\w-]|\.\d)"
 )
 _PIECE_OF = re.compile(
-    r"(?i)[\s:*_]*+(?!every |all )(?:[^\s\d\[]+ ){0,5}?(?:(?:section|part|portion|paragraph|clause|note|point|aspect|rule)s?"
-    r"|policy|decisions?(?= \d))(?: [^\[,;]{1,40}?)? (?:of|in|from) |[\s:*_]*only "
+    r"(?i)[\s:*_]*+(?!every |all )(?:[^\s\d\[]+ ){0,5}?"
+    r"(?:(?:section|part|portion|paragraph|clause|note|point|aspect|rule)s?|policy|decisions?(?= \d))"
+    r"(?: [^\[,;]{1,40}?)? (?:of|in|from) |[\s:*_]*only "
 )
 """Before the other record's name: "the retry section of"."""
 _LIMITED = re.compile(
