@@ -169,7 +169,7 @@ def _uncommitted(scene: Scene) -> list[StatusEntry]:
 
 
 PARTS = (
-    Part("merges", "Stopped merges", _stopped_merges, "conflicts {first}", "see both sides, then `resolve` it"),
+    Part("merges", "Stopped merges", _stopped_merges, "conflicts {first}", "see both sides and how to settle it"),
     Part("unreadable", "Files that cannot be read", _unreadable, "check", "see each fault and its fix"),
     Part(
         "behind", "Documents ahead of the store", _behind, "import", "write down what reads already say", _not_followed
@@ -181,7 +181,7 @@ PARTS = (
     Part("inbox", "Inbox", _inbox, "inbox", "list them, then accept or reject each", _not_everywhere),
     Part("unshared", "Candidates that only this clone has", _unshared, "share", "let colleagues see them"),
     Part("stuck", "Agents' edits that clash with this branch", _stuck, "commit", "move them to the inbox"),
-    Part("conflicts", "Conflicts", _conflicts, "conflicts {first}", "see both sides, then `resolve` it"),
+    Part("conflicts", "Conflicts", _conflicts, "conflicts {first}", "see both sides and how to settle it"),
     Part("disputed", "Items in force that somebody else rejected", _disputed, "check", "see how to settle each"),
     Part("due", "Due", _due, "due", "see why, then confirm, review or archive each"),
     Part("uncommitted", "Files that wait to be committed", _uncommitted, "commit", "check and commit them"),
