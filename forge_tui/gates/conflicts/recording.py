@@ -55,10 +55,6 @@ def conflicts_over(store: Snapshot, item_id: str) -> list[Conflict]:
     return [conflict for conflict in store.all(Conflict, CONFLICTS) if item_id in pair_of(conflict)]
 
 
-def open_conflicts_over(store: Snapshot, item_id: str) -> list[Conflict]:
-    return [conflict for conflict in conflicts_over(store, item_id) if conflict.meta.status != "resolved"]
-
-
 def seniority(item: Item) -> tuple[bool, bool, str, str]:
     """What was there first comes first. A pack's item comes after ours, and a candidate last."""
     began = item.meta.date or (item.meta.revisions[0].at if item.meta.revisions else "") or item.began_at or ""

@@ -6,11 +6,12 @@ from forge_tui.core.errors import ForgeError, Json
 from forge_tui.core.layout import INBOX
 from forge_tui.core.model.item import Item
 from forge_tui.core.model.lifecycle import Judged
+from forge_tui.core.model.records import Conflict
 from forge_tui.core.model.schema import Candidacy
 from forge_tui.core.model.views.deposit_views import DepositReport
 from forge_tui.core.store.change import Change
 from forge_tui.core.store.snapshot import Snapshot
-from forge_tui.gates.conflicts.recording import conflicts_over, new_conflict, open_conflicts_over, pair_of
+from forge_tui.gates.conflicts.recording import conflicts_over, new_conflict, pair_of
 from forge_tui.gates.deposit.answers import Answer
 from forge_tui.gates.deposit.gate import as_remark, filed, skipped
 from forge_tui.gates.deposit.judgements import as_judged, judged_items
@@ -67,7 +68,7 @@ def _judged(
         if answer.clean and is_ours and not store.is_human and candidate.role in store.config.deposit_auto_accept:
             return filed(store, answer, facts, [], needs_a_person=False)
     if not answer.base and (disputes or not (answer.against and is_ours and not candidate.meta.source)):
-        return _marked(store, candidate, answer, facts)
+        return _marked(store, candidate, answer, facts, disputes)
     change, report = filed(store, answer, facts, [], needs_a_person=True)
     if candidate.meta.source and answer.base:  # Else the next import would offer the document again.
         change.put(rejected(store, candidate, f"merged into {answer.base.id}"))
@@ -88,7 +89,9 @@ def _carrying(item: Item, candidate: Item, facts: Json) -> Item:
     return item.with_fields(candidate=(candidate.doc.data.get("candidate") or {}) | said)
 
 
-def _marked(store: Snapshot, candidate: Item, answer: Answer, facts: Json) -> tuple[Change, DepositReport]:
+def _marked(
+    store: Snapshot, candidate: Item, answer: Answer, facts: Json, disputes: list[Conflict]
+) -> tuple[Change, DepositReport]:
     """It stays in the inbox under its id, and carries the judgement."""
     verdicts = facts["verdicts"] | {"new": answer.verdict}
     marked = _carrying(answer.item, candidate, facts | {"verdicts": verdicts})
@@ -104,7 +107,7 @@ def _marked(store: Snapshot, candidate: Item, answer: Answer, facts: Json) -> tu
         "near": [],
     }
     if answer.against and answer.finding:
-        known = (c for c in open_conflicts_over(store, marked.id) if answer.against.id in pair_of(c))
+        known = (c for c in disputes if c.meta.status != "resolved" and answer.against.id in pair_of(c))
         conflict = next(known, None) or new_conflict(store, answer.against, marked, answer.finding)
         change.put(conflict).ids = [conflict.meta.id, marked.id]
         change.subject = f"record conflict {conflict.meta.id} with {answer.against.id} {answer.against.title}"
