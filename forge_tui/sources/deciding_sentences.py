@@ -83,7 +83,7 @@ def deciding_sentences(page: Page, title: str) -> Iterator[list[str]]:
         texts = [*page.under("summary|abstract"), *texts]
     if not texts and not any(page.under("Problem")):
         texts = [*page.under("description|overview")]
-    places = [_opening(_before_the_options(text)) for text in texts]
+    places = [_opening(_before_the_options(text)) for text in dict.fromkeys(texts)]
     contexts = page.under("Problem") if page.sections[1:] else [page.body]
     in_context = [_that_decide(text) for text in contexts]
     if any(places):

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from forge_tui.core.format.markdown import plain, sections
-from forge_tui.sources.summaries import sentences
+from forge_tui.sources.summaries import LOOKED_AT, sentences
 from forge_tui.sources.verbs import is_order
 
-_LONGEST = 20_000
 _ASIDE = re.compile(r"Options|Costs|alternative.* considered|terminology|definitions|glossary")
 _QUOTATION = re.compile(r"\b(?:states|says|reads|writes):\n+(?:>.*\n)+")
 _ANNOUNCED_WITH_A_STOP = re.compile(r"(\bthe following(?: [\w-]+){1,3})\.?(?=\n+ *(?:[-*+]|\d+\.) )")
@@ -16,7 +15,7 @@ _ANNOUNCED_LINE_OF_CODE = re.compile(r"(?<=[:：])\n+```\w*\n([^`\n]{1,80})\n```
 
 
 def statements(text: str) -> Iterator[str]:
-    text = _with_headings_as_list(_without_asides(text[:_LONGEST])) + "\n"
+    text = _with_headings_as_list(_without_asides(text[:LOOKED_AT])) + "\n"
     text = _QUOTATION.sub(":\n\n", text)
     text = _ANNOUNCED_WITH_A_STOP.sub(r"\1:", text)
     text = _ANNOUNCED_TABLE.sub(lambda table: _as_list([_row(line) for line in table[1].splitlines()]), text)

@@ -8,6 +8,8 @@ from forge_tui.core.format.markdown import mark_code, paragraphs, plain
 from forge_tui.core.format.text import CJK, one_line
 
 LIMIT = 180
+LOOKED_AT = 20_000
+"""A summary comes from the opening, and a huge section must not stall the batch."""
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)(?<!\b\d\.)\s+(?=[^a-z])|(?<=[。！？])"
 )
@@ -41,7 +43,7 @@ def split_sentences(paragraph: str) -> list[str]:
 
 def sentences(text: str) -> Iterator[str]:
     """The sentences that say something. One that opens a list takes the first entries along."""
-    text = text[:20_000]  # A summary comes from the opening, and a huge section must not stall the batch.
+    text = text[:LOOKED_AT]
     text = _FOOTNOTE_MARK.sub("", _MYST_ROLE.sub(r"`\1`", text))
     blocks = [plain(paragraph)[:2000] for paragraph in paragraphs(text)]
     bullets = _entry_openings(text)
@@ -74,7 +76,7 @@ def _entry_openings(text: str) -> set[str]:
 
 def opens_an_entry(sentence: str, text: str) -> bool:
     """Whether an entry of one of the text's lists begins with it."""
-    return sentence[:12] in _entry_openings(text[:20_000])
+    return sentence[:12] in _entry_openings(text[:LOOKED_AT])
 
 
 def _says_something(sentence: str) -> bool:

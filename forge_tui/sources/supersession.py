@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -89,8 +90,7 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
             yield passive, False, entry[:_MAX_CLAIM]
     stated = dict.fromkeys(paragraphs(standing(status_text(page))))
     rows = [standing(line).replace("|", " ") for line in page.prose if line.startswith("|")]
-    framing = ["\n".join(page.prose[:_OPENING_LINES]), *page.under(_ABOUT_RECORDS)]
-    frame = {*rows, *(paragraph for part in framing for paragraph in paragraphs(standing(part)))}
+    frame = cache(lambda: {*stated, *rows, *_framing(page)})  # Few records have a claim that needs it.
     for text in [*stated, *rows, *paragraphs(standing(page.body))]:
         claims = list(islice(_CLAIM.finditer(text), _CLAIMS_A_PARAGRAPH))
         for claim, following in zip(claims, [*claims[1:], None], strict=False):
@@ -101,11 +101,17 @@ def _claims(page: Page) -> Iterator[tuple[bool, bool, str]]:
             if not (text in stated or _ABOUT_ITSELF.search(before) or is_plain):
                 continue
             # Deep in the argument, a bare "Replaced by" is about whatever is being listed there.
-            if not before.strip() and _EVERYDAY_VERB.match(claim[0]) and text not in stated and text not in frame:
+            if not before.strip() and _EVERYDAY_VERB.match(claim[0]) and text not in frame():
                 continue
             piece = _PIECE_OF.match(after)
             partly = piece or re.search(rf"(?i){PARTLY}", before[-24:] + claim[0] + _lead(after)) or _is_limited(rest)
             yield claim["passive"] is not None, bool(partly), after[piece.end() if piece else 0 :]
+
+
+def _framing(page: Page) -> Iterator[str]:
+    """The paragraphs in which a record speaks of itself and of other records."""
+    for part in ("\n".join(page.prose[:_OPENING_LINES]), *page.under(_ABOUT_RECORDS)):
+        yield from paragraphs(standing(part))
 
 
 def _lead(text: str) -> str:
@@ -120,11 +126,11 @@ def _is_limited(text: str) -> bool:
 
 def _clause(text: str) -> str:
     """Up to where the sentence ends or turns to something else. A full stop inside a link does not end it."""
-    blanked = re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text[:_MAX_CLAUSE])
+    blanked = re.sub(r"\[[^\]]*\]\([^)]*\)", lambda link: "x" * len(link[0]), text)
     end = re.search(
         r"(?i)(?<!\d)\. |\d\. (?=[A-Z]\w* )|[;。]|\b(?:see|but|which|amend\w+|extends|relate\w+)\b", blanked
     )
-    return text[: end.start() + 1 if end else _MAX_CLAUSE]
+    return text[: end.start() + 1 if end else None]
 
 
 class _Shelf:
