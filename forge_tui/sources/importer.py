@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from forge_tui.core.errors import BadFile, ForgeError
 from forge_tui.core.format.text import plural
-from forge_tui.core.git.code_files import changed_since
+from forge_tui.core.git.code_files import edited_among
 from forge_tui.core.layout import INBOX, KNOWLEDGE
 from forge_tui.core.model.document_kinds import reading_of
 from forge_tui.core.model.item import Item
@@ -113,8 +113,7 @@ class ImportRun:
     def warn_of_uncommitted_edits(self) -> None:
         """Reads follow what is committed, so such an update goes beyond what they say."""
         updated = {path for path, _ in self.fresh & self.ledger.accepted.keys()}
-        edited = changed_since(self.store.git, self.store.head) if updated and self.store.head else []
-        for path in sorted(updated.intersection(edited)):
+        for path in edited_among(self.store.git, self.store.head, updated):
             self.change.warn(NoticeKind.CAUTION, f"The update from {path} comes from edits that are not committed.")
 
     def drop_vanished_topics(self) -> None:

@@ -13,7 +13,7 @@ from forge_tui.core.format.text import digest, one_line
 from forge_tui.core.layout import KNOWLEDGE, Location, read_limited
 from forge_tui.core.model.config import load_config
 from forge_tui.core.model.lifecycle import GONE, IN_FORCE, SOURCE, URGENCY, has_expired
-from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
+from forge_tui.core.model.source_groups import follows_its_source
 from forge_tui.core.model.views.item_views import ItemView, StaleReason
 from forge_tui.core.model.views.record_views import NoteView
 from forge_tui.index.anchors import covers, included
@@ -189,7 +189,7 @@ def _by_source(prints: Fingerprints, view: ItemView) -> Iterator[StaleReason]:
 
 def _hash_as_followed(location: Location, view: ItemView, path: str) -> str:
     """A followed document counts as it is committed. Empty for any other."""
-    if load_config(location).import_follow is None or source_group(view) not in (RECORDS, RULES):
+    if not follows_its_source(view, load_config(location)):
         return ""
     from forge_tui.core.git.repository import Git
 

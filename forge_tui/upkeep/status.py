@@ -10,13 +10,13 @@ from typing import NamedTuple
 from forge_tui.core.errors import Problem
 from forge_tui.core.format.secrets import mask_values
 from forge_tui.core.format.text import plural
-from forge_tui.core.git.code_files import changed_since
+from forge_tui.core.git.code_files import edited_among
 from forge_tui.core.layout import INBOX, KNOWLEDGE, REJECTED, STORE
 from forge_tui.core.model.config import is_set
 from forge_tui.core.model.document_kinds import is_read_as
 from forge_tui.core.model.followed import is_followed
 from forge_tui.core.model.lifecycle import IN_FORCE
-from forge_tui.core.model.source_groups import RECORDS, RULES, source_group
+from forge_tui.core.model.source_groups import RECORDS, follows_its_source, source_group
 from forge_tui.core.model.views.item_views import ItemView
 from forge_tui.core.model.views.upkeep_views import AgentState, DueItem, StatusEntry, StatusPart, StatusReport
 from forge_tui.core.model.waiting import ASIDE
@@ -83,10 +83,8 @@ def _behind(scene: Scene) -> list[StatusEntry]:
 
 
 def _edited_documents(scene: Scene) -> list[StatusEntry]:
-    follows = scene.store.config.import_follow is not None
-    sources = {item["source"] for item in scene.items if follows and source_group(item) in (RECORDS, RULES)}
-    changed = changed_since(scene.store.git, scene.store.head) if sources and scene.store.head else []
-    return [_entry(path, "") for path in changed if path in sources]
+    sources = {item["source"] for item in scene.items if follows_its_source(item, scene.store.config)}
+    return [_entry(path, "") for path in edited_among(scene.store.git, scene.store.head, sources)]
 
 
 def _not_followed(scene: Scene) -> str:

@@ -1,5 +1,7 @@
 """Finding files outside the store."""
 
+from collections.abc import Collection
+
 from forge_tui.core.git.repository import Git
 from forge_tui.core.layout import STORE
 
@@ -16,6 +18,11 @@ def changed_since(git: Git, commit: str | None) -> list[str]:
     """The tracked files that differ from a commit. With no commit, all of them."""
     command = ("diff", "--name-only", "--no-renames", "-z", commit) if commit else ("ls-files", "-z")
     return git.paths(*command, "--", *CODE)
+
+
+def edited_among(git: Git, head: str | None, paths: Collection[str | None]) -> list[str]:
+    """Those of the paths that have edits which are not committed."""
+    return [path for path in changed_since(git, head) if path in paths] if paths and head else []
 
 
 def code_mark(git: Git, commit: str) -> str:

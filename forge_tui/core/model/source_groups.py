@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from forge_tui.core.model.chore_marks import chore_in
+from forge_tui.core.model.config import Config
 from forge_tui.core.model.document_kinds import is_read_as
 from forge_tui.core.model.exported_rules import is_exported_rule
 from forge_tui.core.model.views.item_views import CandidacyView, ItemView
@@ -45,6 +46,10 @@ def source_group(item: ItemView) -> SourceGroup | None:
     if is_read_as("design", path):
         return DESIGN
     return HOW_TOS if item["role"] == "runbook" else OTHERS
+
+
+def follows_its_source(item: ItemView, config: Config) -> bool:
+    return config.import_follow is not None and source_group(item) in (RECORDS, RULES)
 
 
 def _is_import(candidate: CandidacyView) -> bool:
