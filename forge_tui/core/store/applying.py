@@ -50,14 +50,14 @@ class Writing(NamedTuple):
 def let_go(store: Snapshot, change: Change, paths: Collection[str]) -> None:
     """What has reached the branch need not wait aside any more. If this fails, the branch's files hide it."""
     purges, waiting = POLICIES[change.op].purges, store.waiting
-    if not purges:  # A clashing edit is no part of what was written.
-        paths = [*(path for path in paths if path not in waiting.stuck), *change.unsticks]
+    # A clashing edit is no part of what was written.
+    done = [*(path for path in paths if path not in waiting.stuck), *change.unsticks]
     if purges:
         paths = {*paths, *waiting.hidden}
     elif store.location.is_on_default_branch:
-        paths = {*paths, *waiting.arrived}
+        paths = {*done, *waiting.arrived}
     else:  # This branch may be thrown away. For as long as it is not, it hides these copies.
-        paths = [p for p in paths if area_of(p) not in (INBOX, CONFLICTS, LOG) or BASES + p in waiting.as_read]
+        paths = [p for p in done if area_of(p) not in (INBOX, CONFLICTS, LOG) or BASES + p in waiting.as_read]
     # The candidates that clashing edits became must outlast this branch too.
     offered = (path for path in change.writes if change.unsticks and area_of(path) == INBOX)
     copies = {path: change.writes[path] for path in offered if path not in waiting.as_read}
